@@ -1,0 +1,3 @@
+from reactcli.cli.main import main
+
+main()

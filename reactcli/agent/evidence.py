@@ -1,0 +1,48 @@
+"""The passages that a run or conversation has seen, by their short ids."""
+
+import re
+from dataclasses import dataclass, field
+
+from reactcli.passages import Passage, place
+from reactcli.words import plain
+
+_LABEL = re.compile(
+    r"\b(final[\s_*-]*answer|observation|thought|action(?: input)?)([\s*_\"']*)[:：]", re.I
+)
+_ID = re.compile(r"[\[【［]\s*(\d[\d\s,;–-]*)[\]】］]")
+_TAG = re.compile(r"<(?=\||/?think|/?tool_|/?s>)|\[(?=/?INST\])")
+
+
+def defuse(text: str) -> str:
+    """Outside text that can no longer pass for a label, a passage id or a chat template's token."""
+    return _TAG.sub("‹", _ID.sub(r"(\1)", _LABEL.sub(r"\1\2 -", plain(text))))
+
+
+@dataclass
+class Evidence:
+    passages: list[Passage] = field(default_factory=list)
+    results: list[str] = field(default_factory=list)
+    """What the calculator, the counting tools, a user's tools and the user have said."""
+    sums: list[str] = field(default_factory=list)
+    """The calculator's expressions. They prove nothing, but show which rows were used."""
+    pages: set[str] = field(default_factory=set)
+    """Page numbers that a tool has named without showing the page."""
+
+    def add(self, passage: Passage) -> int:
+        if passage not in self.passages:
+            self.passages.append(passage)
+        return self.passages.index(passage) + 1
+
+    def get(self, number: int) -> Passage | None:
+        """None for an id that was never given, or whose run was deleted from the log."""
+        known = 0 < number <= len(self.passages) and self.passages[number - 1].text
+        return self.passages[number - 1] if known else None
+
+    def show(self, number: int) -> str:
+        """A passage as the model reads it. Every line from the PDF is set off as a quotation."""
+        passage = self.passages[number - 1]
+        where = place(passage.document, passage.page, passage.page_label)
+        where += f", section: {passage.section}" if passage.section else ""
+        body = defuse(f"{passage.header}\n{passage.text}".strip())
+        lines = [f"[{number}] {' '.join(defuse(where).split())}"]
+        return "\n".join(lines + [f"> {line}" for line in body.splitlines()])

@@ -1,0 +1,146 @@
+"""How a model is asked for its next move: as a JSON blob, or by native function calls."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+
+from reactcli.agent import transcript
+from reactcli.agent.parser import parse, without_thinking
+from reactcli.agent.steps import FINAL, Proposal, Step, Task
+from reactcli.agent.toolbox import Toolbox
+from reactcli.models.chat import ChatModel, Reply, Request, estimate_tokens
+from reactcli.templates import Prompts
+from reactcli.words import language
+
+STOP = ("\nObservation:",)
+
+Call = Callable[[Task, Callable[[], Request]], Reply]
+"""Calls the model for a task. The request is built again if it turns out too large."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    model: ChatModel
+    call: Call
+    toolbox: Toolbox
+    prompts: Prompts
+    lang: str | None
+    think: bool
+    documents: Callable[[], list[str]]
+
+    @property
+    def budget(self) -> int:
+        """Tokens for a prompt, with room left for the reply."""
+        return self.model.context - min(self.model.context // 4, 2000)
+
+
+class Asking(Protocol):
+    def next(self, task: Task) -> list[Proposal]:
+        """One proposal, or one for each of several calls."""
+
+    def conclude(self, task: Task, reason: str, temperature: float | None = None) -> Proposal:
+        """An answer from the evidence so far. `reason` is last_call, reason or vote."""
+
+
+@dataclass(frozen=True)
+class JsonProtocol:
+    setup: Setup
+    native = False
+
+    def next(self, task: Task) -> list[Proposal]:
+        reply = self.setup.call(task, lambda: Request(self.messages(task), STOP))
+        return [_unless_cut(parse(reply.text), reply)]
+
+    def conclude(self, task: Task, reason: str, temperature: float | None = None) -> Proposal:
+        def request() -> Request:
+            closing = self.setup.prompts(f"conclude.{reason}", think=self.setup.think)
+            messages = JsonProtocol(self.setup).messages(task, closing)
+            return Request(messages, STOP, temperature)
+
+        reply = self.setup.call(task, request)
+        return _unless_cut(_prose_answers(reply.text), reply)
+
+    def system(self, task: Task) -> str:
+        setup = self.setup
+        spoken = language(task.question)
+        examples = setup.prompts("examples", think=setup.think)
+        return setup.prompts(
+            "system",
+            tools=setup.toolbox.tools,
+            documents=setup.documents(),
+            native=self.native,
+            think=setup.think,
+            claim=task.claim,
+            max_steps=task.max_steps,
+            language=setup.lang or ("" if spoken == "English" or "script" in spoken else spoken),
+            examples=examples if setup.toolbox.find("doc_search") else "",
+        )
+
+    def messages(self, task: Task, closing: str = "", reserved: int = 0) -> list[BaseMessage]:
+        render = as_calls if self.native else transcript.as_text
+        budget = self.setup.budget - reserved
+        return transcript.build(
+            task, self.system(task), render, self.setup.prompts, budget, closing
+        )
+
+
+class ToolsProtocol(JsonProtocol):
+    native = True
+
+    def next(self, task: Task) -> list[Proposal]:
+        tools = [
+            {
+                "type": "function",
+                "function": {"name": t.name, "description": t.description, "parameters": t.schema},
+            }
+            for t in self.setup.toolbox.tools
+        ]
+        reserved = estimate_tokens(json.dumps(tools))
+        reply = self.setup.call(
+            task, lambda: Request(self.messages(task, "", reserved), tools=tools)
+        )
+        if not reply.calls or reply.cut:
+            return [_unless_cut(_prose_answers(reply.text), reply)]
+        thought = without_thinking(reply.text).strip().removeprefix("Thought:").strip()
+        return [
+            Proposal("" if index else thought, call.name, call.arguments, call_id=call.id)
+            if isinstance(call.arguments, dict)
+            else Proposal(action_input=f"{call.name}({call.arguments})", problem="broken")
+            for index, call in enumerate(reply.calls)
+        ]
+
+
+def as_calls(steps: list[Step], prompts: Prompts) -> list[BaseMessage]:
+    """Steps as function calls and their results."""
+    messages: list[BaseMessage] = []
+    for number, step in enumerate(steps):
+        if step.action in (None, FINAL):
+            messages += transcript.as_text([step], prompts)
+            continue
+        if step.hint:
+            messages.append(HumanMessage(prompts("turn.hint", hint=step.hint)))
+        given: Any = step.action_input
+        call_id = step.call_id or f"call{number:05}"
+        arguments = given if isinstance(given, dict) else {"input": given}
+        call = {"name": step.action, "args": arguments, "id": call_id}
+        messages += [AIMessage(step.thought, tool_calls=[call])]
+        messages += [ToolMessage(step.observation, tool_call_id=call_id)]
+    return messages
+
+
+def _prose_answers(text: str) -> Proposal:
+    """Where no action is expected in the text, a reply without labels is the answer."""
+    proposal = parse(text)
+    if proposal.problem == "unlabelled" and proposal.action_input.strip():
+        return Proposal(action=FINAL, action_input=proposal.action_input.strip())
+    return proposal
+
+
+def _unless_cut(proposal: Proposal, reply: Reply) -> Proposal:
+    """A whole action stands even if the reply was cut after it. Half an answer does not."""
+    if reply.cut and proposal.action in (None, FINAL):
+        return Proposal(action_input=reply.text, problem="cut")
+    return proposal

@@ -1,0 +1,134 @@
+"""A task as messages, within the model's context."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+
+from reactcli.agent.evidence import defuse
+from reactcli.agent.steps import FINAL, Response, Step, Task
+from reactcli.models.chat import estimate_tokens
+from reactcli.passages import place
+from reactcli.templates import Prompts
+from reactcli.words import stems
+
+MIN_OBSERVATION = 60
+"""Tokens that a shortened observation keeps."""
+MAX_TURN = 600
+
+Render = Callable[[list[Step], Prompts], list[BaseMessage]]
+
+
+def as_text(steps: list[Step], prompts: Prompts) -> list[BaseMessage]:
+    """Steps as the `json` protocol writes them. Only what was really run is shown back."""
+    messages: list[BaseMessage] = []
+    for step in steps:
+        if step.hint:
+            messages.append(HumanMessage(prompts("turn.hint", hint=step.hint)))
+        messages.append(
+            AIMessage(reply_text(step.thought, step.action, step.action_input, prompts))
+        )
+        messages.append(HumanMessage(prompts("turn.observation", observation=step.observation)))
+    return messages
+
+
+def reply_text(thought: str, action: str | None, given: object, prompts: Prompts) -> str:
+    if action is None:
+        return str(given)[:1000] or "…"
+    if action == FINAL:
+        return prompts("turn.answer", thought=thought, answer=given)
+    blob = json.dumps({"action": action, "action_input": given}, ensure_ascii=False, default=str)
+    return prompts("turn.action", thought=thought, blob=blob)
+
+
+def build(
+    task: Task, system: str, render: Render, prompts: Prompts, budget: int, closing: str = ""
+) -> list[BaseMessage]:
+    """Old observations are shortened first, and earlier turns get what room is left."""
+    asked = prompts("turn.question", question=task.question, claim=task.claim)
+    ending = [prompts("turn.hint", hint=task.hint) if task.hint else "", closing]
+    tail = [HumanMessage(text) for text in ending if text]
+    budget -= estimate_tokens(system + asked) + _size(tail)
+    share = 0.7 if task.turns else 1
+    now = _fitted(task.steps, render, prompts, int(budget * share))
+    earlier = _turns(task, prompts, budget - _size(now))
+    return _merged([SystemMessage(system), *earlier, HumanMessage(asked), *now, *tail])
+
+
+def shorten(text: str, tokens: int, prompts: Prompts) -> str:
+    if (size := estimate_tokens(text)) <= tokens:
+        return text
+    return f"{text[: len(text) * max(tokens, 0) // size]}…\n{prompts('feedback.shortened')}"
+
+
+def _size(messages: list[BaseMessage]) -> int:
+    return sum(
+        estimate_tokens(f"{m.content}{getattr(m, 'tool_calls', '') or ''}") for m in messages
+    )
+
+
+def _fitted(steps: list[Step], render: Render, prompts: Prompts, budget: int) -> list[BaseMessage]:
+    """Halve the allowance of an observation until all fit. The newest gets a larger one."""
+    messages, allowance = render(steps, prompts), budget
+    while steps and _size(messages) > budget:
+        if allowance < MIN_OBSERVATION:
+            if len(steps) == 1:
+                break
+            steps = steps[1:]
+        else:
+            allowance = allowance * 2 // 3
+        shortened = [
+            replace(
+                step,
+                thought=shorten(step.thought, max(allowance, 100), prompts),
+                observation=shorten(
+                    step.observation, allowance * (1 + 2 * (step is steps[-1])), prompts
+                ),
+            )
+            for step in steps
+        ]
+        messages = render(shortened, prompts)
+    return messages
+
+
+def _turns(task: Task, prompts: Prompts, budget: int) -> list[BaseMessage]:
+    """Earlier turns with what they cited: the latest, then those nearest to the question."""
+    asked, count = stems(task.question), len(task.turns)
+
+    def priority(index: int) -> tuple[bool, int, int]:
+        turn = task.turns[index]
+        return index >= count - 2, len(asked & stems(f"{turn.question} {turn.answer}")), index
+
+    kept = {}
+    for index in sorted(range(count), key=priority, reverse=True):
+        turn = _turn(task.turns[index], prompts, min(MAX_TURN, budget // 3))
+        if budget < 100 or _size(turn) > budget:
+            break
+        budget -= _size(turn)
+        kept[index] = turn
+    return [message for index in sorted(kept) for message in kept[index]]
+
+
+def _turn(turn: Response, prompts: Prompts, tokens: int) -> list[BaseMessage]:
+    sources = [
+        (c.id, defuse(place(c.document, c.page, c.page_label)), " ".join(defuse(c.quote).split()))
+        for c in turn.citations
+    ]
+    question = prompts("turn.question", question=turn.question, claim=turn.verdict is not None)
+    messages = [
+        HumanMessage(shorten(question, tokens, prompts)),
+        AIMessage(shorten(prompts("turn.answer", thought="", answer=turn.answer), tokens, prompts)),
+    ]
+    cited = shorten(prompts("turn.sources", sources=sources), tokens, prompts)
+    return [*messages, HumanMessage(cited)] if sources else messages
+
+
+def _merged(messages: list[BaseMessage]) -> list[BaseMessage]:
+    """Some chat templates refuse two user messages in a row."""
+    merged: list[BaseMessage] = []
+    for message in messages:
+        if merged and merged[-1].type == message.type == "human":
+            message = HumanMessage(f"{merged.pop().content}\n\n{message.content}")
+        merged.append(message)
+    return merged

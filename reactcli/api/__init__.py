@@ -1,0 +1,1 @@
+"""The public classes, where all the parts are wired together."""

@@ -1,0 +1,155 @@
+"""The public AgentRunner: a runner wired to a model, a library's tools and the log."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from reactcli.agent import outcome
+from reactcli.agent.evidence import defuse
+from reactcli.agent.protocols import JsonProtocol
+from reactcli.agent.runner import Runner, protocol_for
+from reactcli.agent.steps import FINAL, Doing, Listener, Response, Step, Task
+from reactcli.agent.toolbox import Tool
+from reactcli.api.library import Library, listed
+from reactcli.errors import UsageError
+from reactcli.history.log import Log
+from reactcli.models.specs import load_model
+from reactcli.settings import Settings, parse, setting_name
+from reactcli.templates import Prompts
+from reactcli.tools.ask_user import AskUser, ask_user
+from reactcli.tools.base import Shelf
+from reactcli.tools.calculate import calculate
+from reactcli.tools.doc_search import doc_search
+from reactcli.tools.list_documents import list_documents
+from reactcli.tools.lookup import lookup
+from reactcli.tools.read_page import read_page
+from reactcli.tools.summarize import Summarizer, summarize
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+    from langchain_core.tools import BaseTool
+
+    from reactcli.models.chat import ChatModel
+
+
+def reading_tools(library: Library, shelf: Shelf, k: int | None, guided: bool) -> list[Tool]:
+    """The tools that need no chat model."""
+    search = doc_search(shelf, library.retriever, k, guided)
+    return [search, read_page(shelf), lookup(shelf), list_documents(shelf)]
+
+
+class AgentRunner(Runner):
+    """Make one with `from_library` or `from_tools`."""
+
+    def __init__(
+        self,
+        library: Library | None,
+        model: "ChatModel",
+        settings: Settings,
+        tools: Iterable["BaseTool"] = (),
+        documents: Iterable[str] = (),
+        ask: AskUser | None = None,
+    ) -> None:
+        self.library = library
+        self.session: str | None = None
+        self.log = Log() if settings.save else None
+        self._summarizer: Summarizer | None = None
+        prompts, own = Prompts(settings.prompts), _own_tools(tools, settings)
+        ours = [calculate(prompts), ask_user(prompts, ask)] if library else []
+        shelf = Shelf(library.store, tuple(documents), prompts) if library else None
+        if library and shelf:
+            self._summarizer = Summarizer(
+                shelf, model, self.call_once, lambda text: self.listener(Doing(text)), settings.lang
+            )
+            guided = protocol_for(model, settings) == "guided"
+            reading = reading_tools(library, shelf, settings.k, guided)
+            ours = [*reading, summarize(self._summarizer), *ours]
+
+        def names() -> list[str]:
+            found = shelf.documents() if shelf else []
+            return [defuse(f"{d.name} ({d.language}, {d.pages} pages)") for d in found]
+
+        super().__init__(model, [*ours, *own], settings, prompts, names)
+
+    @classmethod
+    def from_library(
+        cls,
+        library: Library,
+        model: "str | BaseChatModel | None" = None,
+        tools: Iterable["BaseTool"] = (),
+        *,
+        documents: str | Iterable[str] | None = None,
+        ask_user: AskUser | None = None,
+        listener: Listener | None = None,
+        **settings: Any,
+    ) -> "AgentRunner":
+        """An agent that reads a library, or only `documents`. Other keywords are settings."""
+        chosen = _with(library.settings, settings)
+        agent = cls(library, load_model(model, chosen), chosen, tools, listed(documents), ask_user)
+        agent.listener = listener or agent.listener
+        return agent
+
+    @classmethod
+    def from_tools(
+        cls,
+        tools: Iterable["BaseTool"],
+        model: "str | BaseChatModel | None" = None,
+        *,
+        listener: Listener | None = None,
+        **settings: Any,
+    ) -> "AgentRunner":
+        """An agent with these tools and no documents."""
+        chosen = Settings.load(**settings)
+        agent = cls(None, load_model(model, chosen), chosen, tools)
+        agent.listener = listener or agent.listener
+        return agent
+
+    def resume(self, session: str) -> None:
+        """Save `chat` turns under this name, after those that it already has."""
+        self.session = session
+        self.turns, self.evidence = (self.log or Log()).conversation(session)
+
+    def reset(self) -> None:
+        super().reset()
+        if self.log and self.session:
+            self.log.close_session(self.session)
+
+    def summarize(
+        self, document: str, about: str | None = None, pages: str | None = None
+    ) -> Response:
+        """A cited summary of a whole document, or of `pages` such as "3-9"."""
+        if not self._summarizer:
+            raise UsageError("This agent has no documents. Make it with from_library.")
+        found = self._summarizer.shelf.one(document)
+        asked = f"Summarise {found.name}{f', about {about}' if about else ''}"
+        task = Task(asked, self.settings.max_steps)
+        with self._working(task):
+            text, task.evidence = self._summarizer.summarize(task, found, about, pages)
+        task.response = outcome.respond(task, Step("", FINAL, text, ""), self.model.name)
+        self._changed(task)
+        return task.response
+
+    def _changed(self, task: Task, ended: str = "") -> None:
+        system = JsonProtocol(self._setup).system(task) if not task.steps and not ended else ""
+        if not self.log:
+            return
+        status, name = ended or "running", self.model.name
+        response = task.response or Response(
+            task.task_id, task.question, "", status, name, [], [], task.steps, task.usage
+        )
+        library = self.library.store.name if self.library else ""
+        self.log.save(task, response, library, self.session if task.remember else None, system)
+
+
+def _with(settings: Settings, changes: dict[str, Any]) -> Settings:
+    given = {setting_name(name): value for name, value in changes.items() if value is not None}
+    return replace(settings, **{name: parse(name, value, name) for name, value in given.items()})
+
+
+def _own_tools(tools: Iterable["BaseTool"], settings: Settings) -> list[Tool]:
+    given = list(tools)
+    if not given and not settings.tools:
+        return []
+    from reactcli.tools.own import adapt, load_tools
+
+    return [adapt(tool) for tool in given + (load_tools(settings.tools) if settings.tools else [])]

@@ -1,0 +1,116 @@
+"""What `doctor` checks, and what it can repair."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from reactcli.errors import ReactError
+from reactcli.library.index import EmbeddedIndex
+from reactcli.library.ingest import embed_pending
+from reactcli.library.store import Store
+from reactcli.models import downloads, endpoints
+from reactcli.models.specs import load_model
+from reactcli.readers import ocr
+from reactcli.settings import Settings, home
+
+LOW_DISK = 2 * 10**9
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: str
+    """ok, warning or failed. A missing optional part is only a warning."""
+    message: str
+    repair: Callable[[], None] | None = None
+
+
+def examine(settings: Settings) -> list[Finding]:
+    findings: list[Finding] = []
+    checks = {
+        "model": _model,
+        "downloads": _downloads,
+        "ocr": _ocr,
+        "library": _library,
+        "disk": _disk,
+    }
+    for name, check in checks.items():
+        try:
+            findings += check(settings)
+        except ReactError as error:
+            findings.append(Finding(name, "failed", str(error)))
+    return findings
+
+
+def _model(settings: Settings) -> Iterator[Finding]:
+    model = load_model(None, settings)
+    if model.name == "local" and not downloads.chat_model_path().exists():
+        yield Finding("model", "warning", f"local: the first ask downloads {downloads.CHAT.size}.")
+    elif model.in_process or not model.server:
+        from reactcli.models.local import model_file
+
+        if model.name.startswith("local:") and model.name.count("/") != 2:
+            model_file(model.name.removeprefix("local:"))
+        yield Finding("model", "ok", f"{model.name} is set up. It was not called.")
+    else:
+        api = getattr(model.client, "root_client")  # noqa: B009
+
+        def reach() -> None:
+            try:
+                api.models.list(timeout=10)
+            except Exception as error:  # not every server lists its models
+                if getattr(error, "status_code", None) not in (404, 405, 501):
+                    raise
+
+        endpoints.persist(reach, model.server, model.name)
+        yield Finding("model", "ok", f"{model.name}: {model.server} answers.")
+
+
+def _downloads(settings: Settings) -> Iterator[Finding]:
+    for name, model in (("embedder", downloads.EMBEDDER), ("reranker", downloads.RERANKER)):
+        if downloads.cached(model):
+            yield Finding(name, "ok", f"{model.repo} is downloaded.")
+        else:
+            yield Finding(name, "warning", f"{model.repo} ({model.size}) downloads on first use.")
+
+
+def _ocr(settings: Settings) -> Iterator[Finding]:
+    found = ocr.languages()
+    if found and found != ["eng"]:
+        yield Finding("ocr", "ok", f"Tesseract reads {', '.join(found)}.")
+    else:
+        lacking = "Korean scans" if found else "scans"
+        yield Finding("ocr", "warning", f"To read {lacking}, install Tesseract: {ocr.INSTALL}")
+
+
+def _disk(settings: Settings) -> Iterator[Finding]:
+    free = shutil.disk_usage(next(p for p in (home(), *home().parents) if p.exists())).free
+    status = "ok" if free > LOW_DISK else "warning"
+    yield Finding("disk", status, f"{free / 10**9:.1f} GB free for {home()}.")
+
+
+def _library(settings: Settings) -> Iterator[Finding]:
+    store = Store(settings)
+    catalog, documents = store.catalog, store.documents()
+    if (verdict := catalog.value("PRAGMA quick_check")) != "ok":
+        raise ReactError(f"{catalog.path} is damaged ({verdict}). Restore it from a backup.")
+    if catalog.value("SELECT count(*) FROM chunks") != sum(d.chunks for d in documents):
+        raise ReactError(f"{catalog.path} has lost chunks. Restore it from a backup.")
+    yield Finding(
+        "library", "ok", f"{store.name}: {len(documents)} documents; the catalog is sound."
+    )
+    index = store.index
+    if isinstance(index, EmbeddedIndex) and catalog.get("index"):
+        if index.is_sound():
+            yield Finding("index", "ok", "The vector index matches the catalog.")
+        else:
+            yield Finding(
+                "index", "failed", "The vector index is missing or damaged.", index.rebuild
+            )
+    if pending := [document for document in documents if document.pending]:
+        message = f"{len(pending)} documents are not fully embedded."
+        yield Finding(
+            "vectors", "warning", message, lambda: embed_pending(store, pending, lambda *_: None)
+        )
+    if unread := [document.name for document in documents if document.unread]:
+        yield Finding("pages", "warning", f"Ingest again with OCR: {', '.join(unread)}.")

@@ -1,0 +1,125 @@
+"""The public Library."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reactcli.errors import ReactError, UsageError
+from reactcli.library.documents import Document, select, select_one
+from reactcli.library.paging import choose_pages
+from reactcli.library.store import Store
+from reactcli.readers.pages import Page
+from reactcli.settings import Settings, checked_question
+
+if TYPE_CHECKING:
+    from langchain_core.retrievers import BaseRetriever
+
+    from reactcli.library.ingest import FileResult, Progress
+    from reactcli.retrieval.retriever import Hit, Retriever
+
+
+def listed(value: Any) -> list[Any]:
+    """One name or path, or several."""
+    return [value] if isinstance(value, str | Path) else list(value or ())
+
+
+class Library:
+    """A collection of PDFs. Its text is stored, so that answers do not need the files."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store = Store(settings)
+
+    @classmethod
+    def open(cls, name: str | None = None, **settings: Any) -> "Library":
+        """Open or create a library. Keywords are settings, such as `embedder` or `chroma_url`."""
+        return cls(Settings.load(library=name, **settings))
+
+    @cached_property
+    def retriever(self) -> "Retriever":
+        from reactcli.retrieval.retriever import Retriever
+
+        return Retriever(self.store)
+
+    def ingest(
+        self,
+        paths: str | Path | Iterable[str | Path],
+        *,
+        password: str | None = None,
+        prune: bool = False,
+        rebuild: bool = False,
+        quick: bool = False,
+        ask_password: Callable[[Path], str | None] | None = None,
+        progress: "Progress | None" = None,
+    ) -> list["FileResult"]:
+        """Add files and folders. A file that fails is reported, and the others go in.
+
+        `quick` leaves a long document to be embedded by a later ingest. `rebuild` first cuts and
+        embeds the stored text again, by this library object's embedder and chunk settings.
+        """
+        from reactcli.library import ingest, rebuilding
+
+        if rebuild:
+            rebuilding.rebuild(self.store)
+        job = ingest.Ingest(self.store, password, ask_password, progress or (lambda *_: None))
+        return job.run(listed(paths), prune, quick)
+
+    def documents(self, names: str | Iterable[str] | None = None) -> list[Document]:
+        """All documents, or those that file names, paths, unique parts or globs pick."""
+        everything = self.store.documents()
+        return select(everything, map(str, listed(names))) if names else everything
+
+    def document(self, name: str) -> Document:
+        return select_one(self.store.documents(), name)
+
+    def remove(self, names: str | Iterable[str]) -> list[Document]:
+        """Forget documents. The PDFs themselves are never touched."""
+        documents = self.documents(names) if names else []
+        self.store.remove(documents)
+        return documents
+
+    def pages(
+        self, document: str, pages: int | str | None = None, label: str | None = None
+    ) -> list[Page]:
+        """A page, a range such as "3-9", "last", the page printed as `label`, or all."""
+        return choose_pages(self.store.catalog, self.document(document), pages, label)
+
+    def search(
+        self,
+        query: str,
+        k: int = 5,
+        *,
+        documents: str | Iterable[str] | None = None,
+        mode: str = "hybrid",
+        mmr_lambda: float | None = None,
+    ) -> list["Hit"]:
+        if k < 1:
+            raise UsageError("-k must be 1 or more.")
+        query = checked_question(query)
+        scope = select(self.store.documents(), listed(documents))
+        return self.retriever.search(query, scope, k, mode, mmr_lambda)
+
+    def draw(
+        self, document: str, page: int, quotes: Iterable[str] = (), password: str | None = None
+    ) -> tuple[bytes, bool]:
+        """A PNG of a page with the quotes marked, and whether all of them were found on it."""
+        from reactcli.library.files import sha256
+        from reactcli.readers.reader import Reader
+
+        found = self.document(document)
+        paths = [Path(path) for path in found.paths if Path(path).is_file()]
+        original = next((path for path in paths if sha256(path) == found.sha256), None)
+        if not original:
+            raise ReactError(
+                f"A picture needs the original file, and {found.path} "
+                f"{'has changed' if paths else 'is missing'}. Ingest the PDF from where it is now."
+            )
+        with Reader(self.settings.read_timeout) as reader:
+            return reader.draw(original, password, page, listed(quotes))
+
+    def as_retriever(self, k: int = 4, **options: Any) -> "BaseRetriever":
+        """A LangChain retriever. Keywords are those of `search`."""
+        from reactcli.api.retriever import LibraryRetriever
+
+        return LibraryRetriever(search=lambda query: self.search(query, k, **options))

@@ -1,0 +1,48 @@
+"""`reactcli ask`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reactcli.cli.options import AGENT, Docs, Json, Password, Pdfs, StepFlag, flags
+from reactcli.errors import UsageError
+from reactcli.settings import MAX_QUESTION, Settings, checked_question
+
+
+def typed_question(question: str) -> str:
+    return checked_question(sys.stdin.read(MAX_QUESTION + 1) if question == "-" else question)
+
+
+@flags(*AGENT, "jobs", "ocr")
+def ask(
+    settings: Settings,
+    question: Annotated[str | None, typer.Argument(help="The question; - reads stdin.")] = None,
+    docs: Docs = None,
+    pdfs: Pdfs = None,
+    password: Password = None,
+    step: StepFlag = False,
+    each: Annotated[bool, typer.Option("--each", help="Ask every document in turn.")] = False,
+    questions: Annotated[Path | None, typer.Option(help="A file of questions, one a line.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Write the answers to this CSV file.")] = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="In a grid, ask again what is already answered.")
+    ] = False,
+    as_json: Json = False,
+) -> int:
+    """Answer a question, with checked citations."""
+    asked = [] if question is None and questions else [typed_question(question or "")]
+    if step and (each or questions or out):
+        raise UsageError("--step steers one run. Leave it out, or ask one question without --out.")
+
+    from reactcli.cli import answers, grid
+    from reactcli.cli.session import Session
+
+    asked += grid.read_questions(questions) if questions else []
+    grid.check_target(out)
+    session = Session(settings, docs, pdfs, password, step)
+    if each or questions or out:
+        return grid.run(session, asked, each, out, fresh, as_json)
+    response = session.run(session.agent.create_task(asked[0]))
+    return answers.print_response(response, as_json, settings.usage or settings.verbose)

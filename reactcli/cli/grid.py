@@ -1,0 +1,72 @@
+"""`ask --each`, `--questions` and `--out`: a grid of documents and questions."""
+
+import os
+from pathlib import Path
+
+from reactcli.agent.steps import Response
+from reactcli.api.grid import Cell, fill
+from reactcli.cli import answers, output
+from reactcli.cli.progress import Bar
+from reactcli.cli.session import Session
+from reactcli.errors import UsageError
+from reactcli.history import exports
+from reactcli.settings import checked_question
+from reactcli.textfiles import read_text
+
+
+def read_questions(path: Path) -> list[str]:
+    lines = (line.strip() for line in read_text(path).split("\n"))
+    found = [checked_question(line) for line in lines if line and not line.startswith("# ")]
+    if not found:
+        raise UsageError(f"{path} holds no question. Write one a line.")
+    return found
+
+
+def check_target(out: Path | None) -> None:
+    """Before the work, and not after an hour of it."""
+    if out and (out.is_dir() or out.suffix.lower() in (".pdf", ".xlsx", ".xls")):
+        raise UsageError(f"--out writes CSV, and {out} is not such a file. Name it FILE.csv.")
+    if out and not os.access(out.expanduser().absolute().parent, os.W_OK):
+        raise UsageError(
+            f"Cannot write into the folder {out.parent}. Create it, or choose another."
+        )
+
+
+def run(
+    session: Session, questions: list[str], each: bool, out: Path | None, fresh: bool, as_json: bool
+) -> int:
+    documents = session.library.documents(session.docs)
+    scopes = [(document,) for document in documents] if each else [tuple(documents)]
+    cells = [Cell(scope, question) for scope in scopes for question in dict.fromkeys(questions)]
+    filled: dict[Cell, Response] = {}
+
+    def name(cell: Cell) -> str | None:
+        return cell.documents[0].name if len(cell.documents) == 1 else None
+
+    try:
+        with Bar("answers") as bar:
+            bar("Asking", 0, len(cells))
+            for cell, response in fill(session.agent, cells, fresh):
+                filled[cell] = response
+                bar("Asking", len(filled), len(cells))
+    finally:
+        rows = [exports.row(filled[cell], name(cell)) for cell in cells if cell in filled]
+        if out and rows:
+            output.write_file(out, exports.spreadsheet(rows))
+    if as_json:
+        output.emit({"results": [{"document": name(c)} | filled[c].to_dict() for c in cells]})
+    else:
+        shown = [
+            (document, question, _marked(answer, status, unsupported), pages)
+            for document, question, answer, status, pages, _, unsupported in rows
+        ]
+        output.table(("Document", "Question", "Answer", "Pages"), shown, lines=True)
+    if failed := sum(response.status == "failed" for response in filled.values()):
+        output.note(f"{failed} of {len(cells)} failed. Run it again to retry only those.", "red")
+        return 1
+    return max(map(answers.exit_code, filled.values()))
+
+
+def _marked(answer: str, status: str, unsupported: str) -> str:
+    ending = "" if status in ("answered", "not_found") else f"\n({status})"
+    return answer + ending + (f"\nUnsupported: {unsupported}" if unsupported else "")

@@ -1,0 +1,109 @@
+"""`reactcli log`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from reactcli.cli import output
+from reactcli.cli.options import Docs, Json, Yes, flags, open_library
+from reactcli.cli.progress import confirm
+from reactcli.errors import UsageError
+from reactcli.passages import place
+from reactcli.settings import Settings
+
+if TYPE_CHECKING:
+    from reactcli.api.library import Library
+    from reactcli.history.log import Run
+
+Session = Annotated[str | None, typer.Option(help="Only this conversation.")]
+Search = Annotated[str, typer.Option("--search", "-q", help="Only runs with this text.")]
+Everything = Annotated[bool, typer.Option("--all", help="Every run.")]
+
+
+@flags("library", "chroma_url")
+def log(
+    settings: Settings,
+    run: Annotated[str | None, typer.Argument(help="Replay this run: its id, or last.")] = None,
+    search: Search = "",
+    session: Session = None,
+    docs: Docs = None,
+    limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="The newest so many.")] = 20,
+    everything: Everything = False,
+    delete: Annotated[bool, typer.Option("--delete", help="Delete the chosen runs.")] = False,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> int:
+    """List, search, replay and delete past runs."""
+    from reactcli.history.log import Log
+
+    saved = Log()
+    if delete and not (run or search or session or docs or everything):
+        raise UsageError("Say which runs: an id, --search, --session, --doc or --all.")
+    most = -1 if delete or everything or docs else limit
+    library = None if settings.library == "default" else settings.library
+    runs = [saved.find(run)] if run else saved.runs(search, most, session=session, library=library)
+    runs = [found for found in runs if not docs or any(map(found.quotes, docs))]
+    if delete:
+        if runs and not confirm(f"Delete {len(runs)} runs?", yes):
+            return output.fail("Nothing was deleted.", 1)
+        saved.delete(runs)
+        output.emit({"deleted": len(runs)}) if as_json else output.say(f"Deleted {len(runs)} runs.")
+    elif as_json:
+        records = [_record(found, settings) for found in runs]
+        output.emit(records[0] if run else {"runs": records})
+    elif run:
+        _replay(runs[0], settings)
+    else:
+        _list(runs, settings)
+    return 0
+
+
+def library_of(name: str, settings: Settings) -> "Library":
+    return open_library(replace(settings, library=name))
+
+
+def changed_pages(run: "Run", settings: Settings) -> list[str]:
+    """The cited pages whose text is no longer what the answer rested on."""
+    changed = []
+    for cited in run.response.citations:
+        catalog = library_of(run.library, settings).store.catalog
+        document = catalog.value("SELECT document FROM files WHERE path = ?", cited.path)
+        now = [page.version for page in catalog.pages(document or 0, cited.page, cited.page)]
+        if document and now != [cited.version]:
+            changed.append(place(cited.document, cited.page, None))
+    return list(dict.fromkeys(changed))
+
+
+def _record(run: "Run", settings: Settings) -> dict[str, Any]:
+    about = {"started": run.started, "library": run.library, "session": run.session}
+    return run.response.to_dict() | about | {"changed_pages": changed_pages(run, settings)}
+
+
+def _replay(run: "Run", settings: Settings) -> None:
+    from reactcli.cli import answers, trace
+
+    response = run.response
+    output.say((f"{response.run}, {run.started}, {response.model}, {response.status}", "dim"))
+    output.say(("Question: ", "bold"), f"{response.question}\n")
+    trace.replay(response)
+    answers.print_response(response, False, True)
+    if changed := changed_pages(run, settings):
+        output.say((f"Changed since this answer: {'; '.join(changed)}. Ask again.", "yellow"))
+
+
+def _list(runs: list["Run"], settings: Settings) -> None:
+    from datetime import datetime
+
+    if not runs:
+        return output.note("No runs found.")
+    rows = [
+        (
+            run.response.run,
+            f"{datetime.fromisoformat(run.started).astimezone():%Y-%m-%d %H:%M}",
+            run.response.status + ", cited page changed" * bool(changed_pages(run, settings)),
+            " ".join(run.response.question.split())[:200],
+        )
+        for run in runs
+    ]
+    output.table(("Run", "When", "Status", "Question"), rows)

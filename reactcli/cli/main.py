@@ -1,0 +1,120 @@
+"""The `reactcli` command. Each command imports the heavy libraries that it needs as it runs."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from reactcli import __version__
+from reactcli.cli import (
+    ask,
+    chat,
+    config,
+    doctor,
+    evaluate,
+    export,
+    ingest,
+    listing,
+    log,
+    mcp,
+    output,
+    remove,
+    search,
+    show,
+    summarize,
+    verify,
+)
+from reactcli.cli.options import command
+from reactcli.errors import ReactError
+
+app = typer.Typer(
+    name="reactcli",
+    help="Ask questions about PDFs, and get answers whose citations are checked against the page."
+    '\n\nStart with: reactcli ask "What changed?" --pdf report.pdf --verbose',
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for name, function in {
+    "ingest": ingest.ingest,
+    "ask": ask.ask,
+    "chat": chat.chat,
+    "verify": verify.verify,
+    "summarize": summarize.summarize,
+    "search": search.search,
+    "show": show.show,
+    "list": listing.listing,
+    "remove": remove.remove,
+    "log": log.log,
+    "export": export.export,
+    "eval": evaluate.evaluate,
+    "doctor": doctor.doctor,
+    "config": config.config,
+    "mcp": mcp.mcp,
+}.items():
+    app.command(name)(command(function))
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"reactcli {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def before(
+    context: typer.Context,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show the trace.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_version, is_eager=True)
+    ] = False,
+) -> None:
+    context.obj = {"verbose": verbose or None}
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command and give its exit code. No failure leaves as a traceback."""
+    output.start(as_json="--json" in arguments)
+    try:
+        code = app(arguments, prog_name="reactcli", standalone_mode=False)
+        sys.stdout.flush()
+    except (KeyboardInterrupt, typer.Abort):
+        code = 130
+    except BrokenPipeError:
+        return 0
+    except ReactError as error:
+        return output.fail(str(error), error.exit_code)
+    except Exception as error:
+        if os.environ.get("REACTCLI_DEBUG"):
+            raise
+        return output.fail(*_explained(error, arguments))
+    return output.fail("Interrupted.", 130) if code == 130 else int(code or 0)
+
+
+def _explained(error: Exception, arguments: list[str]) -> tuple[str, int]:
+    if isinstance(error, typer.TyperException):
+        context = getattr(error, "ctx", None)
+        advice = f" See `{context.command_path} --help`." if context and arguments else ""
+        return error.format_message() + advice, error.exit_code
+    if isinstance(error, OSError):
+        where = f" {error.filename}" if error.filename else ""
+        return (
+            f"Cannot use{where or ' a file'}: {error.strerror}. Check the path and disk space.",
+            1,
+        )
+    return f"{type(error).__name__}: {error}. This is a bug; REACTCLI_DEBUG=1 shows where.", 1
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="replace")
+    code = run(sys.argv[1:])
+    # Everything is committed by now. Leaving at once spares the wait for models to unload.
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        code = 0
+    os._exit(code)

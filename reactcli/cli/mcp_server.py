@@ -1,0 +1,61 @@
+"""The agent's reading tools, served to another agent over MCP."""
+
+import asyncio
+import threading
+from typing import Any
+
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from reactcli import __version__
+from reactcli.agent.steps import Proposal, Task
+from reactcli.api.agent import AgentRunner
+from reactcli.api.library import Library
+from reactcli.errors import ReactError
+from reactcli.settings import Settings
+
+SERVED = ("doc_search", "read_page", "lookup", "list_documents", "summarize", "calculate")
+
+
+def serve(settings: Settings, documents: list[str]) -> None:
+    """Only `summarize` ever loads the chat model."""
+    agent = AgentRunner.from_library(
+        Library(settings), documents=documents, protocol="json", save=False
+    )
+    tools = [tool for tool in agent.toolbox.tools if tool.name in SERVED]
+    task = Task("", 0)  # it never takes a step: it only counts passage ids through the session
+    turn = threading.Lock()
+
+    def carry_out(name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
+        if name not in SERVED:
+            return agent.prompts("feedback.unknown_tool", name=name, tools=tools), True
+        try:
+            with turn:
+                result = agent.toolbox.carry_out(Proposal("", name, arguments), task)
+        except ReactError as error:
+            return str(error), True
+        return result.text, result.failed
+
+    async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
+        harmless = types.ToolAnnotations(read_only_hint=True)
+        listed = [
+            types.Tool(
+                name=t.name, description=t.description, input_schema=t.schema, annotations=harmless
+            )
+            for t in tools
+        ]
+        return types.ListToolsResult(tools=listed)
+
+    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        text, failed = await asyncio.to_thread(carry_out, params.name, params.arguments or {})
+        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+
+    async def run() -> None:
+        server = Server(
+            "reactcli", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool
+        )
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    asyncio.run(run())

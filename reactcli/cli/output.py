@@ -1,0 +1,116 @@
+"""The terminal. Results go to stdout and all else to stderr; outside text is only ever text."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reactcli.models.endpoints import redact
+from reactcli.words import plain
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+_as_json = False
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage(), "yellow" if record.levelno > logging.INFO else "dim")
+
+
+def start(as_json: bool) -> None:
+    global _as_json
+    _as_json = as_json
+    console.cache_clear()
+    logger = logging.getLogger("reactcli")
+    logger.handlers, logger.propagate = [_Notices()], False
+    logger.setLevel(logging.INFO)
+
+
+@cache
+def console(stderr: bool) -> "Console":
+    from rich.console import Console
+
+    stream = sys.stderr if stderr else sys.stdout
+    # In a pipe nothing is wrapped, so that a line can be searched for.
+    width = None if stream.isatty() else 10_000
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+
+
+def text(*parts: str | tuple[str, str]) -> "Text":
+    """Pieces of text, each with a style or without."""
+    from rich.text import Text
+
+    styled = [(part, "") if isinstance(part, str) else part for part in parts]
+    return Text.assemble(*((plain(piece), style) for piece, style in styled))
+
+
+def write(stderr: bool, *parts: str | tuple[str, str]) -> None:
+    stream = sys.stderr if stderr else sys.stdout
+    if not stream.isatty():
+        print(
+            plain("".join(p if isinstance(p, str) else p[0] for p in parts)),
+            file=stream,
+            flush=True,
+        )
+    else:
+        console(stderr).print(text(*parts))
+
+
+def say(*parts: str | tuple[str, str]) -> None:
+    write(False, *parts)
+
+
+def note(message: str, style: str = "dim") -> None:
+    write(True, (message, style))
+
+
+def emit(data: dict[str, Any]) -> None:
+    """One JSON object on one line. Controls that JSON would leave raw are escaped too."""
+    line = json.dumps(data, ensure_ascii=False, default=str)
+    unsafe = set(line) - set(plain(line)) | {"\u2028", "\u2029"}
+    print(line.translate({ord(char): f"\\u{ord(char):04x}" for char in unsafe}), flush=True)
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]], lines: bool = False) -> None:
+    from rich import box
+    from rich.table import Table
+
+    grid = Table(
+        box=box.HORIZONTALS if lines else box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        show_lines=lines,
+    )
+    for header in headers:
+        grid.add_column(text(header), overflow="fold")
+    for row in rows:
+        grid.add_row(*(text(str(cell)) for cell in row))
+    console(False).print(grid)
+
+
+def fail(message: str, code: int) -> int:
+    if _as_json:
+        emit({"error": redact(message)})
+    else:
+        write(
+            True,
+            ("Error: " * (code != 130 and "Usage:" not in message), "bold red"),
+            redact(message),
+        )
+    return code
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Never over a PDF, which a slip of the shell's completion would cost the user."""
+    from reactcli.errors import UsageError
+
+    if path.suffix.lower() == ".pdf":
+        raise UsageError(f"{path} is named as a PDF. Choose another name for the output.")
+    path.expanduser().write_bytes(data)
+    note(f"Wrote {path}.")

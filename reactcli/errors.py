@@ -1,0 +1,27 @@
+"""Failures that a user can mend. Each message names the cause and the way out."""
+
+
+class ReactError(Exception):
+    exit_code = 1
+
+
+class UsageError(ReactError):
+    """The command or call itself is wrong."""
+
+    exit_code = 2
+
+
+class ReadError(ReactError):
+    """One file cannot be read. The other files of an ingest go on."""
+
+
+class PasswordError(ReadError):
+    """The file is locked, and the password is missing or wrong."""
+
+
+class ModelError(ReactError):
+    """A model or its server failed."""
+
+
+class TooLargeError(ModelError):
+    """The request exceeds what the model takes at once. A smaller one may work."""

@@ -1,0 +1,1 @@
+"""Question sets, measures and the classic baseline."""

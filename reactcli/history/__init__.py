@@ -1,0 +1,1 @@
+"""Saved runs and conversations, and their exports."""

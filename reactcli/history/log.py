@@ -1,0 +1,137 @@
+"""The log: every run, saved as it goes."""
+
+import json
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import PurePath
+from typing import Any
+
+from reactcli.agent.evidence import Evidence
+from reactcli.agent.steps import Response, Task
+from reactcli.database import Database
+from reactcli.errors import ReactError
+from reactcli.passages import Passage
+from reactcli.settings import home
+from reactcli.words import fold
+
+FORMAT = 1
+SCHEMA = """
+CREATE TABLE runs (
+    id TEXT NOT NULL UNIQUE,
+    started TEXT NOT NULL,
+    library TEXT NOT NULL,
+    session TEXT,
+    fingerprint TEXT,  -- of a grid cell: its document, question and settings
+    correct INTEGER,   -- against a gold answer, where one is known
+    system TEXT NOT NULL,
+    response TEXT NOT NULL,
+    evidence TEXT NOT NULL
+);
+CREATE INDEX runs_by_session ON runs (session);
+CREATE INDEX runs_by_fingerprint ON runs (fingerprint)
+"""
+UNFINISHED = ("running", "interrupted", "failed")
+
+
+@dataclass(frozen=True)
+class Run:
+    started: str
+    library: str
+    session: str | None
+    correct: bool | None
+    system: str
+    """The system prompt of the `json` protocol, for fine-tuning."""
+    response: Response
+
+    def quotes(self, document: str) -> bool:
+        """Whether the run saw text of a document with this in its name."""
+        name = fold(PurePath(document).name)
+        seen = [step.observation for step in self.response.steps]
+        return any(
+            name in fold(text) for text in (*seen, *(c.path for c in self.response.citations))
+        )
+
+
+class Log(Database):
+    def __init__(self) -> None:
+        super().__init__(home() / "log.sqlite3", SCHEMA, FORMAT)
+
+    def save(
+        self, task: Task, response: Response, library: str, session: str | None, system: str
+    ) -> None:
+        used = {n for step in task.steps for n in step.passages} | {
+            c.id for c in response.citations
+        }
+        evidence = {
+            "passages": {number: asdict(task.evidence.passages[number - 1]) for number in used},
+            "results": task.evidence.results[task.earlier_results :],
+        }
+        started = datetime.now(UTC).isoformat(timespec="seconds")
+        documents = [json.dumps(data, default=str) for data in (response.to_dict(), evidence)]
+        with self.transaction() as db:
+            db.execute(
+                "INSERT INTO runs VALUES (?1, ?2, ?3, ?4, NULL, NULL, ?5, ?6, ?7) "
+                "ON CONFLICT DO UPDATE SET response = ?6, evidence = ?7",
+                [task.task_id, started, library, session, system, *documents],
+            )
+
+    def mark(self, run: str, column: str, value: Any) -> None:
+        with self.transaction() as db:
+            db.execute(f"UPDATE runs SET {column} = ? WHERE id = ?", [value, run])
+
+    def runs(self, search: str = "", limit: int = -1, **equal: str | None) -> list[Run]:
+        """The newest runs whose question or answer holds `search`, oldest first."""
+        given = {column: value for column, value in equal.items() if value is not None}
+        said = "json_extract(response, '$.question') || ' ' || json_extract(response, '$.answer')"
+        tests = [f"{column} = ?" for column in given] + [f"instr(lower({said}), lower(?))"]
+        rows = self.rows(
+            f"SELECT * FROM runs WHERE {' AND '.join(tests)} ORDER BY rowid DESC LIMIT ?",
+            *given.values(),
+            search,
+            limit,
+        )
+        return [
+            Run(
+                *(row[column] for column in ("started", "library", "session", "correct", "system")),
+                Response.from_dict(json.loads(row["response"])),
+            )
+            for row in reversed(rows)
+        ]
+
+    def find(self, name: str) -> Run:
+        """A run by the start of its id, or `last`."""
+        ids = self.rows("SELECT id FROM runs WHERE instr(id, ?) = 1 LIMIT 2", name)
+        found = self.runs(limit=1) if name == "last" else self.runs(id=ids[0][0]) if ids else []
+        if not found or ids[1:]:
+            cause = "Several runs start with" if ids else "There is no run"
+            raise ReactError(f"{cause} {name!r}. `reactcli log` lists the runs.")
+        return found[0]
+
+    def latest_session(self, library: str) -> str | None:
+        sql = "SELECT session FROM runs WHERE session NOT NULL AND library = ? ORDER BY rowid DESC"
+        session: str | None = self.value(f"{sql} LIMIT 1", library)
+        return session
+
+    def conversation(self, session: str) -> tuple[list[Response], Evidence]:
+        """A session's turns, and its passages under the ids that they had."""
+        evidence, passages = Evidence(), {}
+        for (stored,) in self.rows(
+            "SELECT evidence FROM runs WHERE session = ? ORDER BY rowid", session
+        ):
+            seen = json.loads(stored)
+            passages |= {int(number): Passage(**data) for number, data in seen["passages"].items()}
+            evidence.results += seen["results"]
+        deleted = Passage("", 0, None, "")
+        evidence.passages = [passages.get(n + 1, deleted) for n in range(max(passages, default=0))]
+        turns = [run.response for run in self.runs(session=session)]
+        return [turn for turn in turns if turn.status not in UNFINISHED], evidence
+
+    def close_session(self, session: str) -> None:
+        """Keep its runs, but out of the conversation that goes on under this name."""
+        with self.transaction() as db:
+            db.execute("UPDATE runs SET session = NULL WHERE session = ?", [session])
+
+    def delete(self, runs: list[Run]) -> None:
+        with self.transaction() as db:
+            db.executemany("DELETE FROM runs WHERE id = ?", [(run.response.run,) for run in runs])
+        self.scrub()

@@ -1,0 +1,1 @@
+"""Ingest, the catalog and the vector index."""

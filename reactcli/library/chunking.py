@@ -1,0 +1,45 @@
+"""Pages to chunks that remember where on the page they lie."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reactcli.readers.pages import Page
+
+SECTION_REACH = 3
+"""A heading names the text after it for so many pages."""
+
+
+class Span(NamedTuple):
+    page: int
+    start: int
+    end: int
+    section: str
+
+
+def split(pages: list[Page], size: int, overlap: int) -> Iterator[Span]:
+    from langchain_text_splitters.character import RecursiveCharacterTextSplitter
+
+    splitter = RecursiveCharacterTextSplitter(chunk_size=size, chunk_overlap=overlap)
+    section, since = "", 0
+    for page in pages:
+        headings = _heading_blocks(page)
+        start = end = page.body[0]
+        for text in splitter.split_text(page.text[slice(*page.body)]):
+            start = page.text.index(text, max(start, end - overlap))
+            end = start + len(text)
+            while headings and headings[0][0] < (start + end) / 2:
+                section, since = headings.pop(0)[1], page.number
+            yield Span(page.number, start, end, section * (page.number - since <= SECTION_REACH))
+        if headings:
+            section, since = headings[-1][1], page.number
+
+
+def _heading_blocks(page: Page) -> list[tuple[int, str]]:
+    """Headings on consecutive lines are one, such as a company's name over a statement's."""
+    blocks: list[list[int]] = []
+    for start, end, _ in page.headings:
+        if blocks and start == blocks[-1][1] + 1 and end - blocks[-1][0] < 160:
+            blocks[-1][1] = end
+        else:
+            blocks.append([start, end])
+    return [(start, page.text[start:end].replace("\n", " / ")) for start, end in blocks]

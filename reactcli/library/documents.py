@@ -1,0 +1,107 @@
+"""Documents, their names, and how a user's words pick among them."""
+
+import difflib
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from reactcli.errors import ReactError
+
+EMPTY = "The library is empty. Add a PDF with `reactcli ingest FILE.pdf`, or pass --pdf FILE.pdf."
+
+
+@dataclass(frozen=True)
+class Document:
+    id: int
+    key: str
+    name: str
+    paths: tuple[str, ...]
+    sha256: str
+    title: str
+    language: str
+    pages: int
+    chunks: int
+    unread: tuple[int, ...]
+    pending: bool
+    """Some chunks have no vector in the index yet, and are found by keywords alone."""
+
+    @property
+    def path(self) -> str:
+        return self.paths[0]
+
+
+def _key(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\\", "/").casefold()
+
+
+def short_names(paths: list[str]) -> list[str]:
+    """File names, each lengthened by as many folders as tell it from the others."""
+    parts = [unicodedata.normalize("NFC", path).replace("\\", "/").split("/") for path in paths]
+    depths = [1] * len(paths)
+    while True:
+        names = ["/".join(part[-depth:]) for part, depth in zip(parts, depths, strict=True)]
+        counts = Counter(names)
+        shared = [
+            i for i, name in enumerate(names) if counts[name] > 1 and depths[i] < len(parts[i])
+        ]
+        if not shared:
+            return names
+        for index in shared:
+            depths[index] += 1
+
+
+def select(documents: list[Document], wanted: Iterable[str]) -> list[Document]:
+    """The documents named by file names, paths, unique parts of either, or globs. None is all."""
+    if not documents:
+        raise ReactError(EMPTY)
+    chosen = [document for name in wanted for document in _matches(documents, name)]
+    return list(dict.fromkeys(chosen)) or documents
+
+
+def select_one(documents: list[Document], name: str) -> Document:
+    found = select(documents, [name])
+    if len(found) > 1:
+        raise _ambiguous(name, found)
+    return found[0]
+
+
+def _matches(documents: list[Document], name: str) -> list[Document]:
+    wanted = _key(name.strip())
+    if not wanted or "\0" in wanted:
+        raise ReactError("The document's name is empty. `reactcli list` shows the names.")
+    absolute = _key(str(Path(name).resolve()))
+    spellings = [(document, [_key(path) for path in document.paths]) for document in documents]
+
+    def where(test: Callable[[str], bool]) -> list[Document]:
+        return [document for document, paths in spellings if any(map(test, paths))]
+
+    found = (
+        [document for document in documents if document.name == name]
+        or where(lambda path: path == absolute)
+        or where(lambda path: path.endswith((f"/{wanted}", f"/{wanted}.pdf")))
+        or where(lambda path: wanted in path.rpartition("/")[2])
+    )
+    if not found and any(char in wanted for char in "*?["):
+        if found := where(lambda path: fnmatchcase(path.rpartition("/")[2], wanted)) or where(
+            lambda path: "/" in wanted and fnmatchcase(path, f"*{wanted}")
+        ):
+            return found
+    found = found or where(lambda path: "/" in wanted and wanted in path)
+    if len(found) > 1:
+        raise _ambiguous(name, found)
+    if not found:
+        names = [document.name for document in documents]
+        near = difflib.get_close_matches(name, names, 3, 0.5) or names[:5]
+        raise ReactError(
+            f"No document matches {name!r}. The nearest: {', '.join(near)}. "
+            "`reactcli list` shows them all."
+        )
+    return found
+
+
+def _ambiguous(name: str, found: list[Document]) -> ReactError:
+    names = ", ".join(document.name for document in found[:8])
+    return ReactError(f"{name!r} matches {len(found)} documents: {names}. Give more of the name.")

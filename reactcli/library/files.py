@@ -1,0 +1,63 @@
+"""The files behind what a user typed."""
+
+import glob
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from reactcli.errors import ReadError
+
+MAX_BYTES = 1_000_000_000
+
+
+def expand(typed: Iterable[str | Path]) -> list[Path]:
+    """Absolute paths. A pattern that the shell did not expand, as on Windows, is expanded here."""
+    paths = []
+    for entry in typed:
+        name = os.path.expanduser(entry)
+        matches = [] if os.path.lexists(name) else sorted(glob.glob(name))
+        paths += [Path(os.path.realpath(match)) for match in matches or [name]]
+    return list(dict.fromkeys(paths))
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """The PDFs under a folder, and the folders that cannot be listed. Links are followed once."""
+    seen = set()
+    unlisted: list[OSError] = []
+    for root, folders, names in os.walk(folder, onerror=unlisted.append, followlinks=True):
+        real = os.path.realpath(root)
+        folders[:] = [] if real in seen else sorted(set(folders) - {"__MACOSX"})
+        for name in () if real in seen else sorted(names):
+            if name.lower().endswith(".pdf") and not name.startswith("._"):
+                yield Path(os.path.realpath(Path(root, name)))
+        seen.add(real)
+    yield from (Path(error.filename) for error in unlisted)
+
+
+def stamp(path: Path) -> str:
+    """What changes whenever the content does, so that an untouched file need not be hashed."""
+    status = path.stat()
+    if path.is_dir():
+        raise ReadError("This folder cannot be listed. Check its permissions.")
+    if not path.is_file():
+        raise ReadError("This is not an ordinary file. Save the PDF to disk first.")
+    if status.st_size > MAX_BYTES:
+        raise ReadError(f"It is over the limit of {MAX_BYTES // 10**9} GB. Split it.")
+    if "\ufffd" in os.fsencode(path).decode(errors="replace"):
+        raise ReadError("Its name is not valid Unicode. Rename it.")
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def is_gone(path: str) -> bool:
+    """Deleted, as against hidden by a folder that may not be read."""
+    try:
+        os.stat(path)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False

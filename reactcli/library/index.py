@@ -1,0 +1,206 @@
+"""The vector index: embedded Chroma, which can always be rebuilt from the catalog.
+
+Embedded Chroma is safe neither across processes nor across crashes. So every query and write
+takes one file lock; a client is reopened when the catalog's `generation` shows that another has
+written; and a `dirty` mark left by a crash means a rebuild in a fresh folder, the old unopened.
+"""
+
+import logging
+import shutil
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
+
+from filelock import FileLock
+
+from reactcli.database import storage_errors
+from reactcli.errors import ReactError
+from reactcli.library import vectors
+from reactcli.library.catalog import Catalog
+
+if TYPE_CHECKING:
+    from reactcli.models.embedders import Vectors
+
+log = logging.getLogger("reactcli")
+T = TypeVar("T")
+
+BATCH = 2000
+HNSW: Any = {"hnsw": {"space": "cosine", "ef_search": 200}}
+
+
+class ChromaError(ReactError):
+    pass
+
+
+class VectorIndex(Protocol):
+    def refresh(self) -> None:
+        """Learn what other machines have written."""
+
+    def sync(self) -> None:
+        """Bring the index up to the catalog."""
+
+    def nearest(self, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
+        """The index ids of the nearest chunks, among the documents with these keys or all."""
+
+    def vectors(self, chunks: dict[int, str]) -> dict[int, "Vectors"]:
+        """The vectors of chunks, given with their index ids."""
+
+
+def chroma_settings() -> Any:
+    from chromadb.config import Settings
+
+    return Settings(anonymized_telemetry=False, _env_file=None)
+
+
+def query(collection: Any, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
+    where = {"document": {"$in": keys}} if keys and len(keys) < 30_000 else None
+    found = collection.query(query_embeddings=[vector], n_results=count, where=where, include=[])
+    return list(found["ids"][0])
+
+
+def upsert(collection: Any, ids: list[str], rows: "Vectors") -> None:
+    owners = [{"document": name.partition(":")[0]} for name in ids]
+    collection.upsert(ids=ids, embeddings=rows, metadatas=owners)
+
+
+class EmbeddedIndex:
+    _open: ClassVar[dict[Path, "EmbeddedIndex"]] = {}
+
+    @classmethod
+    def of(cls, catalog: Catalog) -> "EmbeddedIndex":
+        """The process's one index for a library: a second client would share a stale cache."""
+        index = cls._open.setdefault(catalog.path, cls(catalog))
+        index._catalog = catalog
+        return index
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._folder = catalog.path.parent
+        self._threads = threading.Lock()
+        self._client: Any = None
+        self._collection: Any = None
+        self._seen: tuple[str, int] | None = None
+
+    def refresh(self) -> None:
+        """An embedded library has no other machines."""
+
+    def sync(self) -> None:
+        if self._has_work() or (self._catalog.get("index") and not self._intact()):
+            self._use(self._write)
+
+    def nearest(self, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
+        return self._use(lambda: query(self._collection, vector, count, keys))
+
+    def vectors(self, chunks: dict[int, str]) -> dict[int, "Vectors"]:
+        return vectors.stored_vectors(self._catalog, chunks)
+
+    def is_sound(self) -> bool:
+        with self._locked(), suppress(ChromaError), self._chroma_errors():
+            return self._connect()
+        return False
+
+    def rebuild(self) -> None:
+        with self._locked(), self._chroma_errors():
+            self._rebuild()
+
+    def _has_work(self) -> bool:
+        stale = self._catalog.value("SELECT 1 FROM stale")
+        return bool(stale or next(vectors.unindexed(self._catalog, 1), None))
+
+    def _intact(self) -> bool:
+        name = self._catalog.get("index")
+        present = name and (self._folder / name / "chroma.sqlite3").exists()
+        return bool(present) and not self._catalog.get("dirty")
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        lock = FileLock(self._folder / "index.lock", mode=0o600)
+        with self._threads, storage_errors(self._folder), lock:
+            yield
+
+    def _use(self, work: Callable[[], T]) -> T:
+        with self._locked():
+            with suppress(ChromaError), self._chroma_errors():
+                if self._connect():
+                    return work()
+            with self._chroma_errors():
+                self._rebuild()
+                return work()
+
+    @contextmanager
+    def _chroma_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (ReactError, KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # a Rust panic is not an Exception
+            raise ChromaError(
+                f"Cannot write the vector index in {self._folder} ({error}). Free some disk space "
+                "or make the folder writable, then run the command again. No document is lost."
+            ) from error
+
+    def _connect(self) -> bool:
+        """Have a current client, and say whether the index is sound."""
+        if not self._intact():
+            return False
+        state = self._catalog.get("index"), self._catalog.get("generation")
+        if state != self._seen:
+            self._open_folder(state[0])
+            if self._collection.count() != self._catalog.get("indexed") or not self._finds():
+                return False
+            self._seen = state
+        return True
+
+    def _finds(self) -> bool:
+        """A damaged index can still count its rows, so ask it for a vector that it must hold."""
+        first = self._catalog.value("SELECT id FROM chunks WHERE indexed")
+        known = vectors.stored_vectors(self._catalog, [first] if first else [])
+        return all(query(self._collection, vector, 1, None) for vector in known.values())
+
+    def _open_folder(self, name: str) -> None:
+        import chromadb
+
+        self._close()
+        (self._folder / name).mkdir(mode=0o700, exist_ok=True)
+        self._client = chromadb.PersistentClient(self._folder / name, chroma_settings())
+        self._collection = self._client.get_or_create_collection(
+            "chunks", configuration=HNSW, embedding_function=None
+        )
+
+    def _close(self) -> None:
+        client, self._client, self._collection, self._seen = self._client, None, None, None
+        if client:
+            client.close()
+
+    def _rebuild(self) -> None:
+        if self._catalog.get("index"):
+            log.info("Rebuilding the vector index from the catalog. Nothing is embedded again.")
+        name = f"chroma-{uuid.uuid4().hex[:8]}"
+        with self._catalog.transaction() as db:
+            self._catalog.set(dirty=1, index=name)
+            db.execute("DELETE FROM stale")
+            db.execute("UPDATE chunks SET indexed = 0 WHERE indexed")
+        self._close()
+        for old in self._folder.glob("chroma-*"):
+            shutil.rmtree(old, ignore_errors=True)
+        self._open_folder(name)
+        self._write()
+
+    def _write(self) -> None:
+        catalog = self._catalog
+        catalog.set(dirty=1)
+        for (key,) in catalog.rows("SELECT key FROM stale"):
+            self._collection.delete(where={"document": key})
+            with catalog.transaction() as db:
+                db.execute("DELETE FROM stale WHERE key = ?", [key])
+        for chunks, ids, rows in vectors.unindexed(catalog, BATCH):
+            upsert(self._collection, ids, rows)
+            vectors.mark_indexed(catalog, chunks)
+        for path in (self._folder / catalog.get("index")).rglob("*"):
+            path.chmod(0o700 if path.is_dir() else 0o600)
+        generation = (catalog.get("generation") or 0) + 1
+        catalog.set(dirty=0, generation=generation, indexed=self._collection.count())
+        self._seen = catalog.get("index"), generation

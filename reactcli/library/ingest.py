@@ -1,0 +1,224 @@
+"""Files into the library: text and keywords first, in one transaction a file, then vectors."""
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reactcli.errors import ModelError, PasswordError, ReadError
+from reactcli.library import chunking, files
+from reactcli.library.documents import Document
+from reactcli.library.store import Store
+from reactcli.passages import page_ranges
+from reactcli.readers import ocr
+from reactcli.readers.pages import Content
+from reactcli.readers.reader import Reader
+
+QUICK_CHUNKS = 250
+"""A quick ingest leaves longer documents pending: to embed this many takes about two seconds."""
+
+PENDING = "It is searched by keywords until the next `reactcli ingest` embeds the rest."
+
+Progress = Callable[[str, int, int], None]
+"""Takes what is being done, the pages done, and the pages in all."""
+
+
+@dataclass
+class FileResult:
+    path: str
+    status: str
+    pages: int = 0
+    chunks: int = 0
+    message: str = ""
+    changed_pages: list[int] = field(default_factory=list)
+
+
+@dataclass
+class Ingest:
+    store: Store
+    password: str | None = None
+    ask_password: Callable[[Path], str | None] | None = None
+    progress: Progress = lambda *_: None
+
+    def run(self, typed: Iterable[str | Path], prune: bool, quick: bool) -> list[FileResult]:
+        self.store.refresh()
+        self._recipe = self.store.recipe()
+        self._touched: dict[str, int] = {}
+        roots = files.expand(typed)
+        results: dict[Path, FileResult] = {}
+        with Reader(self.store.settings.read_timeout) as self._reader:
+            for root in roots:
+                found = list(files.walk(root)) if os.path.isdir(root) else [root]
+                for path in found:
+                    results[path] = results.get(path) or self._file(path)
+                if not found:
+                    results[root] = FileResult(str(root), "skipped", message="It holds no PDF.")
+        outcome = list(results.values()) + (self._prune(roots) if prune else [])
+        self._embed(outcome, quick)
+        return outcome
+
+    def _file(self, path: Path) -> FileResult:
+        try:
+            if path.name.startswith("._") or _is_other_kind(path):
+                return FileResult(
+                    str(path), "skipped", message="Not a PDF. Export it to PDF first."
+                )
+            return self._take(path)
+        except FileNotFoundError:
+            message = "No such file or folder. Check the path."
+        except OSError as error:
+            message = f"{error.strerror}. Check the file and its permissions."
+        except ReadError as error:
+            message = str(error)
+        return FileResult(str(path), "failed", message=message)
+
+    def _take(self, path: Path) -> FileResult:
+        catalog, name, stamp = self.store.catalog, str(path), files.stamp(path)
+        [before] = catalog.rows(
+            "SELECT * FROM files JOIN documents ON id = document WHERE path = ?", name
+        ) or [None]
+        sha256 = before["sha256"] if before and before["stamp"] == stamp else files.sha256(path)
+        [same] = catalog.rows("SELECT * FROM documents WHERE sha256 = ? LIMIT 1", sha256) or [None]
+        content = None
+        if not same or self._needs_ocr(same["unread"], same["ocr"]):
+            content = self._read(path)
+            recipe = self._recipe
+            spans = list(chunking.split(content.pages, recipe.chunk_size, recipe.chunk_overlap))
+            if recipe.embedder != "local" and not self.store.stored_recipe():
+                self.store.embedder(recipe).embed(["ready"])  # a library never adopts a typo
+
+        result = FileResult(name, "unchanged")
+        with catalog.transaction():
+            known = catalog.value("SELECT document FROM files WHERE path = ?", name)
+            document = catalog.value("SELECT id FROM documents WHERE sha256 = ?", sha256)
+            if self.store.recipe() != self._recipe or not (document or content):
+                raise ReadError("Another process changed the library meanwhile. Ingest it again.")
+            replaced = known and (content or known != document)
+            old = [page.version for page in catalog.pages(known)] if replaced else []
+            if content:
+                self.store.adopt(self._recipe)
+                document = catalog.add(sha256, content, spans, self.store.settings.ocr)
+            if not known and not content:
+                result.message = self._note_twin(document, name)
+            if not before or (before["stamp"], known) != (stamp, document):
+                catalog.link(name, document, stamp)
+            if known and known != document:
+                result.status = "updated"
+                new = [page.version for page in catalog.pages(document)]
+                result.changed_pages = _changed(old, new)
+                changed = page_ranges(result.changed_pages)
+                result.message = (
+                    f"Changed pages: {changed}." if changed else "Its text is the same."
+                )
+            elif not known and content:
+                result.status = "added"
+            [row] = catalog.rows(
+                "SELECT pages, chunks, unread FROM documents WHERE id = ?", document
+            )
+        self._touched[name] = document
+        result.pages, result.chunks = row["pages"], row["chunks"]
+        if unread := json.loads(row["unread"]):
+            result.message = f"{result.message} {self._unread(unread)}".strip()
+        return result
+
+    def _needs_ocr(self, unread: str, mode_used: str) -> bool:
+        mode = self.store.settings.ocr
+        wanted = unread != "[]" or (mode == "always" and mode_used != mode)
+        return wanted and mode != "never" and bool(ocr.languages())
+
+    def _unread(self, pages: list[int]) -> str:
+        way = "without --ocr never" if ocr.languages() else f"with Tesseract (`{ocr.INSTALL}`)"
+        return f"Pages not read, since they need OCR: {page_ranges(pages)}. Ingest again {way}."
+
+    def _read(self, path: Path) -> Content:
+        def read(password: str | None) -> Content:
+            def on_page(done: int, total: int) -> None:
+                self.progress(f"Reading {path.name}", done, total)
+
+            return self._reader.read(path, password, self.store.settings.ocr, on_page)
+
+        try:
+            content = read(self.password)
+        except PasswordError:
+            if not self.ask_password or not (typed := self.ask_password(path)):
+                raise
+            content = read(typed)
+        if not any(char.isalnum() for page in content.pages for char in page.text):
+            way = "If it is a poor scan, scan it again; otherwise try --ocr always."
+            raise ReadError(
+                f"It has no text. {self._unread(content.unread) if content.unread else way}"
+            )
+        return content
+
+    def _note_twin(self, document: int, name: str) -> str:
+        catalog = self.store.catalog
+        paths = [
+            row[0] for row in catalog.rows("SELECT path FROM files WHERE document = ?", document)
+        ]
+        # A team's paths are on other people's machines, so their absence here says nothing.
+        gone = [p for p in paths if not os.path.exists(p) and not self.store.settings.chroma_url]
+        catalog.link(name, document, "")
+        for path in gone:
+            catalog.unlink(path)
+        return f"Moved from {gone[0]}." if gone else f"The same content as {paths[0]}."
+
+    def _prune(self, roots: list[Path]) -> list[FileResult]:
+        folders = [root for root in roots if os.path.isdir(root)]
+        removed = []
+        for (name,) in self.store.catalog.rows("SELECT path FROM files"):
+            if any(Path(name).is_relative_to(folder) for folder in folders) and files.is_gone(name):
+                self.store.catalog.unlink(name)
+                removed.append(FileResult(name, "removed", message="The file was deleted."))
+        return removed
+
+    def _embed(self, results: list[FileResult], quick: bool) -> None:
+        pending = [document for document in self.store.catalog.documents() if document.pending]
+        notes = {}
+        if quick and not self.store.settings.chroma_url:
+            mine = [document for document in pending if document.id in self._touched.values()]
+            pending = [document for document in mine if document.chunks <= QUICK_CHUNKS]
+            notes = {document.id: PENDING for document in mine if document not in pending}
+        failure = None
+        try:
+            embed_pending(self.store, pending, self.progress)
+        except ModelError as error:
+            failure = error
+            left = {document.id for document in self.store.catalog.documents() if document.pending}
+            if not left & set(self._touched.values()):
+                raise
+            notes = dict.fromkeys(left, f"{error} {PENDING}")
+        for result in results:
+            if note := notes.get(self._touched.get(result.path, 0)):
+                result.message = f"{result.message} {note}".strip()
+                result.status = "failed" if failure else result.status
+
+
+def embed_pending(store: Store, pending: list[Document], progress: Progress) -> None:
+    total, done = sum(document.pages for document in pending), 0
+    try:
+        for document in pending:
+            from reactcli.library.vectors import embed_document
+
+            def on_page(page: int, name: str = document.name, before: int = done) -> None:
+                progress(f"Embedding {name}", before + page, total)
+
+            on_page(0)
+            embed_document(store.catalog, store.embedder, document.id, on_page)
+            done += document.pages
+            store.index.sync()
+    finally:
+        store.catalog.sweep()
+    store.index.sync()
+
+
+def _is_other_kind(path: Path) -> bool:
+    if path.suffix.lower() == ".pdf" or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b"%PDF-" not in file.read(1024)
+
+
+def _changed(old: list[str], new: list[str]) -> list[int]:
+    pages = range(max(len(old), len(new)))
+    return [at + 1 for at in pages if old[at : at + 1] != new[at : at + 1]]

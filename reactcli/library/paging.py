@@ -1,0 +1,32 @@
+"""The pages that a number, a range, `last` or a printed label stands for."""
+
+import re
+
+from reactcli.errors import ReactError, UsageError
+from reactcli.library.catalog import Catalog
+from reactcli.library.documents import Document
+from reactcli.readers.pages import Page
+
+
+def choose_pages(
+    catalog: Catalog, document: Document, pages: int | str | None, label: str | None = None
+) -> list[Page]:
+    """With neither pages nor a label, all of them."""
+    if pages is None and label is not None:
+        found = catalog.labelled(document.id, label.strip())
+        if not found:
+            raise ReactError(
+                f"No page of {document.name} is printed as {label!r}. "
+                f"Go by position: it has pages 1 to {document.pages}."
+            )
+        pages = found[0]
+    typed = str("1-last" if pages is None else pages).lower().replace("last", str(document.pages))
+    match = re.fullmatch(r"\s*(-?\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?\s*", typed)
+    if not match or int(match[2] or match[1]) < int(match[1]):
+        raise UsageError(f"{pages!r} is not a page. Write a number, a range such as 3-9, or last.")
+    first, last = int(match[1]), min(int(match[2] or match[1]), document.pages)
+    if not 1 <= first <= document.pages:
+        raise ReactError(
+            f"{document.name} has no page {first}. It has pages 1 to {document.pages}."
+        )
+    return catalog.pages(document.id, first, last)

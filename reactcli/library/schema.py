@@ -1,0 +1,82 @@
+"""The catalog's tables. Any change needs a new FORMAT and a tested migration."""
+
+FORMAT = 1
+SHIFT = 24
+"""A page's or chunk's id is its document's id, shifted by this, plus its own number."""
+
+SCHEMA = """
+CREATE TABLE meta (name TEXT PRIMARY KEY, value);
+
+-- One row a content. `key` names the text as well, since OCR can change it under the same hash.
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    sha256 TEXT NOT NULL,
+    title TEXT NOT NULL,
+    language TEXT NOT NULL,
+    pages INTEGER NOT NULL,
+    chunks INTEGER NOT NULL,
+    bookmarks TEXT NOT NULL,
+    unread TEXT NOT NULL,
+    ocr TEXT NOT NULL,
+    shared INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX documents_by_hash ON documents (sha256);
+
+-- Every path at which a content was seen. A document lives while it has one.
+CREATE TABLE files (
+    path TEXT PRIMARY KEY,
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    stamp TEXT NOT NULL
+);
+CREATE INDEX files_by_document ON files (document);
+
+CREATE TABLE pages (
+    id INTEGER PRIMARY KEY,
+    label TEXT,
+    text TEXT NOT NULL,
+    body_start INTEGER NOT NULL,
+    body_end INTEGER NOT NULL,
+    headings TEXT NOT NULL,
+    figures INTEGER NOT NULL
+);
+
+CREATE TABLE chunks (
+    id INTEGER PRIMARY KEY,
+    page INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    section TEXT NOT NULL,
+    digest BLOB NOT NULL,
+    indexed INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX chunks_by_page ON chunks (page);
+CREATE INDEX chunks_by_digest ON chunks (digest);
+CREATE INDEX chunks_pending ON chunks (id) WHERE NOT indexed;
+
+-- By the digest of their text, so that repeated or unchanged text is embedded once.
+CREATE TABLE vectors (digest BLOB NOT NULL UNIQUE, vector BLOB NOT NULL);
+
+-- Documents that have left the catalog and have yet to leave the vector index.
+CREATE TABLE stale (key TEXT PRIMARY KEY, successor INTEGER);
+
+CREATE TABLE summaries (
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    request TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (document, request)
+);
+
+CREATE VIRTUAL TABLE page_words USING fts5 (words, tokenize = 'porter ascii');
+CREATE VIRTUAL TABLE chunk_words USING fts5 (words, tokenize = 'porter ascii');
+CREATE VIRTUAL TABLE heading_words USING fts5 (words, tokenize = 'porter ascii')
+"""
+KEYWORD_TABLES = ("page_words", "chunk_words", "heading_words")
+
+
+def id_range(document: int) -> tuple[int, int]:
+    return document << SHIFT, (document + 1 << SHIFT) - 1
+
+
+def number(row_id: int) -> int:
+    return row_id & (1 << SHIFT) - 1

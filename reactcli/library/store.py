@@ -1,0 +1,131 @@
+"""One library's parts: its catalog, its vector index, and the embedder that it remembers."""
+
+import hashlib
+import unicodedata
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote
+
+from reactcli.errors import ReactError, UsageError
+from reactcli.library.catalog import Catalog
+from reactcli.library.documents import Document
+from reactcli.settings import Settings, home
+
+if TYPE_CHECKING:
+    from reactcli.library.index import VectorIndex
+    from reactcli.models.embedders import Embedder
+
+MAX_NAME_BYTES = 80
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a library's text was cut and embedded. Two recipes never mix."""
+
+    embedder: str = "local"
+    chunk_size: int = 300
+    chunk_overlap: int = 30
+
+    def __str__(self) -> str:
+        return f"embedder {self.embedder} and {self.chunk_size}/{self.chunk_overlap} chunks"
+
+
+def library_names() -> list[str]:
+    return sorted(unquote(path.parent.name) for path in home().glob("libraries/*/catalog.sqlite3"))
+
+
+class Store:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.name = unicodedata.normalize("NFC", settings.library)
+        typed = self.name.encode(errors="replace")
+        if len(typed) > MAX_NAME_BYTES or not self.name.strip(".") or {*"/\\"} & {*self.name}:
+            raise UsageError(
+                f"{self.name!r} cannot name a library. Use up to {MAX_NAME_BYTES} bytes and no "
+                "slash. To keep libraries in another folder, set REACTCLI_HOME."
+            )
+        place = Path("libraries")
+        if settings.chroma_url:
+            server = hashlib.sha256(settings.chroma_url.rstrip("/").encode()).hexdigest()[:12]
+            place = Path("servers", server)
+        self.catalog = Catalog(home() / place / quote(typed, safe=""))
+        self._embedders: dict[str, Embedder] = {}
+
+    @cached_property
+    def index(self) -> "VectorIndex":
+        if self.settings.chroma_url:
+            from reactcli.library.team import TeamIndex
+
+            return TeamIndex(
+                self.catalog, self.settings.chroma_url, self.name, self.settings.timeout
+            )
+        from reactcli.library.index import EmbeddedIndex
+
+        return EmbeddedIndex.of(self.catalog)
+
+    def refresh(self) -> None:
+        if self.settings.chroma_url:
+            self.index.refresh()
+
+    def documents(self) -> list[Document]:
+        self.refresh()
+        return self.catalog.documents()
+
+    def stored_recipe(self) -> Recipe | None:
+        if not self.catalog.value("SELECT 1 FROM documents"):
+            return None
+        return Recipe(*(self.catalog.get(name) for name in asdict(Recipe())))
+
+    def wanted_recipe(self) -> Recipe:
+        """The library's recipe, with whatever the settings name in its place."""
+        named = {name: getattr(self.settings, name) for name in asdict(Recipe())}
+        recipe = Recipe(
+            **asdict(self.stored_recipe() or Recipe())
+            | {name: value for name, value in named.items() if value is not None}
+        )
+        if recipe.chunk_overlap >= recipe.chunk_size:
+            raise UsageError(
+                f"The overlap ({recipe.chunk_overlap}) must be smaller than the chunk size "
+                f"({recipe.chunk_size}). Lower --chunk-overlap or raise --chunk-size."
+            )
+        return recipe
+
+    def recipe(self) -> Recipe:
+        stored, wanted = self.stored_recipe(), self.wanted_recipe()
+        if stored and stored != wanted:
+            raise ReactError(
+                f"Library {self.name!r} was built with {stored}, and cannot mix in {wanted}. Leave "
+                "that setting out, use another --library, or rebuild this one: `reactcli ingest "
+                f"--rebuild --embedder {wanted.embedder} --chunk-size {wanted.chunk_size} "
+                f"--chunk-overlap {wanted.chunk_overlap}`."
+            )
+        return wanted
+
+    def adopt(self, recipe: Recipe) -> None:
+        """Record the recipe. Vectors of another embedder go, and the index with them."""
+        with self.catalog.transaction() as db:
+            if self.catalog.get("embedder") not in (None, recipe.embedder):
+                db.execute("DELETE FROM vectors")
+                self.catalog.set(dimensions=None, embed_url=None, dirty=1)
+            self.catalog.set(**asdict(recipe))
+            if self.settings.embed_url:
+                self.catalog.set(embed_url=self.settings.embed_url)
+
+    def embedder(self, recipe: Recipe | None = None) -> "Embedder":
+        from reactcli.models.embedders import load_embedder
+
+        spec, settings = (recipe or self.recipe()).embedder, self.settings
+        if spec not in self._embedders:
+            remembered = self.catalog.get("embedder") == spec and self.catalog.get("embed_url")
+            url = settings.embed_url or remembered or settings.base_url
+            self._embedders[spec] = load_embedder(spec, url, settings.timeout)
+        return self._embedders[spec]
+
+    def remove(self, documents: list[Document]) -> None:
+        with self.catalog.transaction():
+            for document in documents:
+                self.catalog.drop(document.id)
+        self.catalog.sweep()
+        self.index.sync()

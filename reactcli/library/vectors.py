@@ -1,0 +1,91 @@
+"""The catalog's vectors: filling in those that are missing, and reading them back."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from reactcli.errors import ModelError
+from reactcli.library.catalog import Catalog
+from reactcli.library.schema import SHIFT, id_range, number
+
+if TYPE_CHECKING:
+    from reactcli.models.embedders import Embedder, Vectors
+
+BATCH = 256
+
+
+def embed_document(
+    catalog: Catalog,
+    embedder: Callable[[], "Embedder"],
+    document: int,
+    on_page: Callable[[int], None],
+) -> None:
+    """Embed the text that has no vector yet. Each batch is stored as soon as it is paid for."""
+    after, last = id_range(document)
+    while rows := catalog.rows(
+        """SELECT c.id, page, digest, start, end FROM chunks c LEFT JOIN vectors v USING (digest)
+           WHERE c.id BETWEEN ? AND ? AND NOT indexed AND v.digest IS NULL ORDER BY c.id LIMIT ?""",
+        after,
+        last,
+        BATCH,
+    ):
+        span = number(rows[0]["page"]), number(rows[-1]["page"])
+        pages = {page.number: page.text for page in catalog.pages(document, *span)}
+        if not pages:  # another process has removed the document
+            return
+        texts = {r["digest"]: pages[number(r["page"])][r["start"] : r["end"]] for r in rows}
+        vectors = embedder().embed(list(texts.values()))
+        with catalog.transaction() as db:
+            check_dimensions(catalog, vectors)
+            catalog.set(dimensions=vectors.shape[1])
+            db.executemany(
+                "INSERT OR IGNORE INTO vectors VALUES (?, ?)",
+                zip(texts, (vector.astype("<f4").tobytes() for vector in vectors), strict=False),
+            )
+        after = rows[0]["id"]
+        on_page(number(rows[len(vectors) - 1]["page"]))
+
+
+def check_dimensions(catalog: Catalog, vectors: "Vectors") -> None:
+    stored = catalog.get("dimensions")
+    if stored and stored != vectors.shape[1]:
+        raise ModelError(
+            f"The embedder gave vectors of {vectors.shape[1]} numbers, but this library's have "
+            f"{stored}. Point it at the server it was built with, or run `reactcli ingest --rebuild`."
+        )
+
+
+def stored_vectors(catalog: Catalog, chunks: Iterable[int]) -> dict[int, "Vectors"]:
+    rows = catalog.rows(
+        "SELECT id, vector FROM chunks JOIN vectors USING (digest) "
+        "WHERE id IN (SELECT value FROM json_each(?))",
+        json.dumps(list(chunks)),
+    )
+    return {row[0]: np.frombuffer(row[1], "<f4") for row in rows}
+
+
+def unindexed(catalog: Catalog, size: int) -> Iterator[tuple[list[int], list[str], "Vectors"]]:
+    """Batches of chunks that have a vector and are not in the index: ids, index ids, vectors."""
+    after = 0
+    while rows := catalog.rows(
+        f"""SELECT c.id, key, vector FROM chunks c INDEXED BY chunks_pending
+            JOIN vectors USING (digest) JOIN documents d ON d.id = c.id >> {SHIFT}
+            WHERE NOT indexed AND c.id > ? ORDER BY c.id LIMIT ?""",
+        after,
+        size,
+    ):
+        after = rows[-1][0]
+        vectors = np.stack([np.frombuffer(row[2], "<f4") for row in rows])
+        yield [row[0] for row in rows], [index_id(row[1], row[0]) for row in rows], vectors
+
+
+def mark_indexed(catalog: Catalog, chunks: list[int]) -> None:
+    with catalog.transaction() as db:
+        db.executemany("UPDATE chunks SET indexed = 1 WHERE id = ?", [(chunk,) for chunk in chunks])
+
+
+def index_id(key: str, chunk: int) -> str:
+    """A chunk's id in Chroma, the same in every catalog that holds the document."""
+    return f"{key}:{number(chunk)}"

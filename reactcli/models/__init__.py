@@ -1,0 +1,1 @@
+"""Chat models, embedders and the reranker, remote and local."""

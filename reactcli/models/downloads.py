@@ -1,0 +1,104 @@
+"""Models from Hugging Face: fetched once into the user's cache, then used with no network."""
+
+import logging
+import os
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from reactcli.errors import ModelError
+
+log = logging.getLogger("reactcli")
+
+
+@dataclass(frozen=True)
+class Published:
+    repo: str
+    files: tuple[str, ...]
+    size: str = ""
+    revision: str = "main"
+
+
+# Revisions are pinned: stored vectors are only comparable with those of the very same weights.
+EMBEDDER = Published(
+    "Xenova/all-MiniLM-L6-v2",
+    ("tokenizer.json", "onnx/model_quantized.onnx"),
+    "24 MB",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+)
+RERANKER = Published(
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    ("tokenizer.json", "model.safetensors"),
+    "92 MB",
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+)
+CHAT = Published(
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    ("config.json", "tokenizer.json", "model.safetensors"),
+    "3.4 GB",
+    "31b70e2e869a7173562077fd711b654946d38674",
+)
+
+
+def cached(model: Published) -> Path | None:
+    """The folder that holds all of the model's files. The hub shows a file only once it is whole."""
+    from huggingface_hub import constants
+
+    root = Path(constants.HF_HUB_CACHE) / f"models--{model.repo.replace('/', '--')}"
+    ref = root / "refs" / model.revision
+    folder = root / "snapshots" / (ref.read_text() if ref.is_file() else model.revision)
+    return folder if all((folder / name).is_file() for name in model.files) else None
+
+
+def fetch(model: Published) -> Path:
+    if folder := cached(model):
+        return folder
+    from huggingface_hub import constants, hf_hub_download
+
+    size = model.size or "its size shows as it starts"
+    log.info(
+        "Downloading %s (%s) to %s. This happens once.", model.repo, size, constants.HF_HUB_CACHE
+    )
+    try:
+        paths = [hf_hub_download(model.repo, name, revision=model.revision) for name in model.files]
+    except Exception as error:
+        raise ModelError(
+            f"Could not download {model.repo} ({', '.join(model.files)}) from Hugging Face: "
+            f"{str(error).strip().splitlines()[0] if str(error) else repr(error)} "
+            "Check the name, your connection and your disk space, then run the command again."
+        ) from error
+    return Path(paths[0]).parents[model.files[0].count("/")]
+
+
+def chat_model_path() -> Path:
+    return platformdirs.user_cache_path("reactcli") / f"smollm2-1.7b-{CHAT.revision[:8]}-q8_0.gguf"
+
+
+def default_chat_model() -> Path:
+    from filelock import FileLock
+
+    target = chat_model_path()
+    if not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_suffix(".lock")):
+            if not target.exists():
+                from reactcli.models.convert import convert
+
+                source = fetch(CHAT)
+                log.info("Converting it to 8 bits (1.8 GB, about a minute) in %s.", target.parent)
+                _write_whole(target, lambda draft: convert(source, draft))
+    return target
+
+
+def _write_whole(target: Path, write: Callable[[Path], None]) -> None:
+    draft = target.with_suffix(".part")
+    try:
+        write(draft)
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        shutil.move(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,59 @@
+"""A GGUF chat model inside this process, on llama.cpp."""
+
+import secrets
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from reactcli.errors import ModelError, UsageError
+from reactcli.machine import cores
+from reactcli.models import downloads
+from reactcli.models.endpoints import Endpoint
+
+
+def model_file(name: str) -> Path:
+    """The default model, a file, or ORG/REPO/FILE.gguf on Hugging Face."""
+    if not name:
+        return downloads.default_chat_model()
+    if Path(name).expanduser().is_file():
+        return Path(name).expanduser()
+    parts = name.split("/", 2)
+    if len(parts) < 3 or not name.endswith(".gguf") or Path(parts[0] or "/").expanduser().exists():
+        raise UsageError(
+            f"There is no file {name}. Use local:FILE.gguf or local:ORG/REPO/FILE.gguf."
+        )
+    return downloads.fetch(downloads.Published(f"{parts[0]}/{parts[1]}", (parts[2],))) / parts[2]
+
+
+def parameters(path: Path, context: int) -> Any:
+    import xllamacpp
+
+    params = xllamacpp.CommonParams()
+    params.model.path = str(path)
+    params.n_ctx = context
+    params.n_parallel = 1
+    params.cache_ram_mib = 0  # the one slot is the prompt cache; copies of it cost gigabytes
+    params.warmup = False
+    params.verbosity = -1
+    params.ui = False
+    # Past the physical cores, which llama.cpp counts itself, more threads only slow it down.
+    threads = min(cores(), max(params.cpuparams.n_threads, cores() // 2, 4))
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    return params
+
+
+@cache
+def serve(path: Path, context: int) -> tuple[Endpoint, Any]:
+    """llama.cpp always listens on a loopback port, so that port gets a key of its own."""
+    import xllamacpp
+
+    params, key = parameters(path, context), secrets.token_hex(16)
+    params.api_keys = [key]
+    try:
+        server = xllamacpp.Server(params)
+    except RuntimeError as error:
+        raise ModelError(
+            f"llama.cpp cannot load {path}. Check that it is a whole GGUF chat model that fits "
+            "in memory. If it was downloaded, delete it to fetch it again."
+        ) from error
+    return Endpoint(f"{server.listening_address}/v1", key), server

@@ -1,0 +1,45 @@
+"""A page as a picture, with quotes marked."""
+
+import io
+from bisect import bisect_right
+from itertools import accumulate
+
+import pypdfium2 as pdfium
+from PIL import ImageDraw
+
+from reactcli.passages import sentences
+from reactcli.readers import layout, ocr
+from reactcli.readers.pdf import page_words
+from reactcli.words import occurrences
+
+DPI = 110
+MARKER = (255, 220, 0, 100)
+
+
+def draw(page: pdfium.PdfPage, quotes: list[str]) -> tuple[bytes, bool]:
+    """A PNG, and whether every quote was found on the page."""
+    words, turn, _ = page_words(page, "auto", lambda: None) if quotes else ([], 0, False)
+    words = [word for row in layout.arrange(words) for word in row.words]
+    text = " ".join(word.text for word in words)
+    starts = [0, *accumulate(len(word.text) + 1 for word in words)]
+    marked: set[int] = set()
+    complete = True
+    for quote in quotes:
+        spans = list(occurrences(quote, text))
+        if not spans:  # a running header or a footnote may stand between its sentences
+            spans = [s for a, b in sentences(quote) for s in occurrences(quote[a:b], text)]
+        complete &= bool(spans)
+        for start, end in spans:
+            marked.update(range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1)))
+
+    image, scale = ocr.render(page, DPI, turn)
+    image = image.convert("RGB")
+    pen = ImageDraw.Draw(image, "RGBA")
+    for index in marked:
+        word, right = words[index], words[index].right
+        if index + 1 in marked and 0 < words[index + 1].left - right < word.bottom - word.top:
+            right = words[index + 1].left - 1 / scale
+        pen.rectangle([side * scale for side in (word.left, word.top, right, word.bottom)], MARKER)
+    data = io.BytesIO()
+    image.rotate(turn - page.get_rotation(), expand=True).save(data, "PNG")
+    return data.getvalue(), complete

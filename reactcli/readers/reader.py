@@ -1,0 +1,141 @@
+"""Reads PDFs in worker processes, so that one that crashes or hangs fails alone.
+
+These are plain subprocesses: multiprocessing would run a user's unguarded script again.
+"""
+
+import base64
+import json
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from reactcli.errors import PasswordError, ReadError
+from reactcli.machine import cores
+from reactcli.readers import ocr
+from reactcli.readers.pages import Content, Line, Sheet
+from reactcli.readers.structure import assemble
+
+MAX_WORKERS = 8
+BATCH = 40
+"""Pages a request. PDFium keeps what it has parsed until the file is closed."""
+
+
+class Worker:
+    def __init__(self, timeout: float) -> None:
+        self._timeout = timeout
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> subprocess.Popen[bytes]:
+        if self._process is None:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "reactcli.readers.worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+            self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+            threading.Thread(target=_pump, args=(self._process, self._lines), daemon=True).start()
+        return self._process
+
+    def request(self, **request: Any) -> Iterator[dict[str, Any]]:
+        requests = self.start().stdin
+        assert requests
+        with suppress(OSError):  # a worker that has died is noticed below
+            requests.write(json.dumps(request).encode() + b"\n")
+            requests.flush()
+        wait = self._timeout
+        while True:
+            try:
+                message = json.loads(self._lines.get(timeout=wait))
+            except (queue.Empty, ValueError) as error:
+                self.stop()
+                hung = isinstance(error, queue.Empty)
+                cause = f"hung for {wait:g} s (setting read_timeout)" if hung else "crashed"
+                raise ReadError(f"The reader {cause} on it. Print it to a new PDF.") from None
+            if "error" in message:
+                raise (PasswordError if message.get("locked") else ReadError)(message["error"])
+            if "done" in message:
+                return
+            wait = self._timeout + 4 * ocr.SECONDS * ("slow" in message)
+            if "slow" not in message:
+                yield message
+
+    def stop(self) -> None:
+        process, self._process = self._process, None
+        if process and process.stdin:
+            process.kill()
+            process.wait()
+            with suppress(OSError):
+                process.stdin.close()
+
+
+def _pump(process: subprocess.Popen[bytes], lines: "queue.SimpleQueue[bytes]") -> None:
+    assert process.stdout
+    with process.stdout:
+        for line in process.stdout:
+            lines.put(line)
+    lines.put(b"")
+
+
+class Reader:
+    def __init__(self, timeout: float) -> None:
+        self._workers = [Worker(timeout) for _ in range(min(cores(), MAX_WORKERS))]
+
+    def __enter__(self) -> "Reader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self._workers:
+            worker.stop()
+
+    def describe(self, path: Path, password: str | None) -> dict[str, Any]:
+        """The page count, title and bookmarks."""
+        [about] = self._workers[0].request(job="describe", path=str(path), password=password)
+        return about
+
+    def read(
+        self, path: Path, password: str | None, mode: str, on_page: Callable[[int, int], None]
+    ) -> Content:
+        about = self.describe(path, password)
+        numbers = list(range(1, about["pages"] + 1))
+        size = min(BATCH, -(-len(numbers) // len(self._workers)))
+        batches = [numbers[at : at + size] for at in range(0, len(numbers), size)]
+        waiting, sheets = iter(batches), []
+
+        def work(worker: Worker) -> None:
+            try:
+                for batch in waiting:
+                    for sheet in worker.request(
+                        job="read", path=str(path), password=password, ocr=mode, pages=batch
+                    ):
+                        sheet["lines"] = [Line(*line) for line in sheet["lines"]]
+                        sheets.append(Sheet(**sheet))
+                        on_page(len(sheets), len(numbers))
+            finally:
+                batches.clear()
+
+        with ThreadPoolExecutor(len(self._workers)) as pool:
+            try:
+                list(pool.map(work, self._workers[: len(batches)]))
+            except BaseException:
+                batches.clear()
+                self.__exit__()
+                raise
+        sheets.sort(key=lambda sheet: sheet.number)
+        return assemble(sheets, about["title"], about["bookmarks"])
+
+    def draw(
+        self, path: Path, password: str | None, page: int, quotes: list[str]
+    ) -> tuple[bytes, bool]:
+        """A PNG of the page with the quotes marked, and whether all of them were found."""
+        [picture] = self._workers[0].request(
+            job="draw", path=str(path), password=password, page=page, quotes=quotes
+        )
+        return base64.b64decode(picture["png"]), picture["found"]

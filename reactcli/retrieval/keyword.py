@@ -1,0 +1,84 @@
+"""BM25 over the catalog's FTS5 tables."""
+
+import json
+import math
+from collections import defaultdict
+
+from reactcli.library.catalog import Catalog
+from reactcli.library.documents import Document
+from reactcli.library.schema import SHIFT, id_range
+from reactcli.words import UNSPACED_CHARACTER, terms
+
+MAX_TERMS = 96
+FEW_DOCUMENTS = 3
+
+
+def _quoted(term: str) -> str:
+    """A term holds no quote. A lone Hangul or Han character is indexed as the start of a pair."""
+    return f'"{term}"' + "*" * bool(UNSPACED_CHARACTER.fullmatch(term))
+
+
+def _idf(rows: int, matches: int) -> float:
+    return math.log((rows - matches + 0.5) / (matches + 0.5))
+
+
+class Keywords:
+    """Keyword search within a scope: some documents, or with None all of them."""
+
+    def __init__(self, catalog: Catalog, scope: list[Document] | None) -> None:
+        self._catalog, self._scope = catalog, scope
+
+    def _where(self, table: str) -> str:
+        match = f"FROM {table} WHERE {table} MATCH ?"
+        if self._scope is None:
+            return match
+        ids = [document.id for document in self._scope]
+        first, last = id_range(min(ids))[0], id_range(max(ids))[1]
+        among = f"rowid >> {SHIFT} IN (SELECT value FROM json_each('{json.dumps(ids)}'))"
+        return f"{match} AND rowid BETWEEN {first} AND {last} AND {among}"
+
+    def count(self, table: str, term: str) -> int:
+        return int(self._catalog.value(f"SELECT count(*) {self._where(table)}", _quoted(term)))
+
+    def phrase_count(self, table: str, text: str) -> int:
+        return self.count(table, " ".join(terms(text.replace("-", " "))))
+
+    def has(self, table: str, term: str) -> bool:
+        return bool(self._catalog.value(f"SELECT 1 {self._where(table)} LIMIT 1", _quoted(term)))
+
+    def starting(self, table: str, prefix: str, limit: int) -> list[str]:
+        """The words of rows that have a term with this prefix."""
+        sql = f"SELECT words {self._where(table)} LIMIT {limit}"
+        return [row[0] for row in self._catalog.rows(sql, f'"{prefix}"*')]
+
+    def matching(self, table: str, words: list[str]) -> list[int]:
+        """Every row that has any of the terms, in order."""
+        expression = " OR ".join(map(_quoted, words[:MAX_TERMS])) or '""'
+        return [r[0] for r in self._catalog.rows(f"SELECT rowid {self._where(table)}", expression)]
+
+    def rank(self, table: str, words: list[str], limit: int) -> list[int]:
+        words = words[:MAX_TERMS]
+        if self._scope is not None and len(self._scope) <= FEW_DOCUMENTS:
+            return self._rank_locally(table, words, limit)
+        sql = f"SELECT rowid {self._where(table)} ORDER BY bm25({table}), rowid LIMIT {limit}"
+        return [row[0] for row in self._catalog.rows(sql, " OR ".join(map(_quoted, words)) or '""')]
+
+    def _rank_locally(self, table: str, words: list[str], limit: int) -> list[int]:
+        """Weigh each term by its rarity in the scope.
+
+        FTS5 weighs it by the whole library, where a company's name is rare although it is on
+        every page of its own report. So each term is scored alone and its weight exchanged.
+        """
+        assert self._scope
+        everywhere = Keywords(self._catalog, None)
+        total = self._catalog.value(f"SELECT count(*) FROM {table}_docsize")
+        here = sum(d.chunks if table == "chunk_words" else d.pages for d in self._scope)
+        scores: dict[int, float] = defaultdict(float)
+        for term in words:
+            sql = f"SELECT rowid, -bm25({table}) {self._where(table)}"
+            if rows := self._catalog.rows(sql, _quoted(term)):
+                theirs = max(_idf(total, everywhere.count(table, term)), 0) or 1e-6
+                ours = math.log1p(math.exp(_idf(here, len(rows))))
+                for row, score in rows:
+                    scores[row] += score / theirs * ours
+        return sorted(scores, key=lambda row: (-scores[row], row))[:limit]

@@ -1,0 +1,171 @@
+"""A query to hits: hybrid, vector, keyword or exact, then MMR."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from reactcli.errors import UsageError
+from reactcli.library.catalog import Chunk
+from reactcli.library.documents import Document
+from reactcli.library.schema import SHIFT
+from reactcli.library.store import Store
+from reactcli.library.vectors import check_dimensions, index_id
+from reactcli.passages import Passage
+from reactcli.retrieval import exact, mmr, widen
+from reactcli.retrieval.fusion import Scope
+from reactcli.retrieval.hybrid import Candidate, Ranking
+from reactcli.words import language
+
+if TYPE_CHECKING:
+    from reactcli.models.embedders import Vectors
+    from reactcli.models.reranker import Reranker
+
+MODES = ("hybrid", "vector", "keyword", "exact")
+MMR_LAMBDA = 0.85
+MMR_CANDIDATES = 20
+"""As in LangChain's MMR retriever."""
+LATIN = ("English", "German", "French", "Spanish")
+
+
+@dataclass(frozen=True)
+class Hit:
+    document: str
+    page: int
+    page_label: str | None
+    text: str
+    """The chunk that matched."""
+    score: float
+    passage: Passage
+    """The chunk widened to whole sentences and rows."""
+    surroundings: Passage
+    """The passage with the sentences around it in its paragraph."""
+    confidence: float | None = None
+    """The cross-encoder's logit, where it ran."""
+
+
+@cache
+def reranker() -> "Reranker":
+    from reactcli.models import downloads
+    from reactcli.models.reranker import Reranker
+
+    return Reranker(downloads.fetch(downloads.RERANKER))
+
+
+class Retriever:
+    def __init__(self, store: Store) -> None:
+        self._store, self._catalog = store, store.catalog
+        self._embed = lru_cache(8)(self._embed_query)
+
+    def search(
+        self, query: str, documents: list[Document], k: int, mode: str, mmr_lambda: float | None
+    ) -> list[Hit]:
+        if mode not in MODES:
+            raise UsageError(f"There is no mode {mode!r}. Use one of {', '.join(MODES)}.")
+        if mmr_lambda is not None and not 0 <= mmr_lambda <= 1:
+            raise UsageError("--mmr-lambda must be from 0 (most varied) to 1 (most relevant).")
+        english = language(query) == "English" and any(d.language in LATIN for d in documents)
+        rerank = (
+            reranker().score
+            if mode == "hybrid" and english and self._store.settings.rerank
+            else None
+        )
+        # One snapshot, so that another process's update cannot take a page away midway.
+        with self._catalog.snapshot():
+            present = {row[0] for row in self._catalog.rows("SELECT id FROM documents")}
+            by_id = {document.id: document for document in documents if document.id in present}
+            documents, everything = list(by_id.values()), len(by_id) == len(present)
+            if not documents:
+                return []
+            if mode == "exact":
+                return self._exact(query, documents, k)
+            nearest = partial(self._nearest, documents, everything)
+            if mode == "vector":
+                candidates = self._by_vector(
+                    query, nearest(query, None, max(MMR_CANDIDATES, k)), by_id
+                )
+            else:
+                helps = mode == "hybrid" and self._vectors_help(query, documents)
+                ranking = Ranking(self._catalog, nearest if helps else None, rerank, k)
+                candidates = ranking.run(query, documents, everything)
+            picked = self._diversify(candidates, by_id, k, mode, mmr_lambda)
+            return [self._hit(by_id[c.chunk.page >> SHIFT], c) for c in picked]
+
+    def _vectors_help(self, query: str, documents: list[Document]) -> bool:
+        """The default embedder knows no Korean, and its guesses would push good pages down."""
+        knows_script = language(query) in LATIN or self._store.recipe().embedder != "local"
+        return knows_script and not all(document.pending for document in documents)
+
+    def _embed_query(self, text: str) -> "Vectors":
+        vectors = self._store.embedder().embed([text])
+        check_dimensions(self._catalog, vectors)
+        vector: Vectors = vectors[0]
+        return vector
+
+    def _nearest(
+        self, documents: list[Document], everything: bool, text: str, scope: Scope, count: int
+    ) -> list[int]:
+        ids = {document.key: document.id for document in scope or documents}
+        keys = None if everything and len(ids) == len(documents) else list(ids)
+        with self._catalog.beside_snapshot():  # the index may have to rebuild itself
+            names = self._store.index.nearest(self._embed(text), count, keys)
+        found = (name.split(":") for name in names)
+        return [(ids[key] << SHIFT) + int(number) for key, number in found if key in ids]
+
+    def _by_vector(
+        self, query: str, ranked: list[int], by_id: dict[int, Document]
+    ) -> list[Candidate]:
+        chunks = sorted(self._catalog.chunks("id", ranked), key=lambda c: ranked.index(c.id))
+        known = self._vectors(chunks, by_id)
+        return [
+            Candidate(c, float(known[c.id] @ self._embed(query))) for c in chunks if c.id in known
+        ]
+
+    def _vectors(self, chunks: list[Chunk], by_id: dict[int, Document]) -> dict[int, "Vectors"]:
+        names = {c.id: index_id(by_id[c.id >> SHIFT].key, c.id) for c in chunks}
+        return self._store.index.vectors(names)
+
+    def _diversify(
+        self,
+        candidates: list[Candidate],
+        by_id: dict[int, Document],
+        k: int,
+        mode: str,
+        weight: float | None,
+    ) -> list[Candidate]:
+        if not candidates:
+            return []
+        known = self._vectors([candidate.chunk for candidate in candidates], by_id)
+        nothing = np.zeros(len(next(iter(known.values()), [0])), np.float32)
+        vectors = np.stack([known.get(candidate.chunk.id, nothing) for candidate in candidates])
+        scale = 1 if mode == "vector" else candidates[min(1, len(candidates) - 1)].score
+        relevance = [candidate.score / scale for candidate in candidates]
+        order = mmr.pick(relevance, vectors, k, MMR_LAMBDA if weight is None else weight)
+        return [candidates[index] for index in order]
+
+    def _hit(self, document: Document, candidate: Candidate) -> Hit:
+        chunk, page = candidate.chunk, self._catalog.page(candidate.chunk.page)
+        span = widen.widen(page, chunk.start, chunk.end)
+        wide = widen.passage(document, page, *span, chunk.section)
+        around = widen.passage(document, page, *widen.surroundings(page, *span), chunk.section)
+        text, score = page.text[chunk.start : chunk.end], round(candidate.score, 4)
+        return Hit(
+            document.name, page.number, page.label, text, score, wide, around, candidate.confidence
+        )
+
+    def _exact(self, query: str, documents: list[Document], k: int) -> list[Hit]:
+        def hits() -> Iterator[Hit]:
+            last = None
+            for found in exact.find(self._catalog, documents, query):
+                page = found.page
+                wide = widen.passage(
+                    found.document, page, *widen.lines(page, found.start, found.end)
+                )
+                if wide != last:
+                    yield Hit(wide.document, page.number, page.label, wide.text, 1.0, wide, wide)
+                last = wide
+
+        return list(islice(hits(), k))

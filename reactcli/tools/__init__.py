@@ -1,0 +1,1 @@
+"""Where the agent meets the library: one file a tool."""

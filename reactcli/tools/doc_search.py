@@ -1,0 +1,41 @@
+"""doc_search: the best passages for a query, and advice when they are poor."""
+
+from pydantic import Field
+
+from reactcli.agent.steps import Task
+from reactcli.agent.toolbox import Result, Tool
+from reactcli.retrieval import brief, suggest
+from reactcli.retrieval.retriever import Retriever
+from reactcli.tools.base import Input, Shelf, built_in, numbered
+from reactcli.words import language
+
+
+class Search(Input):
+    query: str = Field(pattern=r"\S")
+    document: str | None = None
+
+
+def doc_search(shelf: Shelf, retriever: Retriever, k: int | None, guided: bool) -> Tool:
+    def run(given: Search, task: Task) -> Result:
+        documents, catalog = shelf.documents(given.document), shelf.store.catalog
+        hits = retriever.search(given.query, documents, k or 5, "hybrid", None)
+        passages = [hit.passage for hit in hits]
+        scores = [hit.confidence for hit in hits if hit.confidence is not None]
+        if guided and scores:
+            passages, best = brief.condense(given.query, hits, k or 3)
+            scores.append(best)
+        absent = suggest.absent(catalog, documents, given.query)
+        weak = suggest.is_weak(given.query, passages, max(scores, default=None), absent)
+        ids, shown = numbered(task, passages)
+        spoken = sorted({document.language for document in documents})
+        text = shelf.prompts(
+            "observations.search",
+            passages=shown,
+            weak=weak,
+            absent=absent,
+            near=suggest.near(catalog, documents, absent) if weak else [],
+            languages=spoken if weak and language(given.query) not in spoken else [],
+        )
+        return Result(text, ids, failed=guided and weak)
+
+    return built_in("doc_search", shelf.prompts, Search, run, guided=True)

@@ -1,0 +1,157 @@
+"""summarize: every page goes to the model, a part at a time; then the parts are joined."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from langchain_core.messages import HumanMessage
+
+from reactcli.agent.citations import MARK, check, cited_ids
+from reactcli.agent.evidence import Evidence, defuse
+from reactcli.agent.parser import without_thinking
+from reactcli.agent.steps import Task
+from reactcli.agent.toolbox import Result, Tool
+from reactcli.agent.transcript import shorten
+from reactcli.errors import ModelError, ReactError, TooLargeError
+from reactcli.library.documents import Document
+from reactcli.library.paging import choose_pages
+from reactcli.models.chat import MIN_CONTEXT, ChatModel, Reply, Request, estimate_tokens
+from reactcli.passages import Passage, sentences
+from reactcli.readers.pages import Page
+from reactcli.retrieval.widen import passage
+from reactcli.tools.base import Input, Shelf, built_in, numbered
+
+PIECE = 1200
+"""Characters a passage, so that even the smallest context takes one."""
+
+
+class Subject(Input):
+    document: str | None = None
+    about: str | None = None
+
+
+@dataclass(frozen=True)
+class Summarizer:
+    shelf: Shelf
+    model: ChatModel
+    call: Callable[[Task, Request], Reply]
+    doing: Callable[[str], None]
+    lang: str | None
+
+    def summarize(
+        self, task: Task, document: Document, about: str | None, pages: str | None = None
+    ) -> tuple[str, Evidence]:
+        """The summary with passage ids, and the passages that they stand for."""
+        if self.model.english_only and document.language != "English":
+            raise ReactError(
+                f"The local model reads English only, and {document.name} is in "
+                f"{document.language}. Use --model openai:gpt-4o or --model ollama:NAME."
+            )
+        chosen = choose_pages(self.shelf.store.catalog, document, pages)
+        evidence = Evidence([piece for page in chosen for piece in _pieces(document, page)])
+        if not evidence.passages:
+            raise ReactError("Those pages have no text. Choose others.")
+        while True:
+            context = self.model.context
+            try:
+                return _cited(self._reduce(task, document, about, evidence), evidence), evidence
+            except TooLargeError:
+                if context == MIN_CONTEXT:
+                    raise
+
+    def _reduce(self, task: Task, document: Document, about: str | None, evidence: Evidence) -> str:
+        prompts, small = self.shelf.prompts, self.model.english_only
+        room = self.model.context * 5 // 8 - estimate_tokens(about or "")
+        texts = [
+            defuse(piece.text) if small else evidence.show(number)
+            for number, piece in enumerate(evidence.passages, 1)
+        ]
+        values = {"about": about, "cite": not small, "language": self.lang or document.language}
+        values["words"] = min(300, room // 20)
+        for stage in ("part", *["whole"] * 20):
+            groups, texts = _grouped(texts, room), []
+            for number, group in enumerate(groups, 1):
+                verb = "Summarising" if stage == "part" else "Joining the summaries of"
+                self.doing(f"{verb} {document.name}: part {number} of {len(groups)}")
+                said = self._say(
+                    task, document, prompts(f"summarize.{stage}", texts=group, **values)
+                )
+                texts.append(shorten(said, room // 3, prompts) if groups[1:] else said)
+            if len(texts) == 1:
+                break
+        return texts[0]
+
+    def _say(self, task: Task, document: Document, prompt: str) -> str:
+        """Each call is cached, so a summary that was interrupted goes on where it stopped."""
+        catalog = self.shelf.store.catalog
+        server = "" if self.model.in_process else self.model.server
+        key = hashlib.sha256(f"{self.model.name}\n{server}\n{prompt}".encode()).hexdigest()
+        sql = "SELECT text FROM summaries WHERE document = ? AND request = ?"
+        if known := catalog.value(sql, document.id, key):
+            return str(known)
+        reply = self.call(task, Request([HumanMessage(prompt)], max_tokens=300))
+        text = without_thinking(reply.text).strip().removeprefix("Final Answer:").strip()
+        if not text:
+            raise ModelError(f"{self.model.name} gave an empty summary. Run the command again.")
+        with catalog.transaction() as db:
+            db.execute(
+                "REPLACE INTO summaries SELECT id, ?, ? FROM documents WHERE id = ?",
+                [key, text, document.id],
+            )
+        return text
+
+
+def _pieces(document: Document, page: Page) -> Iterator[Passage]:
+    start, end = page.body
+    stops = [stop for _, stop in sentences(page.text[:end])]
+    while page.text[start:end].strip():
+        stop = max(
+            (s for s in stops if start < s <= start + PIECE), default=min(end, start + PIECE)
+        )
+        yield passage(document, page, start, stop)
+        start = stop
+
+
+def _grouped(texts: list[str], room: int) -> list[list[str]]:
+    groups: list[list[str]] = []
+    used = 0
+    for text in texts:
+        used += estimate_tokens(text)
+        if not groups or used > room:
+            groups.append([])
+            used = estimate_tokens(text)
+        groups[-1].append(text)
+    return groups
+
+
+def _cited(summary: str, evidence: Evidence) -> str:
+    """Where the model cited nothing, each sentence gets the passage that matches it best."""
+    if cited_ids(summary):
+        return summary
+    for start, end in reversed(sentences(summary)):
+        found = check(summary[start:end], "", evidence).citations
+        summary = summary[:end] + "".join(f" [{c.id}]" for c in found) + summary[end:]
+    return summary
+
+
+def summarize(summarizer: Summarizer) -> Tool:
+    def run(given: Subject, task: Task) -> Result:
+        document = summarizer.shelf.one(given.document)
+        text, own = summarizer.summarize(task, document, given.about)
+        quoted = {
+            c.id: replace(own.passages[c.id - 1], text=c.quote)
+            for c in check(text, "", own, attribute=False).citations
+        }
+        ids, shown = numbered(task, list(quoted.values()))
+
+        def renumbered(mark: str) -> str:
+            return "".join(
+                f" [{task.evidence.add(quoted[n])}]" for n in cited_ids(mark) if n in quoted
+            )
+
+        parts = MARK.split(text)
+        text = "".join(renumbered(f"[{p}]") if at % 2 else defuse(p) for at, p in enumerate(parts))
+        values = {"name": defuse(document.name), "summary": text, "passages": shown}
+        return Result(summarizer.shelf.prompts("observations.summary", **values), ids)
+
+    return built_in("summarize", summarizer.shelf.prompts, Subject, run)

@@ -1,0 +1,94 @@
+import asyncio
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+from mcp import Client, StdioServerParameters
+
+import reactcli
+from tests.pdfs import ROOT
+from tests.server import final
+
+
+def test_mcp_serves_the_reading_tools(library):
+    command = {
+        "command": sys.executable,
+        "args": ["-m", "reactcli", "mcp"],
+        "env": dict(os.environ),
+    }
+
+    async def talk():
+        async with Client(StdioServerParameters(**command)) as client:
+            tools = await client.list_tools()
+            found = await client.call_tool("doc_search", {"query": "salt marsh"})
+            return tools, found, await client.call_tool("read_page", {"document": "x", "page": 1})
+
+    tools, found, refused = asyncio.run(talk())
+    assert {"doc_search", "read_page", "lookup", "list_documents"} < {t.name for t in tools.tools}
+    assert found.content[0].text.startswith("[1] harbour-report.pdf, page 5")
+    assert refused.is_error
+
+
+def test_a_setting_says_where_it_comes_from(cli, ask, server, home, monkeypatch):
+    def temperature():
+        return cli("config", "--json").json["settings"]["temperature"]
+
+    assert temperature() == {"value": 0.2, "source": "default"}
+    (home / "config.toml").write_text("# 내 설정\r\nMax-Steps = '3'\r\n", encoding="utf-8-sig")
+    cli("config", "set", "temperature", "0.5")
+    assert temperature() == {"value": 0.5, "source": "config file"}
+    assert "# 내 설정" in (home / "config.toml").read_text(encoding="utf-8")
+    monkeypatch.setenv("REACTCLI_TEMPERATURE", "0.9")
+    assert temperature() == {"value": 0.9, "source": "REACTCLI_TEMPERATURE"}
+    ask(final("x"), options=("--temperature", 0))
+    assert (server.requests[0]["temperature"], "3 tool calls" in server.prompt()) == (0, True)
+    (home / "config.toml").write_text("k = 3\nmodle = 'local'\n")
+    assert "line 2: There is no setting 'modle'. Did you mean model?" in cli("list").err
+    (home / "config.toml").write_text("format = 2\n")
+    assert "newer" in cli("list").err
+
+
+def test_libraries_are_listed(cli):
+    cli("ingest", ROOT / "sample_docs", "--library", "업무")
+    [row] = cli("list", "--libraries", "--json").json["libraries"]
+    assert (row["library"], row["documents"]) == ("업무", 2)
+
+
+def test_document_names_complete(spawn, library):
+    asked = {"COMP_WORDS": "reactcli ask --doc har", "COMP_CWORD": "3"}
+    process = spawn(env=os.environ | asked | {"_REACTCLI_COMPLETE": "complete_bash"})
+    assert process.communicate()[0].split() == ["harbour-report.pdf"]
+
+
+def test_version_and_a_closed_pipe(cli, spawn, library):
+    assert cli("--version").out == f"reactcli {reactcli.__version__}\n"
+    process = spawn("list")
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+def test_light_commands_import_no_heavy_library(library):
+    code = "import sys; from reactcli.cli.main import run; run(['list']); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"chromadb", "langchain_core", "numpy", "onnxruntime", "openai"} & set(loaded)
+
+
+def test_the_command_reference_is_current():
+    made = subprocess.check_output([sys.executable, ROOT / "docs/reference.py"], encoding="utf-8")
+    assert made == (ROOT / "docs/commands.md").read_text(encoding="utf-8"), "run `make reference`"
+
+
+def test_the_guides_examples_run(cli, server, tmp_path):
+    for folder in ("sample_docs", "examples"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    (tmp_path / "questions.txt").write_text("Who?\n")
+    server.otherwise = lambda body: final("SUPPORTS")
+    guide = (ROOT / "docs/guide.md").read_text(encoding="utf-8")
+    commands = re.findall(r"^reactcli (.*)", guide, re.MULTILINE)
+    assert len(commands) > 15
+    for command in commands:
+        assert cli(*shlex.split(command, comments=True), stdin="Who?\n").code == 0, command
+    api = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", api, re.DOTALL)), {})

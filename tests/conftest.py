@@ -1,0 +1,96 @@
+import io
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+from reactcli import Library
+from reactcli.cli.main import run
+from tests.pdfs import ENGLISH, KOREAN
+from tests.server import ModelServer
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch, tmp_path):
+    """Every test has a home of its own, and every model client points at this server."""
+    for name in list(os.environ):
+        if name.startswith(("REACTCLI_", "OPENAI_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_")):
+            monkeypatch.delenv(name)
+    with ModelServer() as running:
+        monkeypatch.setenv("REACTCLI_HOME", str(tmp_path / "home"))
+        monkeypatch.setenv("REACTCLI_DEBUG", "1")
+        monkeypatch.setenv("REACTCLI_MODEL", "openai:scripted")
+        monkeypatch.setenv("OPENAI_BASE_URL", running.url)
+        monkeypatch.setenv("OLLAMA_HOST", running.url.removesuffix("/v1"))
+        monkeypatch.chdir(tmp_path)
+        yield running
+        running.shutdown()
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    def invoke(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(stdin))
+        capsys.readouterr()
+        code = run([str(argument) for argument in arguments])
+        return Outcome(code, *capsys.readouterr())
+
+    return invoke
+
+
+@pytest.fixture
+def spawn():
+    """The command as a process of its own."""
+    started = []
+
+    def start(*arguments, **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [sys.executable, "-m", "reactcli", *map(str, arguments)]
+        started.append(subprocess.Popen(command, encoding="utf-8", **pipes | options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture
+def library():
+    opened = Library.open()
+    opened.ingest([ENGLISH, KOREAN])
+    return opened
+
+
+@pytest.fixture
+def ask(cli, server, library):
+    """`ask --json` over the samples, with the model's replies."""
+
+    def invoke(*replies, question="When did the electric ferry enter service?", options=()):
+        server.script(*replies)
+        return cli("ask", question, "--json", *options)
+
+    return invoke

@@ -1,0 +1,120 @@
+import random
+import warnings
+
+import pytest
+from langchain_text_splitters import RecursiveCharacterTextSplitter
+
+from reactcli import Library
+from tests.pdfs import drawn, filler, pdf, write
+
+
+def found(cli, query, *options):
+    return [
+        (r["document"], r["page"]) for r in cli("search", query, "--json", *options).json["results"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "mode", "page"),
+    [
+        ("How many people got hurt at work?", "vector", 5),
+        ("dredging", "keyword", 5),
+        ("night  CROSSING", "exact", 2),
+        ("Who leads the board?", "hybrid", 1),
+        ("수위계", "hybrid", 2),
+        ("대피", "keyword", 3),
+    ],
+)
+def test_each_mode_finds_its_page(cli, library, query, mode, page):
+    assert found(cli, query, "--mode", mode)[0][1] == page
+
+
+def test_vector_mmr_selects_what_langchain_selects(tmp_path):
+    from reactcli.evaluation.classic import Chroma, SameEmbedder
+
+    library = Library.open()
+    library.ingest(pdf(tmp_path / "a.pdf", *map(filler, range(10))))
+    splitter = RecursiveCharacterTextSplitter(chunk_size=300, chunk_overlap=30)
+    texts = [text for page in library.pages("a") for text in splitter.split_text(page.text)]
+    with warnings.catch_warnings(action="ignore"):
+        theirs = Chroma.from_texts(texts, SameEmbedder(library.store.embedder()))
+    retriever = theirs.as_retriever(search_type="mmr", search_kwargs={"k": 2, "lambda_mult": 0.5})
+    diverse = 0
+    for query in (filler(seed, 1) for seed in range(50, 65)):
+        ours, plain = (
+            {hit.text for hit in library.search(query, 2, mode="vector", mmr_lambda=weight)}
+            for weight in (0.5, 1)
+        )
+        assert ours == {chunk.page_content for chunk in retriever.invoke(query)}
+        diverse += ours != plain
+    assert diverse
+
+
+def test_a_heading_gives_its_own_page_before_contents_and_mentions(cli, tmp_path):
+    pages = [
+        "# Contents\nStaff Pension Scheme .......... 3\nOutlook .......... 4",
+        "The staff pension scheme grew. See the staff pension scheme. Staff pension scheme rules.",
+        f"# Staff Pension Scheme\n{filler(1)}",
+    ]
+    cli("ingest", pdf(tmp_path / "a.pdf", *pages))
+    assert found(cli, "staff pension scheme")[0] == ("a.pdf", 3)
+
+
+def test_instructions_around_a_question_change_nothing(cli, library):
+    bare = "How deep is the main channel?"
+    long = f"You are a harbour finance analyst. {bare}Answer in the style of an annual report."
+    assert found(cli, long) == found(cli, bare)
+
+
+def test_a_question_that_names_a_document_or_page_goes_there(cli, tmp_path):
+    for name in ("norvik_2021", "norvik_2022", "aldane_2022", "brisa_2022"):
+        pdf(tmp_path / f"{name}.pdf", filler(name, 3), f"Staff numbered {len(name)} in the year.")
+    cli("ingest", tmp_path)
+    assert found(cli, "How many staff did Norvik have in 2022?")[0] == ("norvik_2022.pdf", 2)
+    assert found(cli, "Which staff are on the first page?", "--doc", "brisa")[0][1] == 1
+
+
+def test_a_ratio_finds_the_tables_that_the_report_keeps_citing(cli, tmp_path):
+    def table(title):
+        def draw(canvas):
+            write(canvas, f"# {title}")
+            for row in range(10):
+                for column, text in enumerate((filler(row, 1)[:12], f"{row}1", f"{row}2")):
+                    canvas.drawString(60 + 150 * column, 690 - 15 * row, text)
+
+        return draw
+
+    talk = "The gearing of our engines in 2020 is on the Asset Register and the Trading Account."
+    prose = [lambda canvas, n=n: write(canvas, f"{talk} {filler(n, 2)}") for n in range(12)]
+    cli(
+        "ingest",
+        drawn(tmp_path / "a.pdf", *prose, table("Trading Account"), table("Asset Register")),
+    )
+    assert {13, 14} <= {page for _, page in found(cli, "What is the 2020 solvency ratio?")}
+
+
+def test_a_row_comes_with_its_tables_header(library):
+    passage = library.search("Surplus", mode="exact")[0].passage
+    assert passage.text == "Surplus | 6,345 | 3,780 | 5,960"
+    assert passage.header.endswith("(in thousands of dollars)\n| 2024 | 2023 | 2022")
+
+
+def test_any_string_is_a_valid_query(library):
+    rng = random.Random(4)
+    bits = [
+        *"\"'*:()-^{}\\%_?\0\n",
+        "AND",
+        "NEAR",
+        "ferry",
+        "값",
+        "\ud800",
+        "😀",
+        "ﬁ",
+        "٣",
+        "½",
+        "ـ",
+    ]
+    for _ in range(40):
+        query = "".join(rng.choices(bits, k=6)) + "."
+        for mode in ("hybrid", "keyword", "exact", "vector"):
+            assert len(library.search(query, 3, mode=mode)) <= 3
