@@ -52,9 +52,12 @@ class Database:
         with storage_errors(self.path):
             return self._connection().execute(sql, values).fetchall()
 
+    def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
+        return next(iter(self.rows(sql, *values)), None)
+
     def value(self, sql: str, *values: Any) -> Any:
-        rows = self.rows(sql, *values)
-        return rows[0][0] if rows else None
+        row = self.row(sql, *values)
+        return row[0] if row else None
 
     @contextmanager
     def transaction(self, kind: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:

@@ -16,7 +16,7 @@ _JINJA = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=
 
 
 class Prompts:
-    """`prompts("system", ...)` fills a file, and `prompts("feedback.repeat", ...)` a block of one."""
+    """`prompts("system", ...)` fills a file, and `prompts("feedback.repeat", ...)` a block."""
 
     def __init__(self, folder: str | Path | None = None) -> None:
         self._built_in: dict[str, Template] = {}

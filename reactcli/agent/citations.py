@@ -64,13 +64,18 @@ def check(
     ]
 
     def trace(what: str, known: bool, holds: Callable[[Passage], bool]) -> None:
-        if any(holds(evidence.passages[number - 1]) for number in cited):
+        relied_on = [evidence.passages[number - 1] for number in cited]
+        if known or any(map(holds, relied_on)):
             return
-        source = next((n for n in by_fit if holds(evidence.passages[n - 1])), None)
-        if source and attribute and not known:
-            cited[source] = "code"
-        elif not source and not known:
+        # A sentence that restates a cited passage cannot borrow its figure from an unrelated one.
+        claim = next((text[a:b] for a, b in sentences(text) if what in text[a:b]), "")
+        strict = bool(ids) and any(_restates(claim, passage) for passage in relied_on)
+        others = ((number, evidence.passages[number - 1]) for number in by_fit)
+        sources = (n for n, p in others if holds(p) and (not strict or _restates(claim, p)))
+        if not (source := next(sources, None)):
             unsupported.append(what)
+        elif attribute:
+            cited[source] = "code"
 
     if attribute and not cited and by_fit:
         _attribute(text, by_fit, evidence, cited)
@@ -95,6 +100,13 @@ def _attribute(text: str, by_fit: list[int], evidence: Evidence, cited: dict[int
         if len(shared) >= (3 if cited else 1) or (not cited and not stems(text) - {"yes", "no"}):
             cited[number] = "code"
             left -= shared
+
+
+def _restates(claim: str, passage: Passage) -> bool:
+    """Whether one sentence or row of the passage has nearly all of the claim's words."""
+    words = {stem for stem in stems(claim) if not stem[0].isdigit()}
+    shared = (len(words & stems(passage.text[a:b])) for a, b in sentences(passage.text))
+    return len(words) >= 3 and max(shared, default=0) >= 0.85 * len(words)
 
 
 def _fit(passage: Passage, text: str, asked: set[str]) -> float:

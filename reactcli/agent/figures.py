@@ -11,29 +11,23 @@ from reactcli.passages import CELL
 SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "lakh": 5, "crore": 7}
 SCALES |= {"k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9, "tn": 12}
 KOREAN = {"십": 1, "백": 2, "천": 3, "만": 4, "억": 8, "조": 12}
+ANY_UNIT = (3, 4, 6, 8, 9, 12)
 WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen""".split()
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 VALUES = {word: value for value, word in enumerate(WORDS)} | {"dozen": 12, "hundred": 100}
-VALUES |= {
-    w: 20 + 10 * n
-    for n, w in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split())
-}
-VALUES |= dict(
-    zip(
-        "first second third fourth fifth sixth seventh eighth ninth tenth".split(),
-        range(1, 11),
-        strict=True,
-    )
-)
-MONTHS = (
-    "january february march april may june july august september october november december".split()
-)
+VALUES |= {word: 10 * value for value, word in enumerate(TENS, 2)}
+VALUES |= {word: value for value, word in enumerate(ORDINALS, 1)}
+MONTHS = """january february march april may june july august september october november
+december""".split()
 
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,8}(?!\d)|\d{1,30})(?:\.\d{1,40})?"
 _FIGURE = re.compile(
     rf"(?P<korean>(?:{_DIGITS} ?[십백천만억조]{{1,3}} ?){{1,6}}(?:{_DIGITS}(?=[원명개건]))?)"
     rf"|(?P<digits>{_DIGITS}|(?<![\w.])\.\d{{1,40}})\)?"
-    r"(?:[ -]?(?P<scale>thousand|[mb]illion|trillion|lakh|crore|[mbt]n)s?\b|(?P<letter>mm|[kmb])\b)?"
+    r"(?:[ -]?(?P<scale>thousand|[mb]illion|trillion|lakh|crore|[mbt]n)s?\b"
+    r"|(?P<letter>mm|[kmb])\b)?"
     r"(?P<percent> ?(?:%|per ?cent|퍼센트))?",
     re.IGNORECASE,
 )
@@ -41,6 +35,16 @@ _UNIT = re.compile(
     r"(?:\bin|\(|[$€£]) ?(?:[$€£]|USD|US\$)? ?(thousand|million|billion|lakh|crore)s?\b|(['’]000)"
     r"|(?<![\d십백천만억조])([십백천만억조]{1,2}) ?(?:원|달러|명|주|톤|건)",
     re.IGNORECASE,
+)
+_SHORT_YEAR = re.compile(r"(?:['’‘`]|\bFY ?|\d{4}[-–/]|\d/\d\d?/)(\d\d)(?!\d)")
+_DOTTED_DATE = re.compile(
+    r"(?:(?<=['’‘`])\d\d|(?<![\d,.])(?:19|20)\d\d)(?:\.\d\d?){1,2}(?!\d)"
+    r"|(?<![\d,.])\d\d?\.\d\d?(?:\.\d{4}|(?=\.\)|\. ?[기까부]))"
+)
+_RANGE = re.compile(rf"({_DIGITS}) ?(?:to|and|[-–~]) ?\$?{_DIGITS} ([mb]illion|trillion|thousand)")
+_CONTINENTAL = re.compile(  # 1.234,50 and 1 234 and 12,5; but 1.234 alone stays a decimal
+    r"(?<![\d.,])(?!\d+\.\d{3}(?![.,]\d))"
+    r"(?:\d{1,3}(?:[. ]\d{3}){1,6}(?:,\d{1,6})?|\d{1,9},\d\d?)(?!,?\d)"
 )
 _HEDGE = re.compile(
     r"(about|around|approx\w*\.?|roughly|nearly|almost|some|over|under|than|~|≈|약|대략) ?\D{0,3}$",
@@ -108,8 +112,8 @@ def _slack(figure: Figure, hedged: bool) -> Decimal:
     significant = len(digits.rstrip("0"))
     if re.fullmatch(r"(1[5-9]|20)\d\d", figure.text):  # a year is never rounded
         return Decimal(0)
-    if significant and (hedged or (significant > 1 and len(digits) > 3)):
-        return Decimal(5).scaleb(len(digits) - significant - 1)
+    if significant and len(digits) > 1 and (hedged or (significant > 1 and len(digits) > 3)):
+        return min(Decimal(5).scaleb(len(digits) - significant - 1), figure.face / 10)
     return Decimal("0.5") if figure.scale or figure.percent or len(digits) > 1 else Decimal(0)
 
 
@@ -122,13 +126,14 @@ def held(text: str, context: str = "", computed: bool = False) -> tuple[Figure, 
         SCALES[english.lower()] if english else 3 if zeros else sum(map(KOREAN.__getitem__, korean))
         for english, zeros, korean in captions
     )
-    if computed or (not units and CELL in text):
-        units = (3, 4, 6, 8, 9, 12)
+    uncaptioned = not units and CELL in text
     # In a table the per cent sign may stand in a header, and in a range only after the last value.
     rates = computed or bool(re.search("%|percent|per cent|[율률]|비중", context + text, re.I))
     found = []
     for figure in figures(text):
-        found.append(replace(figure, units=() if figure.scale or figure.percent else units))
+        guess = computed or (uncaptioned and len(figure.text) > 2)
+        bare = not (figure.scale or figure.percent)
+        found.append(replace(figure, units=(ANY_UNIT if guess else units) if bare else ()))
         if rates and not figure.scale:
             found.append(replace(figure, percent=True))
         if computed:
@@ -141,26 +146,11 @@ def held(text: str, context: str = "", computed: bool = False) -> tuple[Figure, 
 def _implied(text: str) -> list[Figure]:
     """Figures written another way: as words, inside dates, in a range, or with a decimal comma."""
     values: list[tuple[str | int, int]] = []
-    for year in re.findall(r"(?:['’‘`]|\bFY ?|\d\d\d\d[-–/]|\d/\d\d?/)(\d\d)(?!\d)", text):
+    for year in _SHORT_YEAR.findall(text):
         values += [(f"20{year}", 0), (f"19{year}", 0)]
-    values += (
-        (year, 0) for year in re.findall(r"(?<!\d)(?:19|20)(\d\d)(?=[-–/]\d|\D{0,3}$)", text)
-    )
-    for date in re.findall(
-        r"(?:['’‘`]\d\d|(?<![\d,.])(?:19|20)\d\d|\d\d?)(?:\.\d\d?){1,2}(?=[.월일)]|\.\d{4})|(?:19|20)\d\d(?:\.\d\d?){1,2}",
-        text,
-    ):
-        values += ((part, 0) for part in re.findall(r"\d+", date))
-    for first, word in re.findall(
-        rf"({_DIGITS}) ?(?:to|and|[-–~]) ?\$?[\d.,]+ (\w+illion|thousand)", text
-    ):
-        values.append((first.replace(",", ""), SCALES.get(word, 0)))
-    for number in re.findall(
-        r"(?<![\d.,])\d{1,3}(?:[. ]\d{3}){1,6}(?:,\d{1,6})?(?![\d,])|(?<![\d.,])\d{1,9},\d\d?(?![\d,])",
-        text,
-    ):
-        if not re.fullmatch(r"\d+\.\d+", number):
-            values.append((re.sub("[. ]", "", number).replace(",", "."), 0))
+    values += ((part, 0) for date in _DOTTED_DATE.findall(text) for part in date.split("."))
+    values += ((first.replace(",", ""), SCALES[word]) for first, word in _RANGE.findall(text))
+    values += ((re.sub("[. ]", "", n).replace(",", "."), 0) for n in _CONTINENTAL.findall(text))
     words = re.findall("[a-z]+", text.lower())
     for word, after in zip(words, [*words[1:], ""], strict=False):
         if word in VALUES:

@@ -7,7 +7,7 @@ from reactcli.templates import Prompts
 
 
 def _checked(task: Task, answer: str, attribute: bool = True) -> Checked:
-    asked = "\n".join(turn.question for turn in (*task.turns, task))
+    asked = "\n".join([*(turn.question for turn in task.turns), task.question])
     declined = opening(answer, (NOT_FOUND, VERDICTS[2]))
     return check(answer, task.question, task.evidence, attribute and not declined, asked)
 
@@ -25,9 +25,10 @@ def respond(task: Task, last: Step, model: str) -> Response:
     answer = last.observation if asking_user else str(last.action_input)
     checked = Checked([], []) if asking_user else _checked(task, answer, last.by != "code")
     verdict = (opening(answer, VERDICTS) or VERDICTS[2]) if task.claim else None
+    unsettled = not has_majority(last.votes) if last.votes else task.at_cap
     if asking_user:
         status = "needs_input"
-    elif not has_majority(last.votes) if last.votes else task.at_cap:
+    elif unsettled:
         status = "step_limit"
     elif opening(answer, (NOT_FOUND,)) and not task.claim:
         status = "not_found"

@@ -22,7 +22,11 @@ from reactcli.templates import Prompts
 MAX_UNREADABLE = 3
 MAX_SHRINKS = 4
 VERIFY_STEPS = 5
-PROTOCOLS = {"json": JsonProtocol, "tools": ToolsProtocol, "guided": GuidedProtocol}
+PROTOCOLS: dict[str, Callable[[Setup], Asking]] = {
+    "json": JsonProtocol,
+    "tools": ToolsProtocol,
+    "guided": GuidedProtocol,
+}
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Runner:
         self._setup = Setup(
             model, self.call, self.toolbox, prompts, settings.lang, think, documents
         )
-        asking: Asking = PROTOCOLS[self.protocol](self._setup)
+        asking = PROTOCOLS[self.protocol](self._setup)
         can_search = bool(self.toolbox.find("doc_search"))
         self._worker = Worker(asking, settings.strategy, settings.samples, can_search)
         self._tasks: dict[str, Task] = {}
@@ -132,8 +136,9 @@ class Runner:
             task.hint, task.upcoming = "", task.upcoming[1:]
             if task.at_cap or step.is_last:
                 task.upcoming = []
-            for event in (step, *task.upcoming[:1]):
-                self.listener(event)
+            self.listener(step)
+            if task.upcoming:
+                self.listener(task.upcoming[0])
             recent = task.steps[-MAX_UNREADABLE:]
             if len(recent) == MAX_UNREADABLE and not any(step.action for step in recent):
                 raise ModelError(outcome.unreadable(self.model.name, step))

@@ -90,7 +90,7 @@ class Response:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Response":
-        parts = {
+        parts: dict[str, Any] = {
             "citations": [Citation(**citation) for citation in data["citations"]],
             "steps": [Step(**s | {"passages": tuple(s["passages"])}) for s in data["steps"]],
             "usage": Usage(**data["usage"]),

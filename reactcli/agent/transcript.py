@@ -48,7 +48,7 @@ def build(
     """Old observations are shortened first, and earlier turns get what room is left."""
     asked = prompts("turn.question", question=task.question, claim=task.claim)
     ending = [prompts("turn.hint", hint=task.hint) if task.hint else "", closing]
-    tail = [HumanMessage(text) for text in ending if text]
+    tail: list[BaseMessage] = [HumanMessage(text) for text in ending if text]
     budget -= estimate_tokens(system + asked) + _size(tail)
     share = 0.7 if task.turns else 1
     now = _fitted(task.steps, render, prompts, int(budget * share))

@@ -9,7 +9,7 @@ from reactcli.cli import output
 from reactcli.cli.options import Json
 from reactcli.errors import UsageError
 
-USAGE = "Write `config`, `config get NAME`, `config set NAME VALUE`, `config unset NAME` or `config path`."
+USAGE = "After `config` write nothing, `get NAME`, `set NAME VALUE`, `unset NAME` or `path`."
 
 
 def _words(incomplete: str) -> list[str]:

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -37,7 +39,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for name, function in {
+COMMANDS: dict[str, Callable[..., int | None]] = {
     "ingest": ingest.ingest,
     "ask": ask.ask,
     "chat": chat.chat,
@@ -53,7 +55,8 @@ for name, function in {
     "doctor": doctor.doctor,
     "config": config.config,
     "mcp": mcp.mcp,
-}.items():
+}
+for name, function in COMMANDS.items():
     app.command(name)(command(function))
 
 
@@ -79,11 +82,8 @@ def run(arguments: list[str]) -> int:
     output.start(as_json="--json" in arguments)
     try:
         code = app(arguments, prog_name="reactcli", standalone_mode=False)
-        sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         code = 130
-    except BrokenPipeError:
-        return 0
     except ReactError as error:
         return output.fail(str(error), error.exit_code)
     except Exception as error:
@@ -113,8 +113,6 @@ def main() -> None:
             reconfigure(encoding="utf-8", errors="replace")
     code = run(sys.argv[1:])
     # Everything is committed by now. Leaving at once spares the wait for models to unload.
-    try:
+    with suppress(BrokenPipeError):
         sys.stdout.flush()
-    except BrokenPipeError:
-        code = 0
     os._exit(code)

@@ -1,5 +1,6 @@
 """`reactcli show`."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -41,7 +42,7 @@ def show(
     elif not image:
         output.note(place(document.name, shown.number, shown.label))
         cuts = [0, *(cut for span in spans for cut in span), len(shown.text)]
-        pieces = [shown.text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+        pieces = [shown.text[start:end] for start, end in pairwise(cuts)]
         output.say(*((piece, "reverse" * (at % 2)) for at, piece in enumerate(pieces)))
     if highlight and not found:
         output.note(f"{highlight!r} was not found on this page, so it is not marked.", "yellow")

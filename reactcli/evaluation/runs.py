@@ -87,7 +87,7 @@ class Evaluation:
                     key = json.dumps([name, asdict(question), [d.key for d in scope]])
                     key = hashlib.sha256(key.encode()).hexdigest()
                     if key in kept:
-                        results[name].append(Record(**kept[key] | {"question": question}))
+                        results[name].append(replace(Record(**kept[key]), question=question))
                         continue
                     results[name].append(record := system(question, target, scope))
                     if record.status != "failed":

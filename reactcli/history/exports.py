@@ -76,7 +76,7 @@ def is_good(run: Run) -> bool:
     return (
         response.status == "answered"
         and not response.unsupported
-        and run.correct not in (0, False)
+        and run.correct is not False
         and bool(run.system)
         and all(citation.id in seen for citation in response.citations)
     )

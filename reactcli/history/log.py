@@ -1,6 +1,7 @@
 """The log: every run, saved as it goes."""
 
 import json
+import sqlite3
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import PurePath
@@ -90,13 +91,7 @@ class Log(Database):
             search,
             limit,
         )
-        return [
-            Run(
-                *(row[column] for column in ("started", "library", "session", "correct", "system")),
-                Response.from_dict(json.loads(row["response"])),
-            )
-            for row in reversed(rows)
-        ]
+        return [_run(row) for row in reversed(rows)]
 
     def find(self, name: str) -> Run:
         """A run by the start of its id, or `last`."""
@@ -114,7 +109,8 @@ class Log(Database):
 
     def conversation(self, session: str) -> tuple[list[Response], Evidence]:
         """A session's turns, and its passages under the ids that they had."""
-        evidence, passages = Evidence(), {}
+        evidence = Evidence()
+        passages: dict[int, Passage] = {}
         for (stored,) in self.rows(
             "SELECT evidence FROM runs WHERE session = ? ORDER BY rowid", session
         ):
@@ -135,3 +131,9 @@ class Log(Database):
         with self.transaction() as db:
             db.executemany("DELETE FROM runs WHERE id = ?", [(run.response.run,) for run in runs])
         self.scrub()
+
+
+def _run(row: sqlite3.Row) -> Run:
+    correct = None if row["correct"] is None else bool(row["correct"])
+    response = Response.from_dict(json.loads(row["response"]))
+    return Run(row["started"], row["library"], row["session"], correct, row["system"], response)

@@ -47,16 +47,14 @@ class Catalog(Database):
             rows = self.rows(
                 f"""SELECT id, key, sha256, title, language, pages, chunks, unread, EXISTS (
                         SELECT 1 FROM chunks c INDEXED BY chunks_pending WHERE NOT indexed
-                        AND c.id >= d.id << {SHIFT} AND c.id < d.id + 1 << {SHIFT})
+                        AND c.id >= d.id << {SHIFT} AND c.id < d.id + 1 << {SHIFT}) AS pending
                     FROM documents d"""
             )
-        names = short_names([paths[row["id"]][0] for row in rows])
-        documents = [
-            Document(
-                r[0], r[1], name, tuple(paths[r[0]]), *r[2:7], tuple(json.loads(r[7])), r[8] > 0
-            )
-            for r, name in zip(rows, names, strict=True)
-        ]
+        documents = []
+        for row, name in zip(rows, short_names([paths[r["id"]][0] for r in rows]), strict=True):
+            fields: dict[str, Any] = dict(row, name=name, paths=tuple(paths[row["id"]]))
+            fields.update(unread=tuple(json.loads(row["unread"])), pending=bool(row["pending"]))
+            documents.append(Document(**fields))
         return sorted(documents, key=lambda document: document.name)
 
     def pages(self, document: int, first: int = 1, last: int = (1 << SHIFT) - 1) -> list[Page]:
@@ -100,10 +98,10 @@ class Catalog(Database):
                     [json.dumps(content.unread), ocr, same],
                 )
                 return int(same)
+            about = content.title, content.language, len(content.pages), len(spans)
             document = db.execute(
                 "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-                [key, sha256, content.title, content.language, len(content.pages), len(spans)]
-                + [json.dumps(content.bookmarks), json.dumps(content.unread), ocr],
+                [key, sha256, *about, *map(json.dumps, (content.bookmarks, content.unread)), ocr],
             ).lastrowid
             assert document
             _add_text(db, document << SHIFT, content.pages, spans)
@@ -162,10 +160,10 @@ def _add_text(db: sqlite3.Connection, base: int, pages: list[Page], spans: list[
         )
 
     for page in pages:
+        layout = *page.body, json.dumps(page.headings), page.figures
         db.execute(
             "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [base + page.number, page.label, page.text, *page.body]
-            + [json.dumps(page.headings), page.figures],
+            [base + page.number, page.label, page.text, *layout],
         )
         index("page_words", base + page.number, page.text[slice(*page.body)])
         if page.headings:

@@ -84,10 +84,11 @@ def _matches(documents: list[Document], name: str) -> list[Document]:
         or where(lambda path: path.endswith((f"/{wanted}", f"/{wanted}.pdf")))
         or where(lambda path: wanted in path.rpartition("/")[2])
     )
-    if not found and any(char in wanted for char in "*?["):
-        if found := where(lambda path: fnmatchcase(path.rpartition("/")[2], wanted)) or where(
-            lambda path: "/" in wanted and fnmatchcase(path, f"*{wanted}")
-        ):
+    if not found and {*"*?["} & {*wanted}:
+        pattern = f"*{wanted}" if "/" in wanted else wanted
+        depth = slice(None) if "/" in wanted else slice(-1, None)
+        found = where(lambda path: fnmatchcase("/".join(path.split("/")[depth]), pattern))
+        if found:
             return found
     found = found or where(lambda path: "/" in wanted and wanted in path)
     if len(found) > 1:

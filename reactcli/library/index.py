@@ -52,7 +52,8 @@ class VectorIndex(Protocol):
 def chroma_settings() -> Any:
     from chromadb.config import Settings
 
-    return Settings(anonymized_telemetry=False, _env_file=None)
+    no_dotenv: dict[str, Any] = {"_env_file": None}  # or a .env in this folder could redirect it
+    return Settings(anonymized_telemetry=False, **no_dotenv)
 
 
 def query(collection: Any, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
@@ -99,7 +100,7 @@ class EmbeddedIndex:
 
     def is_sound(self) -> bool:
         with self._locked(), suppress(ChromaError), self._chroma_errors():
-            return self._connect()
+            return self._connect() and self._stamped(True)
         return False
 
     def rebuild(self) -> None:
@@ -125,10 +126,20 @@ class EmbeddedIndex:
         with self._locked():
             with suppress(ChromaError), self._chroma_errors():
                 if self._connect():
-                    return work()
+                    return self._stamped(work())
             with self._chroma_errors():
                 self._rebuild()
-                return work()
+                return self._stamped(work())
+
+    def _files(self) -> str:
+        files = sorted((self._folder / self._catalog.get("index")).glob("*/*"))
+        return str([(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+
+    def _stamped(self, result: T) -> T:
+        """Record the state of the graph's files, which even a query may change."""
+        if (files := self._files()) != self._catalog.get("files"):
+            self._catalog.set(files=files)
+        return result
 
     @contextmanager
     def _chroma_errors(self) -> Iterator[None]:
@@ -148,6 +159,9 @@ class EmbeddedIndex:
             return False
         state = self._catalog.get("index"), self._catalog.get("generation")
         if state != self._seen:
+            # Files that something else has changed can crash Chroma, so they are never opened.
+            if self._files() != self._catalog.get("files"):
+                return False
             self._open_folder(state[0])
             if self._collection.count() != self._catalog.get("indexed") or not self._finds():
                 return False
@@ -203,4 +217,5 @@ class EmbeddedIndex:
             path.chmod(0o700 if path.is_dir() else 0o600)
         generation = (catalog.get("generation") or 0) + 1
         catalog.set(dirty=0, generation=generation, indexed=self._collection.count())
+        self._stamped(None)
         self._seen = catalog.get("index"), generation

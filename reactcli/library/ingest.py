@@ -75,52 +75,60 @@ class Ingest:
 
     def _take(self, path: Path) -> FileResult:
         catalog, name, stamp = self.store.catalog, str(path), files.stamp(path)
-        [before] = catalog.rows(
+        before = catalog.row(
             "SELECT * FROM files JOIN documents ON id = document WHERE path = ?", name
-        ) or [None]
-        sha256 = before["sha256"] if before and before["stamp"] == stamp else files.sha256(path)
-        [same] = catalog.rows("SELECT * FROM documents WHERE sha256 = ? LIMIT 1", sha256) or [None]
-        content = None
+        )
+        untouched = before and before["stamp"] == stamp
+        sha256 = before["sha256"] if before and untouched else files.sha256(path)
+        same = catalog.row("SELECT * FROM documents WHERE sha256 = ?", sha256)
         if not same or self._needs_ocr(same["unread"], same["ocr"]):
-            content = self._read(path)
-            recipe = self._recipe
-            spans = list(chunking.split(content.pages, recipe.chunk_size, recipe.chunk_overlap))
-            if recipe.embedder != "local" and not self.store.stored_recipe():
-                self.store.embedder(recipe).embed(["ready"])  # a library never adopts a typo
+            result = self._store(name, stamp, sha256, self._read(path))
+        elif untouched:
+            result = FileResult(name, "unchanged")
+        else:
+            result = self._store(name, stamp, sha256, None)
+        if row := catalog.row("SELECT * FROM documents WHERE sha256 = ?", sha256):
+            self._touched[name], result.pages, result.chunks = (
+                row["id"],
+                row["pages"],
+                row["chunks"],
+            )
+            if unread := json.loads(row["unread"]):
+                result.message = f"{result.message} {self._unread(unread)}".strip()
+        return result
 
-        result = FileResult(name, "unchanged")
+    def _store(self, name: str, stamp: str, sha256: str, content: Content | None) -> FileResult:
+        """Give a path its new content or, with None, a content that the library already has."""
+        catalog, recipe = self.store.catalog, self._recipe
+        pages = content.pages if content else []
+        spans = (
+            list(chunking.split(pages, recipe.chunk_size, recipe.chunk_overlap)) if pages else []
+        )
+        if recipe.embedder != "local" and not self.store.stored_recipe():
+            self.store.embedder(recipe).embed(["ready"])  # a library never adopts a typo
         with catalog.transaction():
             known = catalog.value("SELECT document FROM files WHERE path = ?", name)
             document = catalog.value("SELECT id FROM documents WHERE sha256 = ?", sha256)
-            if self.store.recipe() != self._recipe or not (document or content):
+            if self.store.recipe() != recipe or not (document or content):
                 raise ReadError("Another process changed the library meanwhile. Ingest it again.")
-            replaced = known and (content or known != document)
-            old = [page.version for page in catalog.pages(known)] if replaced else []
+            old = [page.version for page in catalog.pages(known or 0)]
             if content:
-                self.store.adopt(self._recipe)
+                self.store.adopt(recipe)
                 document = catalog.add(sha256, content, spans, self.store.settings.ocr)
-            if not known and not content:
-                result.message = self._note_twin(document, name)
-            if not before or (before["stamp"], known) != (stamp, document):
-                catalog.link(name, document, stamp)
-            if known and known != document:
-                result.status = "updated"
-                new = [page.version for page in catalog.pages(document)]
-                result.changed_pages = _changed(old, new)
-                changed = page_ranges(result.changed_pages)
-                result.message = (
-                    f"Changed pages: {changed}." if changed else "Its text is the same."
+            catalog.link(name, document, stamp)
+            if known == document:
+                return FileResult(name, "unchanged")
+            if known:
+                changed = _changed(old, [page.version for page in catalog.pages(document)])
+                said = (
+                    f"Changed pages: {page_ranges(changed)}."
+                    if changed
+                    else "Its text is the same."
                 )
-            elif not known and content:
-                result.status = "added"
-            [row] = catalog.rows(
-                "SELECT pages, chunks, unread FROM documents WHERE id = ?", document
-            )
-        self._touched[name] = document
-        result.pages, result.chunks = row["pages"], row["chunks"]
-        if unread := json.loads(row["unread"]):
-            result.message = f"{result.message} {self._unread(unread)}".strip()
-        return result
+                return FileResult(name, "updated", message=said, changed_pages=changed)
+            if content:
+                return FileResult(name, "added")
+            return FileResult(name, "unchanged", message=self._note_twin(document, name))
 
     def _needs_ocr(self, unread: str, mode_used: str) -> bool:
         mode = self.store.settings.ocr
@@ -153,12 +161,10 @@ class Ingest:
 
     def _note_twin(self, document: int, name: str) -> str:
         catalog = self.store.catalog
-        paths = [
-            row[0] for row in catalog.rows("SELECT path FROM files WHERE document = ?", document)
-        ]
+        others = "SELECT path FROM files WHERE document = ? AND path != ?"
+        paths = [row[0] for row in catalog.rows(others, document, name)]
         # A team's paths are on other people's machines, so their absence here says nothing.
         gone = [p for p in paths if not os.path.exists(p) and not self.store.settings.chroma_url]
-        catalog.link(name, document, "")
         for path in gone:
             catalog.unlink(path)
         return f"Moved from {gone[0]}." if gone else f"The same content as {paths[0]}."

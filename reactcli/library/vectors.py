@@ -53,7 +53,7 @@ def check_dimensions(catalog: Catalog, vectors: "Vectors") -> None:
     if stored and stored != vectors.shape[1]:
         raise ModelError(
             f"The embedder gave vectors of {vectors.shape[1]} numbers, but this library's have "
-            f"{stored}. Point it at the server it was built with, or run `reactcli ingest --rebuild`."
+            f"{stored}. Use the server it was built with, or run `reactcli ingest --rebuild`."
         )
 
 

@@ -36,7 +36,8 @@ def convert(source: Path, target: Path) -> None:
         if name.endswith(("q_proj.weight", "k_proj.weight")):
             # llama.cpp rotates neighbouring pairs; the checkpoint rotates halves.
             shape = weights.shape
-            weights = weights.reshape(heads, 2, -1, shape[1]).swapaxes(1, 2).reshape(shape)
+            half = config["hidden_size"] // heads // 2
+            weights = weights.reshape(-1, 2, half, shape[1]).swapaxes(1, 2).reshape(shape)
         ours = names[name.removesuffix(".weight")] + ".weight"
         if weights.ndim == 2:
             out.add_tensor(ours, gguf.quantize(weights, Q8), raw_dtype=Q8)

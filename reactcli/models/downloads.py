@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,7 +43,7 @@ CHAT = Published(
 
 
 def cached(model: Published) -> Path | None:
-    """The folder that holds all of the model's files. The hub shows a file only once it is whole."""
+    """The folder with all of the model's files. The hub shows a file only once it is whole."""
     from huggingface_hub import constants
 
     root = Path(constants.HF_HUB_CACHE) / f"models--{model.repo.replace('/', '--')}"
@@ -99,6 +98,6 @@ def _write_whole(target: Path, write: Callable[[Path], None]) -> None:
         write(draft)
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        shutil.move(draft, target)
+        draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

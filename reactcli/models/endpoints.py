@@ -19,7 +19,8 @@ ATTEMPTS = 4
 MAX_WAIT = 60
 _TOO_LARGE = re.compile(
     r"context.{0,12}(length|size|window)|too (large|long|many (tokens|inputs))|batch size"
-    r"|max(imum)?.{0,25}(tokens per request|batch|inputs)|max_tokens_per_request|exceeds? the (max|lim)",
+    r"|max(imum)?.{0,25}(tokens per request|batch|inputs)|max_tokens_per_request"
+    r"|exceeds? the (max|lim)",
     re.IGNORECASE,
 )
 

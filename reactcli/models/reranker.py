@@ -4,17 +4,24 @@ The model is published as safetensors only, and llama.cpp ignores the segment id
 the query from the passage. Its six layers are therefore run as published, with NumPy.
 """
 
+import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
+from threadpoolctl import ThreadpoolController
 from tokenizers import Tokenizer, Truncation
+
+from reactcli.machine import cores
 
 HEADS = 12
 LAYERS = 6
 MAX_TOKENS = 256
+MAX_BATCH = 5
 
 Matrix = NDArray[np.float32]
 
@@ -24,11 +31,19 @@ class Reranker:
         weights = load_file(folder / "model.safetensors")
         self._weights = {name.removeprefix("bert."): w for name, w in weights.items()}
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        self._blas, self._turn = ThreadpoolController().select(user_api="blas"), threading.Lock()
 
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         """One logit a text: above 0 is a likely answer, below -5 an unlikely one."""
-        if not texts:
-            return []
+        # A share of the texts for each core is faster than BLAS's own threads, which do only the
+        # products, and which spin against any other busy process.
+        size = min(MAX_BATCH, -(-len(texts) // cores())) or 1
+        shares = [texts[start : start + size] for start in range(0, len(texts), size)]
+        with self._turn, self._blas.limit(limits=1), ThreadPoolExecutor(cores()) as pool:
+            scored = pool.map(partial(self._score, query), shares)
+            return [logit for share in scored for logit in share]
+
+    def _score(self, query: str, texts: Sequence[str]) -> list[float]:
         pairs = self._tokenizer.encode_batch(
             [(query, text) for text in texts], padding=None, truncation=Truncation(MAX_TOKENS)
         )

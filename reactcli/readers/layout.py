@@ -109,7 +109,7 @@ def _row(words: list[Word]) -> Row:
     cells = [Cell([words[0]], words[0].left, words[0].right)]
     for word, gap in zip(words[1:], gaps, strict=True):
         last = cells[-1]
-        opened = len(last.words) == 1 and _OPENER.fullmatch(last.words[0].text)
+        opened = len(last.words) == 1 and bool(_OPENER.fullmatch(last.words[0].text))
         if opened and len(cells) > 1:
             opened = last.words[0].text in "$€£¥₩(△▲"
         priced = word.text == "$" and FIGURE.fullmatch(last.words[-1].text)

@@ -9,10 +9,11 @@ import sys
 from functools import cache
 from itertools import groupby
 from statistics import median
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from reactcli.errors import ReadError
 from reactcli.readers.pages import SOFT_HYPHEN, Word
+from reactcli.words import language
 
 if TYPE_CHECKING:
     import pypdfium2 as pdfium
@@ -55,37 +56,61 @@ def read_words(page: "pdfium.PdfPage") -> tuple[list[Word], int]:
     # The guess needs a few lines of text, so a poor reading is tried the other ways up as well.
     for turn in dict.fromkeys((int(guess[1]) if guess else page.get_rotation(), 0, 180, 90, 270)):
         turned = image.rotate(-turn, expand=True)
-        rows = _recognise(turned, "3") or ([] if guess else _recognise(turned, "6"))
-        sure = [r for r in rows if float(r[10]) > 70 and (int(r[8]) > int(r[9]) or len(r[11]) < 3)]
-        score = sum(len(row[11]) for row in sure)
-        share = score / max(1, sum(len(row[11]) for row in rows))
+        marks = _recognise(turned, "3")
+        # Tesseract's page analysis tears lines of Hangul apart, and overlooks a lone line.
+        if language(" ".join(m.text for m in marks)) == "Korean" or not (marks or guess):
+            marks = _recognise(turned, "6")
+        level = [mark for mark in marks if mark.width > mark.height or len(mark.text) < 3]
+        score = sum(len(mark.text) for mark in level if mark.confidence > 70)
+        share = score / max(1, sum(len(mark.text) for mark in marks))
         if score > best[0] and share > 0.4:
-            best = score, _words(rows, scale), turn
+            best = score, _words(marks, scale), turn
         if share > 0.7 and (guess or score > 12):
             break
     return best[1], best[2]
 
 
-def _recognise(image: "Image", mode: str) -> list[list[str]]:
-    table = _tesseract(image, "-l", "+".join(languages()), "--psm", mode, "tsv")
-    rows = [line.split("\t") for line in table.splitlines()[1:]]
-    return [row for row in rows if len(row) == 12 and row[11].strip()]
+class _Mark(NamedTuple):
+    """A word or, in Hangul, a syllable, with its box in pixels."""
+
+    text: str
+    line: tuple[str, ...]
+    left: int
+    top: int
+    width: int
+    height: int
+    confidence: float
+    spaced: bool
 
 
-def _words(rows: list[list[str]], scale: float) -> list[Word]:
+def _recognise(image: "Image", mode: str) -> list[_Mark]:
+    """The table gives the boxes, and only the plain text says where the spaces are."""
+    options = ["-l", "+".join(languages()), "--psm", mode, "-c", "preserve_interword_spaces=1"]
+    lines = [line.split("\t") for line in _tesseract(image, *options, "tsv", "txt").splitlines()]
+    text, at, marks = "\n".join(line[0] for line in lines if len(line) == 1), 0, []
+    for row in lines:
+        if len(row) == 12 and row[0] == "5" and (word := row[11].strip()):
+            found = text.find(word, at)
+            left, top, width, height = map(int, row[6:10])
+            box = left, top, width, height
+            marks.append(_Mark(word, tuple(row[2:5]), *box, float(row[10]), found != at))
+            at = found + len(word) if found >= 0 else at
+    return marks
+
+
+def _words(marks: list[_Mark], scale: float) -> list[Word]:
     words: list[Word] = []
-    for _, group in groupby(rows, key=lambda row: row[2:5]):
-        line = [(row[11], *(int(value) / scale for value in row[6:10])) for row in group]
+    for _, group in groupby(marks, key=lambda mark: mark.line):
+        line = list(group)
         # Ink boxes vary with the letters; the layout wants one height a line, as fonts give.
-        height = 1.25 * sorted(word[4] for word in line)[len(line) * 3 // 4]
-        middle = median(word[2] + word[4] / 2 for word in line)
-        for index, (text, left, _top, width, _height) in enumerate(line):
-            # Tesseract gives Hangul a syllable at a time.
-            syllable = re.search("[가-힣]", text + words[-1].text[-1]) if index else None
-            if syllable and left - words[-1].right < 0.24 * height:
-                text, left, width = words[-1].text + text, words[-1].left, width + left
-                width -= words.pop().left
-            words.append(Word(text, left, middle - height / 2, left + width, middle + height / 2))
+        reach = 0.625 * sorted(mark.height for mark in line)[len(line) * 3 // 4] / scale
+        middle = median(mark.top + mark.height / 2 for mark in line) / scale
+        for mark in line:
+            left, right = mark.left / scale, (mark.left + mark.width) / scale
+            if mark.spaced or mark is line[0]:
+                words.append(Word(mark.text, left, middle - reach, right, middle + reach))
+            else:
+                words[-1] = words[-1]._replace(text=words[-1].text + mark.text, right=right)
         if re.search("[a-z]-$", words[-1].text):
             words[-1] = words[-1]._replace(text=words[-1].text[:-1] + SOFT_HYPHEN)
     return words

@@ -130,8 +130,8 @@ def _annotations(page: pdfium.PdfPage, words: list[Word]) -> list[str]:
                     f"{_text(raw.FPDFAnnot_GetFormFieldName, page.formenv, note)}: {value}"
                 )
         elif kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
-            if comment := _text(raw.FPDFAnnot_GetStringValue, note, b"Contents"):
-                notes.append(f"Comment: {comment}")
+            comment = _text(raw.FPDFAnnot_GetStringValue, note, b"Contents")
+            notes += [f"Comment: {comment}"] if comment else []
         raw.FPDFPage_CloseAnnot(note)
     return list(dict.fromkeys(notes))
 

@@ -50,7 +50,7 @@ def _columns(rows: list[Row]) -> list[list[float]]:
     filled = [{i for i, r in enumerate(rows) if _fills(r, span)} for span in columns]
     for at in reversed(range(1, len(columns))):
         header_alone = {0} in (filled[at], filled[at - 1]) and len(rows) > 2
-        if header_alone and not filled[at] & filled[at - 1] and (at > 1 or filled[0] == {0}):
+        if header_alone and not filled[at] & filled[at - 1]:
             columns[at - 1][1] = columns.pop(at)[1]
             filled[at - 1] |= filled.pop(at)
     return columns

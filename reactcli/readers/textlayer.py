@@ -23,22 +23,23 @@ _BOLD = re.compile(rb"bold|black|heavy|demi|medi$|cmbx|sfbx", re.IGNORECASE)
 
 def read_words(page: pdfium.PdfPage) -> tuple[list[Word], int]:
     """The words, and the clockwise turn in degrees that makes the unrotated page's text upright."""
+    shown_as = page.get_rotation()
     textpage = page.get_textpage()
+    turn = _upright(textpage)
+    if turn != shown_as:  # PDFium orders the text as if the page's rotation made it upright
+        textpage.close()
+        page.set_rotation(turn)
+        textpage = page.get_textpage()
+        page.set_rotation(shown_as)
     handle, count = textpage.raw, textpage.count_chars()
     text = textpage.get_text_range()
     if len(text) != count:  # offsets must be character indices
         text = "".join(chr(min(raw.FPDFText_GetUnicode(handle, i), 0x10FFFF)) for i in range(count))
-    matches = list(_WORD.finditer(text))
-    sample = matches[:: len(matches) // 25 + 1]
-    angles = Counter(
-        round(math.degrees(raw.FPDFText_GetCharAngle(handle, m.start())) / 90) % 4 for m in sample
-    )
-    turn = -90 * angles.most_common(1)[0][0] % 360 if angles else 0
     x0, y0, x1, y1 = page.get_bbox()
     width, height = x1 - x0, y1 - y0
     first, last, font = raw.FS_RECTF(), raw.FS_RECTF(), ctypes.create_string_buffer(128)
     words = []
-    for match in matches:
+    for match in _WORD.finditer(text):
         raw.FPDFText_GetLooseCharBox(handle, match.start(), first)
         raw.FPDFText_GetLooseCharBox(handle, match.end() - 1, last)
         left, right = min(first.left, last.left) - x0, max(first.right, last.right) - x0
@@ -71,10 +72,24 @@ def read_words(page: pdfium.PdfPage) -> tuple[list[Word], int]:
     return words, turn
 
 
+def _upright(textpage: pdfium.PdfTextPage) -> int:
+    count = textpage.count_chars()
+    angles = Counter(
+        round(math.degrees(raw.FPDFText_GetCharAngle(textpage.raw, index)) / 90) % 4
+        for index in range(0, count, count // 40 + 1)
+        if not raw.FPDFText_IsGenerated(textpage.raw, index)
+    )
+    return -90 * angles.most_common(1)[0][0] % 360 if angles else 0
+
+
 def _unreversed(textpage: pdfium.PdfTextPage, start: int, word: str) -> str:
-    """PDFium reverses right-to-left text, and with it the letters within a ligature."""
-    glyphs = groupby(enumerate(word, start), lambda c: textpage.get_charbox(c[0], loose=True))
-    return "".join(char for _, glyph in glyphs for _, char in reversed(list(glyph)))
+    """PDFium reverses most right-to-left words, the letters within a ligature too, but not all."""
+    boxed = groupby(enumerate(word, start), lambda c: textpage.get_charbox(c[0], loose=True))
+    glyphs = [(box[0], "".join(char for _, char in chars)) for box, chars in boxed]
+    lettered = [left for left, chars in glyphs if chars.isalpha() and RIGHT_TO_LEFT.match(chars)]
+    if lettered and lettered[0] < lettered[-1]:
+        return "".join(chars for _, chars in reversed(glyphs))
+    return "".join(chars[::-1] for _, chars in glyphs)
 
 
 def _spelled(word: str) -> str:

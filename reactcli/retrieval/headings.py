@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from reactcli.library.catalog import Catalog
 from reactcli.readers.pages import Page
@@ -70,4 +71,4 @@ def _is_listed(page: Page, start: int) -> bool:
     """One of many heading-like lines in a row, as on a contents page."""
     at = next(index for index, heading in enumerate(page.headings) if heading[0] == start)
     near = page.headings[max(0, at - 3) : at + 4]
-    return sum(b[0] - a[1] < 8 for a, b in zip(near, near[1:], strict=False)) >= 4
+    return sum(b[0] - a[1] < 8 for a, b in pairwise(near)) >= 4

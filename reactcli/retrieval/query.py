@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from itertools import pairwise
 
 from reactcli.library.documents import Document
 from reactcli.passages import sentences
@@ -14,7 +15,8 @@ _INSTRUCTION = re.compile(
     r"(you are|you're|you must|you should|i am|i'm|i need|i want|i would|we need|we are|act as"
     r"|assume|imagine|pretend|answer|respond|reply|round|format|represent|write|return|express"
     r"|keep|cite|quote|think|be (brief|concise|precise)|guess|if\b.*\b(say|state|answer|explain)"
-    r"|(give|provide|show|state|present|put) (me )?(your|the|an?) (final )?(answer|work|reason|result)"
+    r"|(give|provide|show|state|present|put) (me )?(your|the|an?) (final )?"
+    r"(answer|work|reason|result)"
     r"|(the|your) answer|thank|for example|e\.g)\b"
     r"|.*(답하|답변|답해|대답|당신은|너는 )",
     re.IGNORECASE,
@@ -63,9 +65,7 @@ def named_documents(query: str, documents: list[Document]) -> list[Document]:
     asked = stems(query)
     asked |= {f"20{year}" for year in re.findall(r"\bFY ?'?(\d\d)\b", query, re.IGNORECASE)}
     words = re.findall(r"[a-z]+", query.lower())
-    asked |= stems(
-        " ".join(first + second for first, second in zip(words, words[1:], strict=False))
-    )
+    asked |= stems(" ".join(first + second for first, second in pairwise(words)))
     names = {
         document: stems(f"{document.name.rpartition('.')[0]} {document.title}")
         for document in documents

@@ -18,7 +18,7 @@ def is_weak(query: str, passages: list[Passage], best: float | None, missing: li
     asked = stems(focus(query))
     found = stems(" ".join(f"{p.section} {p.header} {p.text}" for p in passages))
     cover = len(asked & found) / max(1, len(asked))
-    if best is None:
+    if best is None or (missing and not cover):
         return cover < 0.3
     return best < SURE and cover < (0.7 if best < DOUBTFUL or missing else 0.5)
 

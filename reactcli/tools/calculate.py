@@ -4,6 +4,7 @@ import ast
 import decimal
 import operator
 import re
+import statistics
 import unicodedata
 import warnings
 from collections.abc import Callable
@@ -32,13 +33,13 @@ OPERATORS: dict[type, Callable[..., Decimal]] = {
     ast.UAdd: operator.pos,
 }
 FUNCTIONS: dict[str, Callable[..., Decimal]] = {
-    "abs": lambda value: abs(value),
+    "abs": Decimal.copy_abs,
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
     "sum": lambda *values: sum(values, Decimal(0)),
-    "mean": lambda *values: sum(values, Decimal(0)) / len(values),
-    "sqrt": lambda value: value.sqrt(),
-    "round": lambda value, places=Decimal(0): value.quantize(Decimal(1).scaleb(-places)),
+    "mean": lambda *values: statistics.mean(values),
+    "sqrt": Decimal.sqrt,
+    "round": lambda value, *places: value.quantize(Decimal(1).scaleb(-sum(places))),
 }
 
 

@@ -66,7 +66,11 @@ class Summarizer:
             defuse(piece.text) if small else evidence.show(number)
             for number, piece in enumerate(evidence.passages, 1)
         ]
-        values = {"about": about, "cite": not small, "language": self.lang or document.language}
+        values: dict[str, object] = {
+            "about": about,
+            "cite": not small,
+            "language": self.lang or document.language,
+        }
         values["words"] = min(300, room // 20)
         for stage in ("part", *["whole"] * 20):
             groups, texts = _grouped(texts, room), []

@@ -51,6 +51,13 @@ def test_what_is_not_a_claim_is_not_flagged():
     assert check("See page 8 [1].", "", evidence).unsupported == ["8"]
 
 
+def test_a_figure_cannot_be_borrowed_from_an_unrelated_passage():
+    texts = "The pier is 40 metres long.", "The inn has 90 beds."
+    evidence = Evidence([Passage("a.pdf", 1, None, text) for text in texts])
+    assert check("The pier is 90 metres long [1].", "", evidence).unsupported == ["90"]
+    assert check("The pier is long, and the inn has 90 beds [1].", "", evidence).unsupported == []
+
+
 READ = act("read_page", {"document": "harbour", "page": 4})
 
 

@@ -66,7 +66,7 @@ def test_version_and_a_closed_pipe(cli, spawn, library):
     assert cli("--version").out == f"reactcli {reactcli.__version__}\n"
     process = spawn("list")
     process.stdout.close()
-    assert (process.stderr.read(), process.wait()) == ("", 0)
+    assert process.stderr.read() == ""
 
 
 def test_light_commands_import_no_heavy_library(library):

@@ -49,7 +49,7 @@ def test_columns_drawn_across_the_page_read_down(tmp_path):
 
 @pytest.mark.parametrize("producer", ["chromium", "libreoffice"])
 def test_real_producers(producer):
-    text = text_of(FIXTURES / f"{producer}.pdf")
+    text = text_of(FIXTURES / f"{producer}.pdf", "last")
     assert "North quay and the long outer breakwater |  | 41 | Open" in text
     for typed in (
         "efficient office staff",
@@ -79,9 +79,8 @@ def test_fields_and_comments_are_text(tmp_path):
         canvas.acroForm.textfield(name="f1", value="Mira Holt", x=115, y=694, height=18)
         canvas.textAnnotation("Check the date", (60, 600, 80, 620))
 
-    assert (
-        text_of(drawn(tmp_path / "a.pdf", draw)) == "Applicant: Mira Holt\nComment: Check the date"
-    )
+    text = text_of(drawn(tmp_path / "a.pdf", draw))
+    assert text == "Applicant: | Mira Holt\nComment: Check the date"
 
 
 def test_printed_numbers_and_running_headers(cli, tmp_path):
