@@ -27,6 +27,8 @@ class Passage:
     path: str = ""
     version: str = ""
     """A digest of the page's text, to notice later that the page has changed."""
+    continues: bool = False
+    """Its table has more rows on the page."""
 
 
 def place(document: str, page: int, label: str | None) -> str:

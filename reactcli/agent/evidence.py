@@ -43,6 +43,7 @@ class Evidence:
         passage = self.passages[number - 1]
         where = place(passage.document, passage.page, passage.page_label)
         where += f", section: {passage.section}" if passage.section else ""
+        where += " (part of a table)" * passage.continues
         body = defuse(f"{passage.header}\n{passage.text}".strip())
         lines = [f"[{number}] {' '.join(defuse(where).split())}"]
         return "\n".join(lines + [f"> {line}" for line in body.splitlines()])

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Annotated
 
 import typer
@@ -28,6 +28,7 @@ from reactcli.cli import (
     verify,
 )
 from reactcli.cli.options import command
+from reactcli.cli.progress import Notices
 from reactcli.errors import ReactError
 
 app = typer.Typer(
@@ -81,7 +82,8 @@ def run(arguments: list[str]) -> int:
     """Run one command and give its exit code. No failure leaves as a traceback."""
     output.start(as_json="--json" in arguments)
     try:
-        code = app(arguments, prog_name="reactcli", standalone_mode=False)
+        with closing(Notices()):
+            code = app(arguments, prog_name="reactcli", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
         code = 130
     except ReactError as error:

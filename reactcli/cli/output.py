@@ -1,7 +1,6 @@
 """The terminal. Results go to stdout and all else to stderr; outside text is only ever text."""
 
 import json
-import logging
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -18,18 +17,10 @@ if TYPE_CHECKING:
 _as_json = False
 
 
-class _Notices(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage(), "yellow" if record.levelno > logging.INFO else "dim")
-
-
 def start(as_json: bool) -> None:
     global _as_json
     _as_json = as_json
     console.cache_clear()
-    logger = logging.getLogger("reactcli")
-    logger.handlers, logger.propagate = [_Notices()], False
-    logger.setLevel(logging.INFO)
 
 
 @cache

@@ -1,5 +1,6 @@
 """A progress bar with the rate and the time left, and questions to the person at the terminal."""
 
+import logging
 import sys
 import time
 from typing import TYPE_CHECKING
@@ -72,6 +73,29 @@ class Bar:
         self._bar.add_task("", figures="")
         self._bar.start()
         return self._bar
+
+
+class Notices(logging.Handler):
+    """Shows what the lower layers log, downloads as a bar."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._download = Bar("MB")
+        logger = logging.getLogger("reactcli")
+        logger.handlers, logger.propagate = [self], False
+        logger.setLevel(logging.INFO)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        done, total = getattr(record, "megabytes", (None, 0))
+        if done is None:
+            output.note(record.getMessage(), "yellow" if record.levelno > logging.INFO else "dim")
+        elif done < total:
+            self._download("Downloading", done, total)
+        else:
+            self.close()
+
+    def close(self) -> None:
+        self._download.stop()
 
 
 def ask_line(prompt: str) -> str | None:

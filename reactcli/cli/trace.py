@@ -92,6 +92,7 @@ class Trace:
         elif isinstance(event, Draft):
             self._draft = event.text
         elif self.verbose:
+            self.pause()
             print_proposal(event) if isinstance(event, Proposal) else print_observation(event)
         if not self._live and sys.stderr.isatty():
             self._live = Live(

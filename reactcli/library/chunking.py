@@ -1,5 +1,6 @@
 """Pages to chunks that remember where on the page they lie."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,6 +8,9 @@ from reactcli.readers.pages import Page
 
 SECTION_REACH = 3
 """A heading names the text after it for so many pages."""
+
+
+_CAPTION = re.compile(r"(table|figure|fig\.|chart|표|그림)\b", re.IGNORECASE)
 
 
 class Span(NamedTuple):
@@ -32,6 +36,8 @@ def split(pages: list[Page], size: int, overlap: int) -> Iterator[Span]:
             yield Span(page.number, start, end, section * (page.number - since <= SECTION_REACH))
         if headings:
             section, since = headings[-1][1], page.number
+        if _CAPTION.match(section):  # it names its own table or figure, and no later page
+            section = ""
 
 
 def _heading_blocks(page: Page) -> list[tuple[int, str]]:

@@ -57,7 +57,8 @@ def select(documents: list[Document], wanted: Iterable[str]) -> list[Document]:
     """The documents named by file names, paths, unique parts of either, or globs. None is all."""
     if not documents:
         raise ReactError(EMPTY)
-    chosen = [document for name in wanted for document in _matches(documents, name)]
+    by_path = {path: [document] for document in documents for path in document.paths}
+    chosen = [d for name in wanted for d in by_path.get(name) or _matches(documents, name)]
     return list(dict.fromkeys(chosen)) or documents
 
 

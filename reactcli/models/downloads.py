@@ -1,10 +1,12 @@
 """Models from Hugging Face: fetched once into the user's cache, then used with no network."""
 
+import io
 import logging
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -62,7 +64,10 @@ def fetch(model: Published) -> Path:
         "Downloading %s (%s) to %s. This happens once.", model.repo, size, constants.HF_HUB_CACHE
     )
     try:
-        paths = [hf_hub_download(model.repo, name, revision=model.revision) for name in model.files]
+        paths = [
+            hf_hub_download(model.repo, name, revision=model.revision, tqdm_class=_reporting())
+            for name in model.files
+        ]
     except Exception as error:
         raise ModelError(
             f"Could not download {model.repo} ({', '.join(model.files)}) from Hugging Face: "
@@ -70,6 +75,21 @@ def fetch(model: Published) -> Path:
             "Check the name, your connection and your disk space, then run the command again."
         ) from error
     return Path(paths[0]).parents[model.files[0].count("/")]
+
+
+def _reporting() -> Any:
+    """A progress bar that logs, since a bar of the hub's own would fight ours for the terminal."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class Reporting(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options | {"disable": False, "file": io.StringIO()})
+
+        def display(self, *_: Any, **__: Any) -> None:
+            done, total = self.n // 10**6, (self.total or 0) // 10**6
+            log.info("%d of %d MB", done, total, extra={"megabytes": (done, total)})
+
+    return Reporting
 
 
 def chat_model_path() -> Path:

@@ -46,11 +46,18 @@ def _columns(rows: list[Row]) -> list[list[float]]:
             elif len(over) == 1:
                 over[0][:] = min(over[0][0], cell.left), max(over[0][1], cell.right)
     columns.sort()
-    # A header and its values may be aligned differently: neighbours that no row fills both are one.
-    filled = [{i for i, r in enumerate(rows) if _fills(r, span)} for span in columns]
+    # A header and its values may be aligned differently. Neighbours that no row fills both are
+    # one column, if a cell bridges them or one of them holds only a header.
+    filled: list[set[int]] = [set() for _ in columns]
+    bridged = set()
+    for number, row in enumerate(rows):
+        for cell in row.cells:
+            under = _under(cell, columns)
+            filled[under[0]].add(number)
+            bridged.update(under[1:])
     for at in reversed(range(1, len(columns))):
         header_alone = {0} in (filled[at], filled[at - 1]) and len(rows) > 2
-        if header_alone and not filled[at] & filled[at - 1]:
+        if (header_alone or at in bridged) and not filled[at] & filled[at - 1]:
             columns[at - 1][1] = columns.pop(at)[1]
             filled[at - 1] |= filled.pop(at)
     return columns
@@ -60,8 +67,8 @@ def _shared(cell: Cell, span: list[float]) -> float:
     return min(cell.right, span[1]) - max(cell.left, span[0])
 
 
-def _fills(row: Row, span: list[float]) -> bool:
-    return any(_shared(cell, span) > 0 for cell in row.cells)
+def _under(cell: Cell, columns: list[list[float]]) -> list[int]:
+    return [index for index, span in enumerate(columns) if _shared(cell, span) > 0] or [0]
 
 
 def _line(cells: list[Cell], columns: list[list[float]]) -> str:
@@ -69,7 +76,6 @@ def _line(cells: list[Cell], columns: list[list[float]]) -> str:
     texts = [""] * len(columns)
     at = -1
     for cell in reversed(cells) if leftward else cells:
-        under = next((i for i, span in enumerate(columns) if _shared(cell, span) > 0), 0)
-        at = max(under, at + 1)
+        at = max(_under(cell, columns)[0], at + 1)
         texts[at : at + 1] = [cell.text]
     return CELL.join(reversed(texts) if leftward else texts).strip()

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from reactcli.passages import CELL, Passage, sentences
+from reactcli.retrieval.hybrid import Rerank
 from reactcli.retrieval.query import focus
-from reactcli.retrieval.retriever import Hit, reranker
+from reactcli.retrieval.retriever import Hit
 from reactcli.retrieval.widen import table_header
 from reactcli.words import contains, stems
 
@@ -17,7 +18,7 @@ MARGIN = 3.5
 Span = tuple[int, int]
 
 
-def condense(query: str, hits: list[Hit], most: int) -> tuple[list[Passage], float]:
+def condense(query: str, hits: list[Hit], most: int, rerank: Rerank) -> tuple[list[Passage], float]:
     """The passages to read, and the cross-encoder's logit for the best sentence."""
     asked = focus(query)
     wanted = stems(asked)
@@ -25,7 +26,7 @@ def condense(query: str, hits: list[Hit], most: int) -> tuple[list[Passage], flo
     pieces = [(p, span) for p in passages for span in sentences(p.text) if not _is_title(p, span)]
     pieces.sort(key=lambda piece: -len(wanted & stems(piece[0].text[slice(*piece[1])])))
     pieces = pieces[:MAX_SENTENCES]
-    logits = reranker().score(asked, [f"{p.section}\n{p.text[slice(*span)]}" for p, span in pieces])
+    logits = rerank(asked, [f"{p.section}\n{p.text[slice(*span)]}" for p, span in pieces])
     scores: dict[Passage, dict[Span, float]] = {passage: {} for passage in passages}
     for (passage, span), logit in zip(pieces, logits, strict=True):
         scores[passage][span] = logit

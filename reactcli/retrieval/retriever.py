@@ -1,5 +1,6 @@
 """A query to hits: hybrid, vector, keyword or exact, then MMR."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reactcli.errors import UsageError
+from reactcli.errors import ModelError, UsageError
 from reactcli.library.catalog import Chunk
 from reactcli.library.documents import Document
 from reactcli.library.schema import SHIFT
@@ -23,6 +24,8 @@ from reactcli.words import language
 if TYPE_CHECKING:
     from reactcli.models.embedders import Vectors
     from reactcli.models.reranker import Reranker
+
+log = logging.getLogger("reactcli")
 
 MODES = ("hybrid", "vector", "keyword", "exact")
 MMR_LAMBDA = 0.85
@@ -45,14 +48,20 @@ class Hit:
     """The passage with the sentences around it in its paragraph."""
     confidence: float | None = None
     """The cross-encoder's logit, where it ran."""
+    also: tuple[Passage, ...] = ()
+    """Other passages of the page that read about as well."""
 
 
 @cache
-def reranker() -> "Reranker":
+def reranker() -> "Reranker | None":
     from reactcli.models import downloads
     from reactcli.models.reranker import Reranker
 
-    return Reranker(downloads.fetch(downloads.RERANKER))
+    try:
+        return Reranker(downloads.fetch(downloads.RERANKER))
+    except ModelError as error:
+        log.warning("%s Searching without the reranker; --no-rerank does not try.", error)
+        return None
 
 
 class Retriever:
@@ -68,11 +77,8 @@ class Retriever:
         if mmr_lambda is not None and not 0 <= mmr_lambda <= 1:
             raise UsageError("--mmr-lambda must be from 0 (most varied) to 1 (most relevant).")
         english = language(query) == "English" and any(d.language in LATIN for d in documents)
-        rerank = (
-            reranker().score
-            if mode == "hybrid" and english and self._store.settings.rerank
-            else None
-        )
+        model = reranker() if mode == "hybrid" and english and self._store.settings.rerank else None
+        rerank = model.score if model else None
         # One snapshot, so that another process's update cannot take a page away midway.
         with self._catalog.snapshot():
             present = {row[0] for row in self._catalog.rows("SELECT id FROM documents")}
@@ -92,7 +98,8 @@ class Retriever:
                 ranking = Ranking(self._catalog, nearest if helps else None, rerank, k)
                 candidates = ranking.run(query, documents, everything)
             picked = self._diversify(candidates, by_id, k, mode, mmr_lambda)
-            return [self._hit(by_id[c.chunk.page >> SHIFT], c) for c in picked]
+            rest = [candidate for candidate in candidates if candidate not in picked]
+            return [self._hit(by_id[c.chunk.page >> SHIFT], c, rest) for c in picked]
 
     def _vectors_help(self, query: str, documents: list[Document]) -> bool:
         """The default embedder knows no Korean, and its guesses would push good pages down."""
@@ -146,15 +153,23 @@ class Retriever:
         order = mmr.pick(relevance, vectors, k, MMR_LAMBDA if weight is None else weight)
         return [candidates[index] for index in order]
 
-    def _hit(self, document: Document, candidate: Candidate) -> Hit:
+    def _hit(self, document: Document, candidate: Candidate, rest: list[Candidate]) -> Hit:
         chunk, page = candidate.chunk, self._catalog.page(candidate.chunk.page)
         span = widen.widen(page, chunk.start, chunk.end)
         wide = widen.passage(document, page, *span, chunk.section)
         around = widen.passage(document, page, *widen.surroundings(page, *span), chunk.section)
-        text, score = page.text[chunk.start : chunk.end], round(candidate.score, 4)
-        return Hit(
-            document.name, page.number, page.label, text, score, wide, around, candidate.confidence
+        floor = max((candidate.confidence or 0) - 2, 0)
+        rivals = [
+            c.chunk for c in rest if c.chunk.page == chunk.page and (c.confidence or 0) > floor
+        ]
+        also = tuple(
+            widen.passage(document, page, *widen.widen(page, c.start, c.end), c.section)
+            for c in rivals
+            if not span[0] <= (c.start + c.end) / 2 <= span[1]
         )
+        where = document.name, page.number, page.label
+        text, score = page.text[chunk.start : chunk.end], round(candidate.score, 4)
+        return Hit(*where, text, score, wide, around, candidate.confidence, also)
 
     def _exact(self, query: str, documents: list[Document], k: int) -> list[Hit]:
         def hits() -> Iterator[Hit]:

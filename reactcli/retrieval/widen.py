@@ -16,6 +16,7 @@ _AMOUNT = re.compile(r"\| [^|a-zA-Z가-힣]*(?<![\d,.])(?!(19|20)\d\d\b)\d[^|a-z
 
 def passage(document: Document, page: Page, start: int, end: int, section: str = "") -> Passage:
     """Exactly this span of the page, with the header of a table that it starts in."""
+    table = table_around(page.text, end - 1, end)
     return Passage(
         document.name,
         page.number,
@@ -25,6 +26,7 @@ def passage(document: Document, page: Page, start: int, end: int, section: str =
         table_header(page.text, start),
         document.path,
         page.version,
+        bool(table and table[1] > end),
     )
 
 

@@ -5,7 +5,7 @@ from pydantic import Field
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
 from reactcli.retrieval import brief, suggest
-from reactcli.retrieval.retriever import Retriever
+from reactcli.retrieval.retriever import Retriever, reranker
 from reactcli.tools.base import Input, Shelf, built_in, numbered
 from reactcli.words import language
 
@@ -21,9 +21,13 @@ def doc_search(shelf: Shelf, retriever: Retriever, k: int | None, guided: bool) 
         hits = retriever.search(given.query, documents, k or 5, "hybrid", None)
         passages = [hit.passage for hit in hits]
         scores = [hit.confidence for hit in hits if hit.confidence is not None]
-        if guided and scores:
-            passages, best = brief.condense(given.query, hits, k or 3)
+        if guided and scores and (model := reranker()):
+            passages, best = brief.condense(given.query, hits, k or 3, model.score)
             scores.append(best)
+        elif guided:
+            passages = passages[: k or 3]
+        elif not k:  # results go to different pages, which must not hide the best page's other half
+            passages += [passage for hit in hits[:2] for passage in hit.also[:1]]
         absent = suggest.absent(catalog, documents, given.query)
         weak = suggest.is_weak(given.query, passages, max(scores, default=None), absent)
         ids, shown = numbered(task, passages)

@@ -22,7 +22,9 @@ def read_page(shelf: Shelf) -> Tool:
         document = shelf.one(given.document)
         if given.page is None and given.label is None:
             raise UsageError("Give `page` or `label`.")
-        pages = choose_pages(shelf.store.catalog, document, given.page, given.label)[:MAX_PAGES]
+        parts = [None] if given.page is None else str(given.page).split(",")[:MAX_PAGES]
+        chosen = (choose_pages(shelf.store.catalog, document, part, given.label) for part in parts)
+        pages = [page for some in chosen for page in some][:MAX_PAGES]
         written = [page for page in pages if page.text]
         ids, shown = numbered(task, [passage(document, p, 0, len(p.text)) for p in written])
         text = shelf.prompts(

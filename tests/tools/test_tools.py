@@ -59,6 +59,7 @@ def test_read_page(use):
     assert re.findall(r"page (\d)", use("read_page", {"document": "harb", "page": "2-3"})) == [
         *"23"
     ]
+    assert "Calloway" in use("read_page", {"document": "harbour", "page": "4, 1"})
     assert "Surplus" in use("read_page", {"document": "harbour", "label": 4})
     assert "pages 1 to 5" in use("read_page", {"document": "harbour", "page": 9})
 
