@@ -25,7 +25,7 @@ from reactcli.words import keywords, language, stems
 
 SEARCH, CALCULATE = "doc_search", "calculate"
 MAX_SEARCHES = 2
-MAX_ANSWER_TOKENS = 64
+MAX_ANSWER_TOKENS = 56
 LINE = "root ::= [^\\n]+"
 VERDICTS = {"true": "SUPPORTS", "false": "REFUTES"}
 _FOLLOW_UP = re.compile(
@@ -39,6 +39,7 @@ _ARITHMETIC = re.compile(
     r"|increase|decrease|grow\w*|more|less|fewer|longer|older|calculate|multipl\w+|divid\w+)\b|[%*+]",
     re.IGNORECASE,
 )
+_PREAMBLE = re.compile(r"^(?:Based on|According to) the [a-z ]{3,40}, (.)")
 _ADMITS = re.compile(
     r"\b(not|n't|no) (\w+ )?(mention|specif|provid|stat(e|ed)\b|say|given|information)|unknown\W*$",
     re.IGNORECASE,
@@ -148,7 +149,11 @@ class GuidedProtocol:
         room = (self.setup.budget - 400 - len(task.question) // 3) // max(1, len(texts))
         question = self._question(task)
         closed = bool(_CLOSED.match(question)) and " or " not in question
-        values = {"question": question, "hints": task.hints, "closed": closed}
+        values: dict[str, object] = {"question": question, "hints": task.hints, "closed": closed}
+        seen = [
+            task.evidence.passages[n - 1] for s in task.steps if not s.failed for n in s.passages
+        ]
+        values["scattered"] = len({(p.document, p.section) for p in seen}) > 1
         texts = [transcript.shorten(text, room, prompts) for text in texts]
         return HumanMessage(
             prompts("guided.check" if task.claim else "guided.read", texts=texts, **values)
@@ -213,7 +218,8 @@ class GuidedProtocol:
             return Proposal(action_input="", problem="empty")
         if (labelled := parse(reading)).action == FINAL:
             reading = labelled.action_input
-        answer = f"{NOT_FOUND}. {reading}" if _ADMITS.search(reading) else reading
+        direct = _PREAMBLE.sub(lambda match: match[1].upper(), reading)
+        answer = f"{NOT_FOUND}. {direct}" if _ADMITS.search(reading) else direct
         return Proposal(reading if self.setup.think else "", FINAL, answer)
 
     def _decline(self, task: Task) -> Proposal:

@@ -14,6 +14,9 @@ FIRST, LATER, TOTAL = 560, 330, 1000
 """Characters for the best passage, for each other one, and for all."""
 MARGIN = 3.5
 """A passage this far below the best, in logits, stays only if it is named."""
+UNSCORED = -12.0
+OPENING = 5.0
+"""A named section grows towards its opening, which says what its subject is."""
 
 Span = tuple[int, int]
 
@@ -37,7 +40,7 @@ def condense(query: str, hits: list[Hit], most: int, rerank: Rerank) -> tuple[li
         if spans
     }
     if not merit:
-        return passages[:most], -10.0
+        return passages[:most], UNSCORED
     best, *others = sorted(merit, key=lambda passage: -merit[passage])
     kept = [_cut(best, scores[best], FIRST)]
     named = [p for p in others if p.section != best.section and _is_named(p, asked, best.text)]
@@ -63,21 +66,20 @@ def _is_named(passage: Passage, *texts: str) -> bool:
 def _cut(passage: Passage, scores: dict[Span, float], room: int, opening: bool = False) -> Passage:
     """The best sentence or row, grown towards its better neighbours while there is room."""
     spans = [span for span in sentences(passage.text) if not _is_title(passage, span)]
-    first = last = spans.index(max(scores, key=scores.__getitem__))
+    best = max(scores, key=scores.__getitem__)
+    line = passage.text.count("\n", 0, best[0])
+    if CELL not in passage.text and best[1] - best[0] > 60:  # prose keeps to its paragraph
+        spans = [span for span in spans if passage.text.count("\n", 0, span[0]) == line]
+    first = last = spans.index(best)
     while True:
-        options = [
-            (a, b) for a, b in ((first - 1, last), (first, last + 1)) if a >= 0 and b < len(spans)
-        ]
-        options = [(a, b) for a, b in options if spans[b][1] - spans[a][0] <= room]
-        if not options:
+        worth: dict[Span, float] = {}
+        if first and spans[last][1] - spans[first - 1][0] <= room:
+            worth[first - 1, last] = scores.get(spans[first - 1], UNSCORED) + OPENING * opening
+        if spans[last + 1 :] and spans[last + 1][1] - spans[first][0] <= room:
+            worth[first, last + 1] = scores.get(spans[last + 1], UNSCORED)
+        if not worth:
             break
-        first, last = max(
-            options,
-            key=lambda o: (
-                scores.get(spans[o[0] if o[0] < first else o[1]], -12)
-                + 5 * opening * (o[0] < first)
-            ),
-        )
+        first, last = max(worth, key=worth.__getitem__)
     start, end = spans[first][0], spans[last][1]
     in_table = CELL in passage.text[start:end]
     header = passage.header or table_header(passage.text, start) if in_table else ""

@@ -14,7 +14,8 @@ from reactcli.passages import CELL
 from reactcli.retrieval import headings, landmarks, widen
 from reactcli.retrieval.fusion import Nearest, Votes, vote
 from reactcli.retrieval.keyword import FEW_DOCUMENTS, Keywords
-from reactcli.retrieval.query import focus, named_documents, subject, without_names
+from reactcli.retrieval.naming import named_documents, without_names
+from reactcli.retrieval.query import focus, subject
 from reactcli.words import stems
 
 PAGES, OTHER_CHUNKS = 14, 6
@@ -59,7 +60,7 @@ class Ranking:
     def run(self, query: str, documents: list[Document], everything: bool) -> list[Candidate]:
         asked, about, votes = focus(query), subject(query), self._votes
         scope = None if everything and len(documents) > FEW_DOCUMENTS else documents
-        if len(documents) > 1 and (named := named_documents(asked, documents)):
+        if len(documents) > 1 and (named := named_documents(self._catalog, asked, documents)):
             votes.cast(asked, scope, UNNAMED)
             scope = named
         few = scope if scope and len(scope) <= FEW_DOCUMENTS else []

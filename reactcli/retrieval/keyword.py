@@ -10,7 +10,7 @@ from reactcli.library.schema import SHIFT, id_range
 from reactcli.words import UNSPACED_CHARACTER, terms
 
 MAX_TERMS = 96
-FEW_DOCUMENTS = 3
+FEW_DOCUMENTS = 4
 
 
 def _quoted(term: str) -> str:

@@ -1,13 +1,8 @@
-"""What a query asks for, apart from the instructions around it and the document that it names."""
+"""What a query asks for, apart from the instructions around it."""
 
-import math
 import re
-from collections import Counter
-from itertools import pairwise
 
-from reactcli.library.documents import Document
 from reactcli.passages import sentences
-from reactcli.words import stems
 
 # Sentences about the answer or the answerer, and not about the subject.
 _INSTRUCTION = re.compile(
@@ -41,42 +36,3 @@ def focus(query: str) -> str:
 def subject(query: str) -> str:
     """The query without its instructions. Definitions and background stay."""
     return " ".join(p for p in _sentences(query) if "?" in p or not _INSTRUCTION.match(p)) or query
-
-
-def without_names(text: str, documents: list[Document]) -> str:
-    """Without the names that only say which document is meant: they favour its cover and audit."""
-    names = [re.sub("[^a-z]+", " ", document.name.lower()[:-4]).split() for document in documents]
-    shared = set.intersection(*map(set, names))
-
-    def kept(match: re.Match[str]) -> str:
-        words = [re.sub(r"['’]s$", "", word).lower() for word in match[0].split()]
-        for size in (3, 2, 1):
-            for at in range(len(words)):
-                if len(name := "".join(words[at : at + size])) > 2 and name in shared:
-                    return " ".join(match[0].split()[:at] + match[0].split()[at + size :])
-        return match[0]
-
-    shorter = re.sub(r"\b[A-Z][A-Za-z'’]+(?: [A-Z][A-Za-z'’]+)*", kept, text)
-    return shorter if len(stems(shorter)) > 1 else text
-
-
-def named_documents(query: str, documents: list[Document]) -> list[Document]:
-    """The documents whose file name or title the query names, by words that few others share."""
-    asked = stems(query)
-    asked |= {f"20{year}" for year in re.findall(r"\bFY ?'?(\d\d)\b", query, re.IGNORECASE)}
-    words = re.findall(r"[a-z]+", query.lower())
-    asked |= stems(" ".join(first + second for first, second in pairwise(words)))
-    names = {
-        document: stems(f"{document.name.rpartition('.')[0]} {document.title}")
-        for document in documents
-    }
-    spread = Counter(stem for stems_ in names.values() for stem in stems_)
-    proper = stems(" ".join(re.findall(r"\b[A-Z][\w&]+", query)))
-    scores = {}
-    for document, name in names.items():
-        shared = name & asked
-        in_file_name = stems(document.name.rpartition(".")[0])
-        if any(len(stem) > 2 and stem.isalpha() for stem in shared & (proper | in_file_name)):
-            scores[document] = sum(math.log(len(documents) / spread[stem]) for stem in shared)
-    best = max(scores.values(), default=0)
-    return [document for document, score in scores.items() if score >= 0.9 * best > 0]

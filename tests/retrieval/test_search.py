@@ -71,6 +71,7 @@ def test_a_question_that_names_a_document_or_page_goes_there(cli, tmp_path):
         pdf(tmp_path / f"{name}.pdf", filler(name, 3), f"Staff numbered {len(name)} in the year.")
     cli("ingest", tmp_path)
     assert found(cli, "How many staff did Norvik have in 2022?")[0] == ("norvik_2022.pdf", 2)
+    assert found(cli, "How many staff did Aldanne have?")[0] == ("aldane_2022.pdf", 2)
     assert found(cli, "Which staff are on the first page?", "--doc", "brisa")[0][1] == 1
 
 
