@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from reactcli.errors import ReactError
+from reactcli.errors import StorageError
 from reactcli.settings import private_file
 
 WAIT_SECONDS = 600
@@ -23,7 +23,7 @@ class Database:
             self._create(schema, version)
         found = self.value("PRAGMA user_version")
         if found > version:
-            raise ReactError(
+            raise StorageError(
                 f"{path} has format {found}, from a newer reactcli; this one reads up to "
                 f"{version}. Upgrade reactcli. Nothing was changed."
             )
@@ -97,12 +97,12 @@ def storage_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
-        raise ReactError(
+        raise StorageError(
             f"Cannot use {path}: {getattr(error, 'strerror', None) or error}. Free some disk "
             "space or make the folder writable, or set REACTCLI_HOME to another folder. "
             "What was stored before is unchanged."
         ) from error
     except sqlite3.DatabaseError as error:
-        raise ReactError(
+        raise StorageError(
             f"{path} is damaged: {error}. Restore it from a backup, or move it away to start anew."
         ) from error

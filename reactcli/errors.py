@@ -19,8 +19,16 @@ class PasswordError(ReadError):
     """The file is locked, and the password is missing or wrong."""
 
 
+class StorageError(ReactError):
+    """The library itself cannot be used, which no other input to a tool would mend."""
+
+
 class ModelError(ReactError):
     """A model or its server failed."""
+
+
+class UnreadableError(ModelError):
+    """The model answers, but not in a form that can be read."""
 
 
 class TooLargeError(ModelError):

@@ -74,7 +74,9 @@ def checked_question(text: str) -> str:
         raise UsageError(
             f"The question is over the limit of {MAX_QUESTION:,} characters. Shorten it."
         )
-    text = unicodedata.normalize("NFC", plain(text)).strip(" \t\n\ufeff\u3000\xa0")
+    text = unicodedata.normalize("NFC", plain(text).replace("\xa0", " ")).strip(
+        " \t\n\ufeff\u3000\xa0"
+    )
     if not text:
         raise UsageError('The question is empty. Write it in quotes, as in "Who signed it?".')
     return text

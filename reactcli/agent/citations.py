@@ -15,7 +15,8 @@ from reactcli.passages import Passage, sentences
 from reactcli.words import contains, stems
 
 MARK = re.compile(
-    r" ?[\[【]\^?(?:(?i:passages?|sources?|id):? ?)?(\d{1,6}(?: ?[,;–-] ?\d{1,6})*)[\]】]"
+    r" ?[\[【]\^?(?:(?i:passages?|sources?|id):? ?)?(\d{1,6}(?: ?[,;–-] ?\d{1,6})*)"
+    r"(?:,? (?:pp?\.|pages?) ?[\d–-]+)?[\]】]"
 )
 _QUOTATION = re.compile(r'"([^"\n]+)"|“([^”\n]+)”|「([^」\n]+)」|‘([^’\n]+ [^’\n]+)’(?!\w)')
 _LIST_NUMBER = re.compile(r"^\s*\d{1,2}[.)] (?=\S)|\(\d\)(?= \w)", re.MULTILINE)
@@ -23,7 +24,7 @@ _PAGE = re.compile(
     r"\b(?:pages?|pp?\.) ?\d+(?:(?:,? and |, |[-–])\d+\b(?![,.]\d))*|(?<![\d,.])\d+ ?(?:쪽|페이지)",
     re.I,
 )
-_PART_OF_NAME = re.compile(r"(?<![A-Za-z])(?!FY|USD|EUR|GBP|KRW|Rs|x)[A-Za-z]{1,20}$")
+_PART_OF_NAME = re.compile(r"(?<![A-Za-z])(?!FY|Rs|x|[A-Z]{3}$)[A-Za-z]{1,20}$")
 MAX_RANGE = 50
 
 
@@ -58,8 +59,9 @@ def check(
         range(len(evidence.passages), 0, -1),
         key=lambda number: -_fit(evidence.passages[number - 1], text, asked),
     )
+    said = "\n".join([said or question, *evidence.remarks])
     given = [
-        *held(said or question),
+        *held(said),
         *(f for r in evidence.results for f in held(r, computed=True)),
     ]
 
@@ -84,7 +86,7 @@ def check(
         trace(figure.text, known, partial(_holds, figure=figure))
     for quotation in ("".join(groups) for groups in _QUOTATION.findall(text)):
         for part in filter(stems, re.split(r"\.\.\.|…|\[.*?\]", quotation)):
-            known = any(contains(part, source) for source in (said or question, *evidence.results))
+            known = any(contains(part, source) for source in (said, *evidence.results))
             trace(quotation, known, partial(_says, words=part))
 
     citations = [_cite(n, by, answer, question, evidence) for n, by in cited.items()]

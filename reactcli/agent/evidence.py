@@ -22,7 +22,9 @@ def defuse(text: str) -> str:
 class Evidence:
     passages: list[Passage] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
-    """What the calculator, the counting tools, a user's tools and the user have said."""
+    """What the calculator and a user's own tools gave. A figure here may be in any unit."""
+    remarks: list[str] = field(default_factory=list)
+    """Counts, outlines and the user's words. A figure here is only what it says."""
     sums: list[str] = field(default_factory=list)
     """The calculator's expressions. They prove nothing, but show which rows were used."""
     pages: set[str] = field(default_factory=set)

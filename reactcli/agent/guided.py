@@ -41,7 +41,9 @@ _ARITHMETIC = re.compile(
 )
 _PREAMBLE = re.compile(r"^(?:Based on|According to) the [a-z ]{3,40}, (.)")
 _ADMITS = re.compile(
-    r"\b(not|n't|no) (\w+ )?(mention|specif|provid|stat(e|ed)\b|say|given|information)|unknown\W*$",
+    r"\b(text|passages?|information|documents?|context)( \w+){0,2} (does|do|did)(n't| not) "
+    r"|(\bnot|n't) (\w+ )?(mentioned|specified|stated|(provided|given) in the (text|passage))"
+    r"|\bno (\w+ )?(information|mention)\b|^unknown\W*$",
     re.IGNORECASE,
 )
 
@@ -194,7 +196,7 @@ class GuidedProtocol:
         asked = prompts(f"guided.{block}", tool=tool, question=self._question(task))
         messages = [*messages, HumanMessage(asked)]
         if block == "input":
-            reply = self.setup.call(task, lambda: Request(messages, (), 0, 200, schema=tool.schema))
+            reply = self.setup.call(task, Request(messages, (), 0, 200, schema=tool.schema))
             return Proposal(reading, name, read_object(reply.text[reply.text.find("{") :]) or {})
         grammar = _arithmetic(str(messages[0].content)) if name == CALCULATE else LINE
         return Proposal(reading, name, self._say(task, messages, grammar, 32, 0).strip('" '))
@@ -260,7 +262,7 @@ class GuidedProtocol:
         stop: tuple[str, ...] = (),
     ) -> str:
         request = Request(messages, stop, temperature, tokens, grammar=grammar)
-        return without_thinking(self.setup.call(task, lambda: request).text).strip()
+        return without_thinking(self.setup.call(task, request).text).strip()
 
 
 def _is_follow_up(question: str) -> bool:

@@ -26,6 +26,7 @@ def respond(task: Task, last: Step, model: str) -> Response:
     checked = Checked([], []) if asking_user else _checked(task, answer, last.by != "code")
     verdict = (opening(answer, VERDICTS) or VERDICTS[2]) if task.claim else None
     unsettled = not has_majority(last.votes) if last.votes else task.at_cap
+    unsettled |= task.hurried and last.by == "code" and not opening(answer, (NOT_FOUND, *VERDICTS))
     if asking_user:
         status = "needs_input"
     elif unsettled:

@@ -28,7 +28,8 @@ _OBSERVATION = _label("observation|관찰")
 _FINAL = _label("final[ _]?answer|최종 ?답변?")
 _FINAL_INLINE = _label("final[ _]?answer|최종 ?답변?", anywhere=True)
 _ANSWER = _label("answer|답변?")
-_THINKING = re.compile(r"</?(?:think|thinking|reasoning)>", re.IGNORECASE)
+_THINKING = re.compile(r"(?:^\s{0,9}<|</)(?:think|thinking|reasoning)>", re.I | re.M)
+_RESUMES = re.compile(r"^\**(?:Observation|Thought|Final Answer)\**:", re.MULTILINE)
 _NAME_KEYS = ("action", "tool", "tool_name", "name")
 _INPUT_KEYS = (
     "action_input",
@@ -59,7 +60,11 @@ def parse(reply: str) -> Proposal:
             text = text[: invented.start()]
     answer = _FINAL.search(text) or _FINAL_INLINE.search(text) or _ANSWER.search(text)
     # A label inside a sentence may only be talk about the answer, or stand inside an action.
-    talk = answer and answer.re is not _FINAL and _ACTION.search(text, answer.end())
+    talk = (
+        answer
+        and answer.re is not _FINAL
+        and (_ACTION.search(text, answer.end()) or _LOOKS_LIKE_ACTION.search(text, answer.end()))
+    )
     limit = answer.start() if answer and not talk else len(text)
 
     found = _first_blob(text, limit) or _plain_action(text, limit)
@@ -73,7 +78,7 @@ def parse(reply: str) -> Proposal:
         return Proposal(action_input=text, problem="broken")
     if answer and not talk:
         rest = text[answer.end() :]
-        later = [label.search(rest) for label in (_OBSERVATION, _THOUGHT, _FINAL)]
+        later = [_RESUMES.search(rest)]
         action = _ACTION.search(rest)
         later.append(action if action and _LOOKS_LIKE_ACTION.search(rest, action.end()) else None)
         rest = rest[: min((match.start() for match in later if match), default=len(rest))].strip()
@@ -90,9 +95,9 @@ def parse(reply: str) -> Proposal:
 def without_thinking(text: str) -> str:
     """What follows the last closing tag. The opening tag may be missing, or never closed."""
     tags = list(_THINKING.finditer(text))
-    closing = [tag for tag in tags if tag[0][1] == "/"]
+    closing = [tag for tag in tags if "/" in tag[0]]
     start = closing[-1].end() if closing else 0
-    if closing and not text[start:].strip() and tags[0][0][1] != "/":
+    if closing and not text[start:].strip() and "/" not in tags[0][0]:
         return text[: tags[0].start()]
     return text[start : next((tag.start() for tag in tags if tag.start() >= start), len(text))]
 
@@ -107,7 +112,9 @@ def _as_text(value: Any) -> str:
     if isinstance(value, dict) and len(value) == 1:
         [value] = value.values()
     return (
-        value if isinstance(value, str) else json.dumps(value, ensure_ascii=False) * (value != {})
+        value
+        if isinstance(value, str)
+        else json.dumps(value, ensure_ascii=False) * (value not in ({}, None))
     )
 
 

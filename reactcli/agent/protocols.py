@@ -17,14 +17,11 @@ from reactcli.words import language
 
 STOP = ("\nObservation:",)
 
-Call = Callable[[Task, Callable[[], Request]], Reply]
-"""Calls the model for a task. The request is built again if it turns out too large."""
-
 
 @dataclass(frozen=True)
 class Setup:
     model: ChatModel
-    call: Call
+    call: Callable[[Task, Request], Reply]
     toolbox: Toolbox
     prompts: Prompts
     lang: str | None
@@ -51,17 +48,14 @@ class JsonProtocol:
     native = False
 
     def next(self, task: Task) -> list[Proposal]:
-        reply = self.setup.call(task, lambda: Request(self.messages(task), STOP))
+        reply = self.setup.call(task, Request(self.messages(task), STOP))
         return [_unless_cut(parse(reply.text), reply)]
 
     def conclude(self, task: Task, reason: str, temperature: float | None = None) -> Proposal:
-        def request() -> Request:
-            closing = self.setup.prompts(f"conclude.{reason}", think=self.setup.think)
-            messages = JsonProtocol(self.setup).messages(task, closing)
-            return Request(messages, STOP, temperature)
-
-        reply = self.setup.call(task, request)
-        return _unless_cut(_prose_answers(reply.text), reply)
+        closing = self.setup.prompts(f"conclude.{reason}", think=self.setup.think)
+        messages = JsonProtocol(self.setup).messages(task, closing)
+        reply = self.setup.call(task, Request(messages, STOP, temperature))
+        return _unless_cut(_prose_answers(reply.text, self.setup.toolbox), reply)
 
     def system(self, task: Task) -> str:
         setup = self.setup
@@ -99,11 +93,9 @@ class ToolsProtocol(JsonProtocol):
             for t in self.setup.toolbox.tools
         ]
         reserved = estimate_tokens(json.dumps(tools))
-        reply = self.setup.call(
-            task, lambda: Request(self.messages(task, "", reserved), tools=tools)
-        )
+        reply = self.setup.call(task, Request(self.messages(task, "", reserved), tools=tools))
         if not reply.calls or reply.cut:
-            return [_unless_cut(_prose_answers(reply.text), reply)]
+            return [_unless_cut(_prose_answers(reply.text, self.setup.toolbox), reply)]
         thought = without_thinking(reply.text).strip().removeprefix("Thought:").strip()
         return [
             Proposal("" if index else thought, call.name, call.arguments, call_id=call.id)
@@ -131,11 +123,13 @@ def as_calls(steps: list[Step], prompts: Prompts) -> list[BaseMessage]:
     return messages
 
 
-def _prose_answers(text: str) -> Proposal:
-    """Where no action is expected in the text, a reply without labels is the answer."""
+def _prose_answers(text: str, toolbox: Toolbox) -> Proposal:
+    """Where no action is expected in the text, a reply that names no tool is the answer."""
     proposal = parse(text)
-    if proposal.problem == "unlabelled" and proposal.action_input.strip():
-        return Proposal(action=FINAL, action_input=proposal.action_input.strip())
+    no_tool = proposal.action not in (None, FINAL) and not toolbox.find(proposal.action)
+    prose = without_thinking(text).strip()
+    if prose and (proposal.problem == "unlabelled" or (no_tool and "{" not in prose)):
+        return Proposal(action=FINAL, action_input=prose)
     return proposal
 
 

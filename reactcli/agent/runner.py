@@ -14,7 +14,7 @@ from reactcli.agent.steps import FINAL, Doing, Draft, Listener, Proposal, Respon
 from reactcli.agent.toolbox import Result, Tool, Toolbox
 from reactcli.agent.voting import has_majority
 from reactcli.agent.worker import Worker
-from reactcli.errors import ModelError, TooLargeError, UsageError
+from reactcli.errors import ModelError, TooLargeError, UnreadableError, UsageError
 from reactcli.models.chat import ChatModel, Reply, Request
 from reactcli.settings import Settings, checked_question
 from reactcli.templates import Prompts
@@ -108,7 +108,7 @@ class Runner:
         task = self._open_task(task_id)
         if input and input.strip():
             task.hint = f"{task.hint}\n{checked_question(input)}".strip()
-            task.evidence.results.append(input)
+            task.evidence.remarks.append(input)
         task.hurried |= answer_now
         if input or answer_now:
             task.upcoming = []
@@ -141,7 +141,7 @@ class Runner:
                 self.listener(task.upcoming[0])
             recent = task.steps[-MAX_UNREADABLE:]
             if len(recent) == MAX_UNREADABLE and not any(step.action for step in recent):
-                raise ModelError(outcome.unreadable(self.model.name, step))
+                raise UnreadableError(outcome.unreadable(self.model.name, step))
         if task.response and task.remember:
             self.turns.append(task.response)
         self._changed(task)
@@ -166,14 +166,8 @@ class Runner:
         self._changed(self._open_task(task_id), "interrupted")
         del self._tasks[task_id]
 
-    def call(self, task: Task, build: Callable[[], Request]) -> Reply:
-        """Call the model. An overflow shrinks its context, so the request is then built again."""
-        for _ in range(MAX_SHRINKS):
-            with suppress(TooLargeError):
-                return self.call_once(task, build())
-        return self.call_once(task, build())
-
-    def call_once(self, task: Task, request: Request) -> Reply:
+    def call(self, task: Task, request: Request) -> Reply:
+        """Call the model on a task's account."""
         reply = self.model.complete(request, lambda text: self.listener(Draft(text)))
         task.usage.model_calls += 1
         task.usage.input_tokens += reply.input_tokens
@@ -212,7 +206,7 @@ class Runner:
         last = task.steps[-1] if task.steps else None
         draft = last and last.action == FINAL and not last.votes
         try:
-            proposals = self._worker.propose(task)
+            proposals = self._fitting(task)
         except ModelError:
             if not draft:
                 raise
@@ -220,6 +214,13 @@ class Runner:
         if last and draft and proposals[0].problem:
             return [Proposal(last.thought, FINAL, last.action_input)]
         return proposals
+
+    def _fitting(self, task: Task) -> list[Proposal]:
+        """An overflow shrinks the model's context, so the worker's next prompt is smaller."""
+        for _ in range(MAX_SHRINKS):
+            with suppress(TooLargeError):
+                return self._worker.propose(task)
+        return self._worker.propose(task)
 
     def _take(self, task: Task, proposal: Proposal) -> Step:
         closing = (task.at_cap or task.hurried) and proposal.by != "user"

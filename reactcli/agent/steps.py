@@ -1,5 +1,6 @@
 """The record of a run. The trace, `--json`, the log and the exports all read these."""
 
+import re
 import uuid
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
@@ -147,4 +148,5 @@ Listener = Callable[[Event], None]
 def opening(answer: str, words: tuple[str, ...]) -> str | None:
     """Which of the words the answer opens with, whatever its case and Markdown."""
     bare = answer[:80].replace("_", " ").lstrip(" *\"'`[#").upper().removeprefix("VERDICT: ")
-    return next((word for word in words if bare.startswith(word)), None)
+    bare = re.sub(r"^(SUPPORT|REFUTE)(D|ED)?\b", r"\1S", bare).replace("INFORMATION", "INFO")
+    return next((word for word in words if re.match(rf"{word}(?![A-Z])", bare)), None)

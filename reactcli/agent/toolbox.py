@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from reactcli.agent.parser import read_object
 from reactcli.agent.steps import FINAL, Proposal, Step, Task
-from reactcli.errors import ModelError, UsageError
+from reactcli.errors import ModelError, StorageError, UsageError
 from reactcli.templates import Prompts
 
 MAX_OBSERVATION = 60_000
@@ -82,7 +82,7 @@ class Toolbox:
             return self._failure("unknown_tool", name=proposal.action, tools=self.tools)
         arguments = tool.arguments(proposal.action_input)
         earlier = [step for step in task.steps if self._same(tool, arguments, step)]
-        if earlier and tool.read_only:
+        if earlier and tool.read_only and proposal.by != "user":
             number = task.steps.index(earlier[0]) + 1
             return self._failure("repeat", step=number, untried=self._untried(task))
         try:
@@ -90,7 +90,7 @@ class Toolbox:
         except ValidationError as error:
             faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()]
             return self._failure("bad_input", tool=tool, faults=faults)
-        except ModelError:
+        except (ModelError, StorageError):
             raise
         except Exception as error:
             return self._failure("tool_failed", tool=tool, error=str(error) or repr(error))

@@ -1,5 +1,6 @@
 """Self-consistency: sample several answers over the same evidence, and take the commonest."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -15,7 +16,8 @@ def normalise(answer: str) -> str:
     """Without citations, case, punctuation, articles or a number's trailing zeros."""
     if verdict := opening(answer, (NOT_FOUND, *VERDICTS)):
         return verdict.lower()
-    text = fold(MARK.sub("", answer)).replace("-", " ")
+    text = re.sub(r"(?<!\w)[-−△](?=\$?\d)", "minus ", fold(MARK.sub("", answer)))
+    text = text.replace("-", " ").replace("%", " percent")
     if UNSPACED_CHARACTER.search(text):
         return text.strip(" .*").removesuffix("입니다").replace(",", "")
     words = [word for word in terms(text) if word not in ("a", "an", "the")]

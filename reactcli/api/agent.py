@@ -59,7 +59,7 @@ class AgentRunner(Runner):
         shelf = Shelf(library.store, tuple(documents), prompts) if library else None
         if library and shelf:
             self._summarizer = Summarizer(
-                shelf, model, self.call_once, lambda text: self.listener(Doing(text)), settings.lang
+                shelf, model, self.call, lambda text: self.listener(Doing(text)), settings.lang
             )
             guided = protocol_for(model, settings) == "guided"
             reading = reading_tools(library, shelf, settings.k, guided)

@@ -2,17 +2,22 @@
 
 import hashlib
 import json
+import logging
 import queue
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from reactcli.agent.steps import Response, Usage
 from reactcli.api.agent import AgentRunner
 from reactcli.errors import ReactError
 from reactcli.library.documents import Document
+from reactcli.library.files import sha256
 
-DECIDING = ("temperature", "max_steps", "k", "lang", "protocol", "strategy", "tools", "prompts")
+log = logging.getLogger("reactcli")
+
+DECIDING = ("temperature", "max_steps", "k", "lang", "protocol", "strategy", "samples")
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ def fill(agent: AgentRunner, cells: list[Cell], fresh: bool) -> Iterator[tuple[C
             yield cell, known[-1].response
         else:
             waiting.append(cell)
+    if reused := len(set(cells)) - len(waiting):
+        log.info("%d answers are taken from the log. --fresh asks them again.", reused)
     remaining = iter(waiting)
     done: queue.SimpleQueue[tuple[Cell, Response | Exception]] = queue.SimpleQueue()
 
@@ -66,5 +73,8 @@ def _answer(agent: AgentRunner, cell: Cell) -> Response:
 def _fingerprint(agent: AgentRunner, cell: Cell) -> str:
     contents = [(document.name, document.key) for document in cell.documents]
     settings = [getattr(agent.settings, name) for name in DECIDING]
-    facts = [contents, cell.question, agent.model.name, settings]
+    tools, prompts = agent.settings.tools, agent.settings.prompts
+    own = [Path(tools).expanduser()] if tools else []
+    own += sorted(Path(prompts).glob("*.txt")) if prompts else []
+    facts = [contents, cell.question, agent.model.name, settings, [*map(sha256, own)]]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()

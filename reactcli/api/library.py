@@ -15,13 +15,14 @@ from reactcli.settings import Settings, checked_question
 if TYPE_CHECKING:
     from langchain_core.retrievers import BaseRetriever
 
+    from reactcli.agent.steps import Citation
     from reactcli.library.ingest import FileResult, Progress
     from reactcli.retrieval.retriever import Hit, Retriever
 
 
-def listed(value: Any) -> list[Any]:
+def listed(value: Any) -> list[str]:
     """One name or path, or several."""
-    return [value] if isinstance(value, str | Path) else list(value or ())
+    return [str(value)] if isinstance(value, str | Path) else [str(item) for item in value or ()]
 
 
 class Library:
@@ -68,16 +69,21 @@ class Library:
     def documents(self, names: str | Iterable[str] | None = None) -> list[Document]:
         """All documents, or those that file names, paths, unique parts or globs pick."""
         everything = self.store.documents()
-        return select(everything, map(str, listed(names))) if names else everything
+        return select(everything, wanted) if (wanted := listed(names)) else everything
 
     def document(self, name: str) -> Document:
-        return select_one(self.store.documents(), name)
+        return select_one(self.store.documents(), str(name))
 
     def remove(self, names: str | Iterable[str]) -> list[Document]:
         """Forget documents. The PDFs themselves are never touched."""
-        documents = self.documents(names) if names else []
+        documents = self.to_remove(names)
         self.store.remove(documents)
         return documents
+
+    def to_remove(self, names: str | Iterable[str]) -> list[Document]:
+        """What `remove` would forget. Here "1.pdf" is a whole name, and no part of "11.pdf"."""
+        wanted = listed(names)
+        return select(self.store.documents(), wanted, whole_names=True) if wanted else []
 
     def pages(
         self, document: str, pages: int | str | None = None, label: str | None = None
@@ -117,6 +123,20 @@ class Library:
             )
         with Reader(self.settings.read_timeout) as reader:
             return reader.draw(original, password, page, listed(quotes))
+
+    def has_changed(self, cited: "Citation") -> bool:
+        """Whether the cited page's text is no longer what the answer rested on."""
+        catalog = self.store.catalog
+        document = catalog.value("SELECT document FROM files WHERE path = ?", cited.path)
+        pages = catalog.pages(document, cited.page, cited.page) if document else None
+        return pages is not None and [page.version for page in pages] != [cited.version]
+
+    def draw_citation(self, cited: "Citation", password: str | None = None) -> bytes:
+        if not any(cited.path in document.paths for document in self.documents()):
+            raise ReactError(f"{cited.document} is no longer in the library, so it is not shown.")
+        if self.has_changed(cited):
+            raise ReactError("This page has changed since the answer, so it is not shown.")
+        return self.draw(cited.path, cited.page, [cited.quote], password)[0]
 
     def as_retriever(self, k: int = 4, **options: Any) -> "BaseRetriever":
         """A LangChain retriever. Keywords are those of `search`."""

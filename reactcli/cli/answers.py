@@ -18,6 +18,8 @@ def print_response(response: Response, as_json: bool, usage: bool) -> int:
     if as_json:
         output.emit(response.to_dict())
         return exit_code(response)
+    if response.verdict and not response.answer.startswith(response.verdict):
+        output.say((response.verdict, "bold"))
     output.say((response.answer, "bold"))
     if response.unsupported:
         output.say((f"Unsupported by the evidence: {'; '.join(response.unsupported)}", "bold red"))

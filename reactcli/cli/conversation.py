@@ -118,8 +118,7 @@ class Conversation:
         cited = {str(c.id): c for turn in self._session.agent.turns for c in turn.citations}
         if not (citation := cited.get(number.strip("[]") or next(reversed(cited), ""))):
             raise UsageError(f"Give a citation's number. So far: {', '.join(cited) or 'none'}.")
-        library = self._session.library
-        picture, _ = library.draw(citation.path, citation.page, [citation.quote], self._password)
+        picture = self._session.library.draw_citation(citation, self._password)
         with tempfile.NamedTemporaryFile(prefix="reactcli-", suffix=".png", delete=False) as file:
             file.write(picture)
         self._tell(f"Page {citation.page} of {citation.document}: {file.name}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reactcli.cli import output
-from reactcli.cli.log import Search, Session, library_of
+from reactcli.cli.log import Only, Search, Session, library_of
 from reactcli.cli.options import Password, flags
 from reactcli.errors import ReactError, UsageError
 from reactcli.settings import Settings
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 FORMATS = {".md": "markdown", ".csv": "csv", ".html": "html", ".jsonl": "finetune"}
 
 
-@flags("library", "chroma_url")
+@flags("chroma_url")
 def export(
     settings: Settings,
     runs: Annotated[
@@ -31,6 +31,7 @@ def export(
     ] = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="Default: stdout.")] = None,
     session: Session = None,
+    only: Only = None,
     search: Search = "",
     password: Password = None,
 ) -> None:
@@ -39,10 +40,10 @@ def export(
 
     if kind not in (None, *FORMATS.values()):
         raise UsageError(f"There is no format {kind!r}. Use {', '.join(FORMATS.values())}.")
-    log, library = Log(), None if settings.library == "default" else settings.library
+    log = Log()
     chosen = [log.find(run) for run in runs or ()] or [
         run
-        for run in log.runs(search, session=session, library=library)
+        for run in log.runs(search, session=session, library=only)
         if run.response.status not in UNFINISHED
     ]
     if not chosen:
@@ -62,12 +63,7 @@ def render(
     from reactcli.history import exports, report
 
     def draw(run: "Run", cited: "Citation") -> bytes:
-        library = library_of(run.library, settings)
-        if not any(cited.path in document.paths for document in library.documents()):
-            raise ReactError(f"{cited.document} is no longer in the library, so it is not shown.")
-        if library.pages(cited.path, cited.page)[0].version != cited.version:
-            raise ReactError("This page has changed since the answer, so it is not shown.")
-        return library.draw(cited.path, cited.page, [cited.quote], password)[0]
+        return library_of(run.library, settings).draw_citation(cited, password)
 
     match kind or FORMATS.get(out.suffix.lower() if out else ""):
         case "html":

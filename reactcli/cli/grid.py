@@ -1,6 +1,8 @@
 """`ask --each`, `--questions` and `--out`: a grid of documents and questions."""
 
 import os
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from reactcli.agent.steps import Response
@@ -44,15 +46,17 @@ def run(
         return cell.documents[0].name if len(cell.documents) == 1 else None
 
     try:
-        with Bar("answers") as bar:
+        with Bar("answers") as bar, redirect_stdout(sys.stderr):
             bar("Asking", 0, len(cells))
             for cell, response in fill(session.agent, cells, fresh):
                 filled[cell] = response
                 bar("Asking", len(filled), len(cells))
     finally:
         rows = [exports.row(filled[cell], name(cell)) for cell in cells if cell in filled]
-        if out and rows:
-            output.write_file(out, exports.spreadsheet(rows))
+        if out and rows:  # an interrupted grid must not replace a whole one
+            whole = len(rows) == len(cells) or not out.exists()
+            target = out if whole else out.with_suffix(".partial.csv")
+            output.write_file(target, exports.spreadsheet(rows))
     if as_json:
         output.emit({"results": [{"document": name(c)} | filled[c].to_dict() for c in cells]})
     else:

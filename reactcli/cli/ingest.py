@@ -1,7 +1,7 @@
 """`reactcli ingest`."""
 
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from getpass import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -40,7 +40,7 @@ def ingest(
     """Add PDFs and folders to a library."""
     if not paths and not rebuild:
         raise UsageError("Name a PDF or a folder, as in `reactcli ingest report.pdf`.")
-    library = open_library(replace(settings, embed_url=settings.embed_url or settings.base_url))
+    library = open_library(settings)
     results = take_in(library, paths or [], password, prune=prune, rebuild=rebuild)
     if as_json:
         output.emit({"files": [asdict(result) for result in results]})

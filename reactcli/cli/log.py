@@ -17,16 +17,18 @@ if TYPE_CHECKING:
     from reactcli.history.log import Run
 
 Session = Annotated[str | None, typer.Option(help="Only this conversation.")]
+Only = Annotated[str | None, typer.Option("--library", help="Only this library's runs.")]
 Search = Annotated[str, typer.Option("--search", "-q", help="Only runs with this text.")]
 Everything = Annotated[bool, typer.Option("--all", help="Every run.")]
 
 
-@flags("library", "chroma_url")
+@flags("chroma_url")
 def log(
     settings: Settings,
     run: Annotated[str | None, typer.Argument(help="Replay this run: its id, or last.")] = None,
     search: Search = "",
     session: Session = None,
+    only: Only = None,
     docs: Docs = None,
     limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="The newest so many.")] = 20,
     everything: Everything = False,
@@ -38,11 +40,10 @@ def log(
     from reactcli.history.log import Log
 
     saved = Log()
-    if delete and not (run or search or session or docs or everything):
+    if delete and not (run or search or session or only or docs or everything):
         raise UsageError("Say which runs: an id, --search, --session, --doc or --all.")
     most = -1 if delete or everything or docs else limit
-    library = None if settings.library == "default" else settings.library
-    runs = [saved.find(run)] if run else saved.runs(search, most, session=session, library=library)
+    runs = [saved.find(run)] if run else saved.runs(search, most, session=session, library=only)
     runs = [found for found in runs if not docs or any(map(found.quotes, docs))]
     if delete:
         if runs and not confirm(f"Delete {len(runs)} runs?", yes):
@@ -64,15 +65,9 @@ def library_of(name: str, settings: Settings) -> "Library":
 
 
 def changed_pages(run: "Run", settings: Settings) -> list[str]:
-    """The cited pages whose text is no longer what the answer rested on."""
-    changed = []
-    for cited in run.response.citations:
-        catalog = library_of(run.library, settings).store.catalog
-        document = catalog.value("SELECT document FROM files WHERE path = ?", cited.path)
-        now = [page.version for page in catalog.pages(document or 0, cited.page, cited.page)]
-        if document and now != [cited.version]:
-            changed.append(place(cited.document, cited.page, None))
-    return list(dict.fromkeys(changed))
+    cited = run.response.citations
+    changed = filter(library_of(run.library, settings).has_changed, cited) if cited else ()
+    return list(dict.fromkeys(place(c.document, c.page, None) for c in changed))
 
 
 def _record(run: "Run", settings: Settings) -> dict[str, Any]:

@@ -114,6 +114,8 @@ def main() -> None:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")
     code = run(sys.argv[1:])
+    if "reactcli.tools.own" in sys.modules:  # a user's tools may have files to close
+        sys.exit(code)
     # Everything is committed by now. Leaving at once spares the wait for models to unload.
     with suppress(BrokenPipeError):
         sys.stdout.flush()

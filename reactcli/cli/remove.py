@@ -10,11 +10,11 @@ from reactcli.settings import Settings
 def remove(settings: Settings, docs: DocList, yes: Yes = False, as_json: Json = False) -> int:
     """Forget documents. The PDFs themselves stay."""
     library = open_library(settings)
-    documents = library.documents(docs)
+    documents = library.to_remove(docs)
     names = [document.name for document in documents]
     if not confirm(f"Forget {', '.join(names)}?", yes):
         return output.fail("Nothing was removed.", 1)
-    library.store.remove(documents)
+    library.remove(document.path for document in documents)
     if as_json:
         output.emit({"removed": names})
     else:

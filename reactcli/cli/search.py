@@ -1,6 +1,5 @@
 """`reactcli search`."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -25,7 +24,7 @@ def search(
     """Find passages, with no chat model."""
     from reactcli.retrieval import suggest
 
-    library = open_library(replace(settings, embed_url=settings.embed_url or settings.base_url))
+    library = open_library(settings)
     hits = library.search(query, settings.k or 5, documents=docs, mode=mode, mmr_lambda=mmr_lambda)
     scope, catalog = library.documents(docs), library.store.catalog
     if as_json:

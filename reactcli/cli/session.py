@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 
 from reactcli.agent.parser import parse, read_object
 from reactcli.agent.steps import FINAL, Proposal, Response, Task
@@ -42,7 +43,8 @@ class Session:
         reads = self.library.documents() or not self.settings.tools
         ask = self._ask_user if sys.stdin.isatty() else None
         library = self.library if reads else None
-        agent = AgentRunner(library, self.model, self.settings, (), self.docs, ask)
+        with redirect_stdout(sys.stderr):  # a user's tools may print
+            agent = AgentRunner(library, self.model, self.settings, (), self.docs, ask)
         agent.listener = self.trace
         return agent
 
@@ -51,7 +53,7 @@ class Session:
         output.note(f"Model: {self.model.name}" + f" ({where})" * bool(where))
 
     def run(self, task: Task) -> Response:
-        with self.trace:
+        with self.trace, redirect_stdout(sys.stderr):
             while self.stepping and not task.response:
                 self._steer(task)
             return self.agent.finish(task.task_id)

@@ -49,7 +49,8 @@ class Record:
     @property
     def given(self) -> str:
         """The answer, without citation marks. Declining is no answer, whatever words it holds."""
-        return "" if self.status in ("not_found", "failed") else MARK.sub("", self.answer or "")
+        none = self.status in ("not_found", "failed", "unreadable")
+        return "" if none else MARK.sub("", self.answer or "")
 
 
 def tokens(text: str) -> list[str]:
@@ -106,8 +107,8 @@ def measure(records: list[Record]) -> dict[str, Any]:
 
 
 def failure(record: Record) -> str | None:
-    if record.status in ("failed", "step_limit"):
-        return "error" if record.status == "failed" else "step cap"
+    if record.status in ("failed", "unreadable", "step_limit"):
+        return "step cap" if record.status == "step_limit" else "error"
     if record.status and record.correct:
         return None
     if record.has_pages and not record.hit:

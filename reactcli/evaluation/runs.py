@@ -12,7 +12,7 @@ from typing import Any
 
 from reactcli.api.agent import AgentRunner
 from reactcli.api.library import Library
-from reactcli.errors import ModelError, ReactError
+from reactcli.errors import ModelError, ReactError, UnreadableError
 from reactcli.evaluation.measures import Record
 from reactcli.evaluation.questions import Question, locate, read_questions
 from reactcli.library.documents import Document, select
@@ -121,7 +121,8 @@ class Evaluation:
         try:
             response = agent.finish(task.task_id)
         except ModelError as error:
-            return replace(record, status="failed", answer=str(error))
+            status = "unreadable" if isinstance(error, UnreadableError) else "failed"
+            return replace(record, status=status, answer=str(error))
         usage = response.usage
         record.answer, record.status, record.steps = (
             response.answer,

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from fnmatch import fnmatchcase
 from pathlib import PurePath
 from typing import Any
 
@@ -43,14 +44,17 @@ class Run:
     system: str
     """The system prompt of the `json` protocol, for fine-tuning."""
     response: Response
+    paths: tuple[str, ...] = ()
+    """The files whose text the run saw."""
 
-    def quotes(self, document: str) -> bool:
-        """Whether the run saw text of a document with this in its name."""
-        name = fold(PurePath(document).name)
-        seen = [step.observation for step in self.response.steps]
-        return any(
-            name in fold(text) for text in (*seen, *(c.path for c in self.response.citations))
-        )
+    def quotes(self, name: str) -> bool:
+        """Whether it saw the file with this name, path or glob, or with this in its name."""
+        wanted = fold(name)
+        if not wanted.endswith(".pdf"):
+            wanted = f"*{wanted}*"
+        patterns = [wanted, f"*/{wanted}"] if "/" in wanted else [wanted]
+        seen = [fold(path if "/" in wanted else PurePath(path).name) for path in self.paths]
+        return fold(name) in seen or any(fnmatchcase(s, p) for s in seen for p in patterns)
 
 
 class Log(Database):
@@ -136,4 +140,6 @@ class Log(Database):
 def _run(row: sqlite3.Row) -> Run:
     correct = None if row["correct"] is None else bool(row["correct"])
     response = Response.from_dict(json.loads(row["response"]))
-    return Run(row["started"], row["library"], row["session"], correct, row["system"], response)
+    paths = tuple(seen["path"] for seen in json.loads(row["evidence"])["passages"].values())
+    about = row["started"], row["library"], row["session"]
+    return Run(*about, correct, row["system"], response, paths)

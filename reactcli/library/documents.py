@@ -53,12 +53,16 @@ def short_names(paths: list[str]) -> list[str]:
             depths[index] += 1
 
 
-def select(documents: list[Document], wanted: Iterable[str]) -> list[Document]:
+def select(
+    documents: list[Document], wanted: Iterable[str], whole_names: bool = False
+) -> list[Document]:
     """The documents named by file names, paths, unique parts of either, or globs. None is all."""
     if not documents:
         raise ReactError(EMPTY)
     by_path = {path: [document] for document in documents for path in document.paths}
-    chosen = [d for name in wanted for d in by_path.get(name) or _matches(documents, name)]
+    chosen = [
+        d for name in wanted for d in by_path.get(name) or _matches(documents, name, whole_names)
+    ]
     return list(dict.fromkeys(chosen)) or documents
 
 
@@ -69,7 +73,7 @@ def select_one(documents: list[Document], name: str) -> Document:
     return found[0]
 
 
-def _matches(documents: list[Document], name: str) -> list[Document]:
+def _matches(documents: list[Document], name: str, whole: bool) -> list[Document]:
     wanted = _key(name.strip())
     if not wanted or "\0" in wanted:
         raise ReactError("The document's name is empty. `reactcli list` shows the names.")
@@ -79,11 +83,12 @@ def _matches(documents: list[Document], name: str) -> list[Document]:
     def where(test: Callable[[str], bool]) -> list[Document]:
         return [document for document, paths in spellings if any(map(test, paths))]
 
+    partly = not (whole and wanted.endswith(".pdf"))
     found = (
         [document for document in documents if document.name == name]
         or where(lambda path: path == absolute)
         or where(lambda path: path.endswith((f"/{wanted}", f"/{wanted}.pdf")))
-        or where(lambda path: wanted in path.rpartition("/")[2])
+        or where(lambda path: partly and wanted in path.rpartition("/")[2])
     )
     if not found and {*"*?["} & {*wanted}:
         pattern = f"*{wanted}" if "/" in wanted else wanted
@@ -91,7 +96,7 @@ def _matches(documents: list[Document], name: str) -> list[Document]:
         found = where(lambda path: fnmatchcase("/".join(path.split("/")[depth]), pattern))
         if found:
             return found
-    found = found or where(lambda path: "/" in wanted and wanted in path)
+    found = found or where(lambda path: partly and "/" in wanted and wanted in path)
     if len(found) > 1:
         raise _ambiguous(name, found)
     if not found:

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 from filelock import FileLock
 
 from reactcli.database import storage_errors
-from reactcli.errors import ReactError
+from reactcli.errors import ReactError, StorageError
 from reactcli.library import vectors
 from reactcli.library.catalog import Catalog
 
@@ -31,8 +31,8 @@ BATCH = 2000
 HNSW: Any = {"hnsw": {"space": "cosine", "ef_search": 200}}
 
 
-class ChromaError(ReactError):
-    pass
+class ChromaError(StorageError):
+    """Chroma itself failed, which a rebuild may mend."""
 
 
 class VectorIndex(Protocol):

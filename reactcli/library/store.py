@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
-from reactcli.errors import ReactError, UsageError
+from reactcli.errors import StorageError, UsageError
 from reactcli.library.catalog import Catalog
 from reactcli.library.documents import Document
 from reactcli.settings import Settings, home
@@ -92,10 +92,14 @@ class Store:
             )
         return recipe
 
-    def recipe(self) -> Recipe:
-        stored, wanted = self.stored_recipe(), self.wanted_recipe()
+    def recipe(self, cutting: bool = True) -> Recipe:
+        """The chunk settings matter only when text is being cut."""
+        stored = self.stored_recipe()
+        if stored and not cutting and self.settings.embedder in (None, stored.embedder):
+            return stored
+        wanted = self.wanted_recipe()
         if stored and stored != wanted:
-            raise ReactError(
+            raise StorageError(
                 f"Library {self.name!r} was built with {stored}, and cannot mix in {wanted}. Leave "
                 "that setting out, use another --library, or rebuild this one: `reactcli ingest "
                 f"--rebuild --embedder {wanted.embedder} --chunk-size {wanted.chunk_size} "
@@ -110,17 +114,20 @@ class Store:
                 db.execute("DELETE FROM vectors")
                 self.catalog.set(dimensions=None, embed_url=None, dirty=1)
             self.catalog.set(**asdict(recipe))
-            if self.settings.embed_url:
-                self.catalog.set(embed_url=self.settings.embed_url)
+            self.catalog.set(embed_url=self._embed_url(recipe.embedder))
+
+    def _embed_url(self, spec: str) -> str | None:
+        """The server that the library was built with goes before the chat model's."""
+        remembered = self.catalog.get("embedder") == spec and self.catalog.get("embed_url")
+        served = not spec.startswith("local")
+        return (self.settings.embed_url or remembered or self.settings.base_url) if served else None
 
     def embedder(self, recipe: Recipe | None = None) -> "Embedder":
         from reactcli.models.embedders import load_embedder
 
-        spec, settings = (recipe or self.recipe()).embedder, self.settings
+        spec, settings = (recipe or self.recipe(cutting=False)).embedder, self.settings
         if spec not in self._embedders:
-            remembered = self.catalog.get("embedder") == spec and self.catalog.get("embed_url")
-            url = settings.embed_url or remembered or settings.base_url
-            self._embedders[spec] = load_embedder(spec, url, settings.timeout)
+            self._embedders[spec] = load_embedder(spec, self._embed_url(spec), settings.timeout)
         return self._embedders[spec]
 
     def remove(self, documents: list[Document]) -> None:

@@ -17,20 +17,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reactcli.errors import ReactError, UsageError
+from reactcli.errors import ReactError, StorageError, UsageError
 from reactcli.library import index, vectors
 from reactcli.library.catalog import Catalog
 from reactcli.library.chunking import Span
 from reactcli.library.documents import Document
 from reactcli.library.schema import id_range, number
-from reactcli.models.endpoints import Endpoint, checked_url, redact
+from reactcli.library.store import Recipe
+from reactcli.models.endpoints import checked_url, redact, shown
 from reactcli.readers.pages import Content, Page
 
 if TYPE_CHECKING:
     from reactcli.models.embedders import Vectors
 
 FORMAT = 1
-RECIPE = ("embedder", "chunk_size", "chunk_overlap")
+RECIPE = tuple(asdict(Recipe()))
 PAGE_BATCH = 200
 FRESH_SECONDS = 1
 """The server's list of documents is trusted for this long, so one step asks for it once."""
@@ -131,8 +132,8 @@ class TeamIndex:
             except Exception as error:
                 self._client, self._collections = None, {}
                 cause = redact(" ".join(str(error).split()))[:200].rstrip(".")
-                raise ReactError(
-                    f"Cannot use the Chroma server at {Endpoint(self._url, '').shown} ({cause}). "
+                raise StorageError(
+                    f"Cannot use the Chroma server at {shown(self._url)} ({cause}). "
                     "Check that it runs (`chroma run`), the URL, and REACTCLI_CHROMA_TOKEN."
                 ) from None
 
@@ -147,7 +148,7 @@ class TeamIndex:
             except NotFoundError:
                 return None
             if (found.metadata or {}).get("format", FORMAT) > FORMAT:
-                raise ReactError("The team's library is from a newer reactcli. Upgrade reactcli.")
+                raise StorageError("The team's library is from a newer reactcli. Upgrade reactcli.")
             self._collections[part] = found
         return self._collections[part]
 
@@ -174,7 +175,7 @@ class TeamIndex:
                 db.execute("DELETE FROM vectors")
                 self._catalog.set(**theirs, dimensions=records.metadata.get("dimensions"))
             if unfit:
-                raise ReactError(
+                raise StorageError(
                     f"The team's library uses embedder {theirs['embedder']} and chunks of "
                     f"{theirs['chunk_size']}/{theirs['chunk_overlap']}. Ingest again with those."
                 )

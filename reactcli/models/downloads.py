@@ -83,7 +83,7 @@ def _reporting() -> Any:
 
     class Reporting(tqdm):
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"disable": False, "file": io.StringIO()})
+            super().__init__(**options | {"disable": False, "file": io.StringIO()})  # type: ignore[no-untyped-call]
 
         def display(self, *_: Any, **__: Any) -> None:
             done, total = self.n // 10**6, (self.total or 0) // 10**6

@@ -82,7 +82,7 @@ class ServerEmbedder:
         from langchain_openai import OpenAIEmbeddings
         from pydantic import SecretStr
 
-        self._name, self._server = name, endpoint.shown
+        self._name, self._server = name, endpoints.shown(endpoint.url)
         self._client = OpenAIEmbeddings(
             model=name,
             base_url=endpoint.url,

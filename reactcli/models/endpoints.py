@@ -34,10 +34,11 @@ class Endpoint:
     url: str
     key: str = field(repr=False)
 
-    @property
-    def shown(self) -> str:
-        parts = urlsplit(self.url)
-        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+def shown(url: str) -> str:
+    """Without a user name, password or query."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def checked_url(url: str, option: str) -> str:
@@ -107,7 +108,9 @@ def _diagnose(error: Exception, server: str, name: str, attempt: int) -> tuple[s
     said = " ".join(redact(str(said)).split())[:300].rstrip(".")
     kinds = " ".join(kind.__name__ for kind in type(error).__mro__)
     backoff = 0.5 * 2 ** (attempt - 1)
-    if status != 429 and (status == 413 or _TOO_LARGE.search(f"{said} {body}")):
+    if status not in (408, 429, 502, 503, 504) and (
+        status == 413 or _TOO_LARGE.search(f"{said} {body}")
+    ):
         raise TooLargeError(
             f"The request is too large for {name} ({said}). Give the server a larger context or "
             "batch size, or lower the `context` setting."

@@ -56,7 +56,11 @@ def _model(model: "str | BaseChatModel | None", settings: Settings) -> ChatModel
     endpoint = locate(settings.base_url)
     context = settings.context or (CONTEXT if provider == "openai" else SMALL_CONTEXT)
     return ChatModel(
-        spec, lambda: _openai_client(name, endpoint, timeout), context, endpoint.shown, warmth
+        spec,
+        lambda: _openai_client(name, endpoint, timeout),
+        context,
+        endpoints.shown(endpoint.url),
+        warmth,
     )
 
 

@@ -103,7 +103,7 @@ class Retriever:
 
     def _vectors_help(self, query: str, documents: list[Document]) -> bool:
         """The default embedder knows no Korean, and its guesses would push good pages down."""
-        knows_script = language(query) in LATIN or self._store.recipe().embedder != "local"
+        knows_script = language(query) in LATIN or self._catalog.get("embedder") != "local"
         return knows_script and not all(document.pending for document in documents)
 
     def _embed_query(self, text: str) -> "Vectors":

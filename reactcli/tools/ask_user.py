@@ -19,7 +19,7 @@ def ask_user(prompts: Prompts, ask: AskUser | None) -> Tool:
         reply = ask(given.question) if ask else None
         if not reply:
             return Result(given.question, needs_input=True)
-        task.evidence.results.append(reply)
+        task.evidence.remarks.append(reply)
         return Result(prompts("observations.reply", reply=reply))
 
     return built_in("ask_user", prompts, Question, run, read_only=False)

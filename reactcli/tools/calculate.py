@@ -52,9 +52,7 @@ def evaluate(expression: str) -> str:
     if len(expression) > MAX_LENGTH:
         raise ValueError(f"it is over {MAX_LENGTH} characters")
     source = unicodedata.normalize("NFKC", expression).translate(SPELLINGS).strip("= \t\n")
-    grouped = r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?!\d)"
-    if not re.search(r"[a-z]\(\S*$", source) or source.startswith("round("):  # not max(1,200,3)
-        source = re.sub(grouped, lambda match: match[0].replace(",", ""), source)
+    source = _ungrouped(source)
     source = re.sub(r"(?<![\w.])([\d.]+) ?%(?!\s*[\d(])", r"(\1/100)", " ".join(source.split()))
     source = re.sub(r"(?<=[\d)]) ?x ?(?=[\d(])", "*", source)
     try:
@@ -74,6 +72,28 @@ def evaluate(expression: str) -> str:
         raise ValueError("the result is undefined") from None
     except (SyntaxError, TypeError, RecursionError, MemoryError):
         raise ValueError("it is not a whole expression") from None
+
+
+def _ungrouped(source: str) -> str:
+    """Without the commas of 1,200. In a list they are told from its own commas by the spaces."""
+    opened, owner = [-1], {}
+    for at, char in enumerate(source):
+        if char in "([":
+            opened.append(at)
+        elif char in ")]" and opened[1:]:
+            opened.pop()
+        elif char == ",":
+            owner[at] = opened[-1]
+
+    def joined(match: re.Match[str]) -> str:
+        bracket = owner[source.index(",", match.start())]
+        in_list = re.search(r"(\[|(min|max|sum|mean)\()$", source[: bracket + 1])
+        spaced = any(source[at : at + 2] == ", " for at in owner if owner[at] == bracket)
+        if in_list and not spaced:
+            raise ValueError(f"{match[0]} may be one number or several; part values with ', '")
+        return match[0].replace(",", "")
+
+    return re.sub(r"(?<![\d.])\d{1,3}(?:,\d{3})+(?!\d)", joined, source)
 
 
 def _value(node: ast.expr, source: str) -> Decimal:

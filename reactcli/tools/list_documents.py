@@ -37,7 +37,7 @@ def list_documents(shelf: Shelf) -> Tool:
     def run(given: Which, task: Task) -> Result:
         documents = shelf.documents(given.document)
         rows = [(defuse(d.name), defuse(d.title), d.language, d.pages) for d in documents]
-        task.evidence.results.append(
+        task.evidence.remarks.append(
             "; ".join(map(str, [len(rows), *(x for r in rows for x in r)]))
         )
         if not given.document or documents[1:]:
@@ -46,7 +46,7 @@ def list_documents(shelf: Shelf) -> Tool:
             (n, defuse(text), p) for n, text, p in outline(shelf.store.catalog, documents[0])
         ]
         task.evidence.pages.update(str(page) for *_, page in entries)
-        task.evidence.results += (text for _, text, _ in entries)
+        task.evidence.remarks += (text for _, text, _ in entries)
         values = dict(zip(("name", "title", "language", "pages"), rows[0], strict=True))
         return Result(shelf.prompts("observations.outline", entries=entries, **values))
 

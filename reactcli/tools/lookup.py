@@ -32,7 +32,7 @@ def lookup(shelf: Shelf) -> Tool:
         counts = [(name, seen.total(), list(seen.items())) for name, seen in pages.items()]
         total = sum(count for _, count, _ in counts)
         tallies = [total, len(counts), *(n for _, count, on in counts for n in (count, len(on)))]
-        task.evidence.results.append("; ".join(map(str, tallies)))
+        task.evidence.remarks.append("; ".join(map(str, tallies)))
         task.evidence.pages.update(str(page) for seen in pages.values() for page in seen)
         absent = [] if total else suggest.absent(catalog, documents, given.text)
         ids, shown = numbered(task, list(lines))

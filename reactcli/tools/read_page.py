@@ -34,7 +34,7 @@ def read_page(shelf: Shelf) -> Tool:
             figures=page_ranges([page.number for page in pages if page.figures]),
             total=document.pages,
         )
-        task.evidence.results.append(str(document.pages))
+        task.evidence.remarks.append(str(document.pages))
         return Result(text, ids)
 
     return built_in("read_page", shelf.prompts, Pages, run)

@@ -27,6 +27,7 @@ TABLE = (
         ("It cost $1.2 billion.", "$1,200 million", "$1.2 million"),
         ("We saw 48,712 birds.", "about 50,000", "50,000"),
         ("It opened in 2019.", "2019", "about 2020"),
+        ("It cost RMB500 million.", "RMB500 million", "RMB900 million"),
         ("There were 12 people.", "12", "12%"),
         ("Twenty-three ships came.", "23", "24"),
         ("It rose from 3 to 5 million.", "3 million", "4 million"),
@@ -78,6 +79,11 @@ def test_what_stays_unsupported_is_marked_beside_the_answer(cli, server, library
 def test_a_figure_from_an_uncited_passage_gets_its_source(ask):
     data = ask(READ, act("lookup", "salt marsh"), final("36 hectares [1].")).json
     assert [(c["page"], c["by"]) for c in data["citations"]] == [(4, "model"), (5, "code")]
+
+
+def test_a_page_count_supports_no_amount(ask):
+    answer = final("Rents were $5 billion [1, p. 4].")
+    assert ask(READ, answer, answer).json["unsupported"] == ["5 billion"]
 
 
 def test_an_operand_is_not_evidence(ask):

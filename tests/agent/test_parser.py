@@ -23,6 +23,7 @@ BLOB = '{"action": "lookup", "action_input": "tide"}'
         f"Thought: {{x}} and {{'y': 1}} don't matter.\nAction: {BLOB}",
         f'Thought: not {{"action": "calculate", "action_input": "1"}} yet.\nAction: {BLOB}',
         f"Thought: before the Final Answer: one more look.\nAction: {BLOB}",
+        f"Thought: before the final answer: one more look.\n```\n{BLOB}\n```",
         f"<think>Final Answer: low</think>\n{BLOB}",
         "Action: {'action': 'lookup', 'action_input': 'tide',}",
         'Action: {action: "lookup", action_input: "tide" // the word\n}',
@@ -54,6 +55,8 @@ def test_an_action_in_any_dress(reply):
         ('{"action": "final_answer", "action_input": {"answer": "9 m"}}', "9 m"),
         ('{"action": "Final Answer", "action_input": 9}', "9"),
         (f"Final Answer: send {BLOB}", f"send {BLOB}"),
+        ("Final Answer: Two:\n- Observation 1: a leak", "Two:\n- Observation 1: a leak"),
+        ("Final Answer: It writes <think> tags.", "It writes <think> tags."),
         ("Final Answer: two steps.\nAction: dredge it.", "two steps.\nAction: dredge it."),
     ],
 )

@@ -29,6 +29,8 @@ def test_added_unchanged_updated_removed(cli, tmp_path, home):
     assert "zebrafinch" not in cli("search", "zebrafinch").out
     assert cli("show", "a", "--page", 2, "--json").json["text"] == "The quokkabird sings."
 
+    assert Library.open().remove(iter(())) == []
+    assert cli("remove", ".pdf").code == 1
     removal = cli("remove", "a.pdf")
     assert (removal.code, names(cli), path.exists()) == (0, [], True)
     assert "Saved runs" in removal.err

@@ -26,7 +26,7 @@ def use(library):
         ("$1,200 × 15%", "180"),
         ("2^10 % 1000", "24"),
         ("round(1,234.565, 2)", "1234.57"),
-        ("max(1,200,3)", "200"),
+        ("max(1,200, 3) + abs(1,200-1,500)", "1500"),
         ("mean([1, 2, 6]) - △4", "7"),
         ("1 / 3 * 3", "1"),
         ("8.5 x 10 =", "85"),
@@ -38,7 +38,16 @@ def test_arithmetic(use, expression, value):
 
 
 @pytest.mark.parametrize(
-    "expression", ["9**9**9**9", "__import__('os')", "(" * 400 + "1", "1e999", "0/0", "-" * 999]
+    "expression",
+    [
+        "9**9**9**9",
+        "__import__('os')",
+        "(" * 400 + "1",
+        "1e999",
+        "0/0",
+        "sum(100,200) + 1",
+        "-" * 999,
+    ],
 )
 def test_anything_else_is_refused(use, expression):
     assert use("calculate", expression).startswith("Cannot calculate")
