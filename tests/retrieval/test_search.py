@@ -37,7 +37,8 @@ def test_vector_mmr_selects_what_langchain_selects(tmp_path):
     splitter = RecursiveCharacterTextSplitter(chunk_size=300, chunk_overlap=30)
     texts = [text for page in library.pages("a") for text in splitter.split_text(page.text)]
     with warnings.catch_warnings(action="ignore"):
-        theirs = Chroma.from_texts(texts, SameEmbedder(library.store.embedder()))
+        embedder = SameEmbedder(library.store.embedder())
+        theirs = Chroma.from_texts(texts, embedder, persist_directory=str(tmp_path / "theirs"))
     retriever = theirs.as_retriever(search_type="mmr", search_kwargs={"k": 2, "lambda_mult": 0.5})
     diverse = 0
     for query in (filler(seed, 1) for seed in range(50, 65)):
