@@ -27,6 +27,8 @@ SEARCH, CALCULATE = "doc_search", "calculate"
 MAX_SEARCHES = 2
 MAX_ANSWER_TOKENS = 56
 LINE = "root ::= [^\\n]+"
+PARAGRAPH = 'root ::= ([^\\n:] | ":" " "? [^\\n ])+ "\\n"?'
+"""One line, which cannot end at a colon: a list has to follow on the same line."""
 VERDICTS = {"true": "SUPPORTS", "false": "REFUTES"}
 _FOLLOW_UP = re.compile(
     r"^\W*(and|but|so|also|what about|how about|same)\b"
@@ -164,9 +166,11 @@ class GuidedProtocol:
     def _read(
         self, task: Task, messages: list[BaseMessage], temperature: float | None = None
     ) -> str:
-        text = self._say(task, messages, "", MAX_ANSWER_TOKENS, temperature, ("\n",))
+        request = Request(messages, (), temperature, MAX_ANSWER_TOKENS, grammar=PARAGRAPH)
+        reply = self.setup.call(task, request)
+        text = without_thinking(reply.text).strip()
         whole = [end for _, end in sentences(text) if text[end - 1] in '.!?"']
-        return text[: whole[-1]] if whole else text
+        return text[: whole[-1]] if reply.cut and whole else text
 
     def _is_done(self, task: Task, messages: list[BaseMessage], reading: str, own: bool) -> bool:
         if _ADMITS.search(reading) or check(reading, task.question, task.evidence).unsupported:
@@ -259,9 +263,8 @@ class GuidedProtocol:
         grammar: str,
         tokens: int,
         temperature: float | None = None,
-        stop: tuple[str, ...] = (),
     ) -> str:
-        request = Request(messages, stop, temperature, tokens, grammar=grammar)
+        request = Request(messages, (), temperature, tokens, grammar=grammar)
         return without_thinking(self.setup.call(task, request).text).strip()
 
 

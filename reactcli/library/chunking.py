@@ -48,4 +48,7 @@ def _heading_blocks(page: Page) -> list[tuple[int, str]]:
             blocks[-1][1] = end
         else:
             blocks.append([start, end])
-    return [(start, page.text[start:end].replace("\n", " / ")) for start, end in blocks]
+    return [
+        (start, " ".join(page.text[start:end].replace("\n", " / ").replace("|", "").split()))
+        for start, end in blocks
+    ]

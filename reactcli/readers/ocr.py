@@ -47,6 +47,15 @@ def render(page: "pdfium.PdfPage", dpi: int, turn: int = 0) -> tuple["Image", fl
     return image, scale
 
 
+def read_rest(page: "pdfium.PdfPage", turn: int, known: str) -> list[Word]:
+    """The words of a page whose legible part already shows its turn and its script."""
+    image, scale = render(page, DPI * 2 // 3, turn)
+    korean = language(known) == "Korean"
+    wanted = [name for name in languages() if korean or name != "kor"] or languages()
+    marks = _recognise(image.convert("L"), "6" if korean else "3", wanted)
+    return _words([mark for mark in marks if mark.confidence > 30], scale)
+
+
 def read_words(page: "pdfium.PdfPage") -> tuple[list[Word], int]:
     """The words, and the clockwise turn that makes them upright."""
     image, scale = render(page, DPI)
@@ -56,10 +65,10 @@ def read_words(page: "pdfium.PdfPage") -> tuple[list[Word], int]:
     # The guess needs a few lines of text, so a poor reading is tried the other ways up as well.
     for turn in dict.fromkeys((int(guess[1]) if guess else page.get_rotation(), 0, 180, 90, 270)):
         turned = image.rotate(-turn, expand=True)
-        marks = _recognise(turned, "3")
+        marks = _recognise(turned, "3", languages())
         # Tesseract's page analysis tears lines of Hangul apart, and overlooks a lone line.
         if language(" ".join(m.text for m in marks)) == "Korean" or not (marks or guess):
-            marks = _recognise(turned, "6")
+            marks = _recognise(turned, "6", languages())
         level = [mark for mark in marks if mark.width > mark.height or len(mark.text) < 3]
         score = sum(len(mark.text) for mark in level if mark.confidence > 70)
         share = score / max(1, sum(len(mark.text) for mark in marks))
@@ -83,9 +92,9 @@ class _Mark(NamedTuple):
     spaced: bool
 
 
-def _recognise(image: "Image", mode: str) -> list[_Mark]:
+def _recognise(image: "Image", mode: str, wanted: list[str]) -> list[_Mark]:
     """The table gives the boxes, and only the plain text says where the spaces are."""
-    options = ["-l", "+".join(languages()), "--psm", mode, "-c", "preserve_interword_spaces=1"]
+    options = ["-l", "+".join(wanted), "--psm", mode, "-c", "preserve_interword_spaces=1"]
     lines = [line.split("\t") for line in _tesseract(image, *options, "tsv", "txt").splitlines()]
     text, at, marks = "\n".join(line[0] for line in lines if len(line) == 1), 0, []
     for row in lines:

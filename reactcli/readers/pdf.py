@@ -90,7 +90,10 @@ def page_words(
     if mode == "never" or not ocr.languages():
         return sound, turn, True
     before_ocr()
-    seen, seen_turn = ocr.read_words(page)
+    if textlayer.length(sound) > 200 and mode != "always":
+        seen, seen_turn = ocr.read_rest(page, turn, " ".join(word.text for word in sound)), turn
+    else:
+        seen, seen_turn = ocr.read_words(page)
     if seen and (mode == "always" or seen_turn != turn):
         return seen, seen_turn, False
     return sound + [word for word in seen if not any(_over(word, s) for s in sound)], turn, False
