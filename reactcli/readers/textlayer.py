@@ -108,9 +108,18 @@ def _spelled(word: str) -> str:
 def legible(words: list[Word]) -> list[Word]:
     """The words, less those of fonts that map glyphs to the wrong characters or to none."""
     sound = [word for word in words if not _NOISE.search(word.text)]
-    if _scrambled(sound):
-        return []
-    return sound if length(sound) < 0.8 * length(words) - 12 else words
+    if length(sound) >= 0.8 * length(words) - 12:
+        return [] if _scrambled(words) else words
+    # A bad font's other words look clean. They are known by their size.
+    votes: Counter[float] = Counter()
+    for word in words:
+        votes[_size(word)] += len(word.text) * (2 if _NOISE.search(word.text) else -1)
+    sound = [word for word in sound if votes[_size(word)] <= 0]
+    return [] if _scrambled(sound) else sound
+
+
+def _size(word: Word) -> float:
+    return round(word.bottom - word.top, 1)
 
 
 def length(words: list[Word]) -> int:
