@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
-from reactcli.agent import transcript
+from reactcli.agent import cues, transcript
 from reactcli.agent.citations import check
 from reactcli.agent.evidence import defuse
 from reactcli.agent.figures import figures
@@ -30,24 +30,6 @@ LINE = "root ::= [^\\n]+"
 PARAGRAPH = 'root ::= ([^\\n:] | ":" " "? [^\\n ])+ "\\n"?'
 """One line, which cannot end at a colon: a list has to follow on the same line."""
 VERDICTS = {"true": "SUPPORTS", "false": "REFUTES"}
-_FOLLOW_UP = re.compile(
-    r"^\W*(and|but|so|also|what about|how about|same)\b"
-    r"|\b(it|its|they|their|them|he|his|him|she|her|that one|those|then)\b|\b(that|this|there)\W*$",
-    re.IGNORECASE,
-)
-_CLOSED = re.compile(r"(is|are|was|were|do|does|did|has|have|had|can|will)\b", re.IGNORECASE)
-_ARITHMETIC = re.compile(
-    r"\b(sum|total|combined|altogether|difference|gap|ratio|average|percent\w*|times|per|change"
-    r"|increase|decrease|grow\w*|more|less|fewer|longer|older|calculate|multipl\w+|divid\w+)\b|[%*+]",
-    re.IGNORECASE,
-)
-_PREAMBLE = re.compile(r"^(?:Based on|According to) the [a-z ]{3,40}, (.)")
-_ADMITS = re.compile(
-    r"\b(text|passages?|information|documents?|context)( \w+){0,2} (does|do|did)(n't| not) "
-    r"|(\bnot|n't) (\w+ )?(mentioned|specified|stated|(provided|given) in the (text|passage))"
-    r"|\bno (\w+ )?(information|mention)\b|^unknown\W*$",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -66,9 +48,9 @@ class GuidedProtocol:
             return notice
         offered = self._offered(task)
         own_tools = any(not tool.read_only for tool in offered)
-        if not task.steps or (own_tools and not self._has_evidence(task)):
+        if own_tools and not self._has_evidence(task):
             return self._act(task, "", [self._reading_prompt(task)], offered)
-        if not self._has_evidence(task):
+        if can_search and not self._has_evidence(task):
             if len(searches) > 1 or task.claim:
                 return self._decline(task)
             asked = HumanMessage(self.setup.prompts("guided.reword", question=self._question(task)))
@@ -79,6 +61,9 @@ class GuidedProtocol:
         messages: list[BaseMessage] = [self._reading_prompt(task)]
         reading = self._read(task, messages) if self.setup.think else ""
         messages += [AIMessage(reading)] if reading else []
+        calculator = [tool for tool in offered if tool.name == CALCULATE]
+        if calculator and cues.PLANS_A_SUM.search(reading) and not _has_calculated(task):
+            return self._act(task, reading, messages, calculator)
         if offered and not self._is_done(task, messages, reading, own_tools):
             action = self._act(task, reading, messages, offered)
             if not self._was_tried(task, action):
@@ -94,7 +79,7 @@ class GuidedProtocol:
             return self._verdict(task, temperature)
         messages: list[BaseMessage] = [self._reading_prompt(task)]
         reading = self._read(task, messages, temperature)
-        if reason == "last_call" or _ADMITS.search(reading):
+        if reason == "last_call" or cues.ADMITS.search(reading):
             return self._answer(task, reading)
         messages += [AIMessage(reading), HumanMessage(self.setup.prompts("guided.shorten"))]
         short = self._say(task, messages, LINE, 16, 0).strip('" ')
@@ -102,7 +87,7 @@ class GuidedProtocol:
 
     def _first_search(self, task: Task) -> Proposal:
         question = task.question
-        if task.hint or not task.turns or not _is_follow_up(question):
+        if task.hint or not task.turns or not cues.is_follow_up(question):
             return Proposal("", SEARCH, task.hint or question, by="code")
         last = task.turns[-1]
         earlier = str(last.steps[0].action_input) if last.steps else last.question
@@ -131,7 +116,7 @@ class GuidedProtocol:
         stuck = {step.action for step in task.steps[1:] if step.failed} - own
         stuck |= {SEARCH} if used.count(SEARCH) >= MAX_SEARCHES else set()
         # Offered the calculator for a question with no sum in it, the model invents one.
-        pointless = SEARCH in used and not _ARITHMETIC.search(
+        pointless = SEARCH in used and not cues.ARITHMETIC.search(
             " ".join([task.question, *task.hints])
         )
         stuck |= {CALCULATE} if used.count(CALCULATE) >= 2 or pointless else set()
@@ -152,12 +137,14 @@ class GuidedProtocol:
         texts = list(dict.fromkeys(texts))
         room = (self.setup.budget - 400 - len(task.question) // 3) // max(1, len(texts))
         question = self._question(task)
-        closed = bool(_CLOSED.match(question)) and " or " not in question
+        closed = bool(cues.CLOSED.match(question)) and " or " not in question
         values: dict[str, object] = {"question": question, "hints": task.hints, "closed": closed}
         seen = [
             task.evidence.passages[n - 1] for s in task.steps if not s.failed for n in s.passages
         ]
-        values["scattered"] = len({(p.document, p.section) for p in seen}) > 1
+        values["scattered"] = len(
+            {(p.document, p.section) for p in seen}
+        ) > 1 and not _has_calculated(task)
         texts = [transcript.shorten(text, room, prompts) for text in texts]
         return HumanMessage(
             prompts("guided.check" if task.claim else "guided.read", texts=texts, **values)
@@ -170,10 +157,12 @@ class GuidedProtocol:
         reply = self.setup.call(task, request)
         text = without_thinking(reply.text).strip()
         whole = [end for _, end in sentences(text) if text[end - 1] in '.!?"']
-        return text[: whole[-1]] if reply.cut and whole else text
+        if reply.cut:
+            return text[: whole[-1]] if whole else f"{text} …"
+        return text
 
     def _is_done(self, task: Task, messages: list[BaseMessage], reading: str, own: bool) -> bool:
-        if _ADMITS.search(reading) or check(reading, task.question, task.evidence).unsupported:
+        if cues.ADMITS.search(reading) or check(reading, task.question, task.evidence).unsupported:
             return False
         if own and not any(step.action != SEARCH for step in task.steps):
             return False  # the choice of action then includes finishing
@@ -189,7 +178,7 @@ class GuidedProtocol:
             "guided.choose", tools=offered, question=self._question(task), finish=bool(reading)
         )
         name = names[0]
-        if names != [SEARCH]:
+        if names not in ([SEARCH], [CALCULATE]):
             messages = [*messages, HumanMessage(asked)]
             name = self._choose(task, messages, names + ["finish"] * bool(reading))
             messages += [AIMessage(name)]
@@ -224,8 +213,8 @@ class GuidedProtocol:
             return Proposal(action_input="", problem="empty")
         if (labelled := parse(reading)).action == FINAL:
             reading = labelled.action_input
-        direct = _PREAMBLE.sub(lambda match: match[1].upper(), reading)
-        answer = f"{NOT_FOUND}. {direct}" if _ADMITS.search(reading) else direct
+        direct = cues.PREAMBLE.sub(lambda match: match[1].upper(), reading)
+        answer = f"{NOT_FOUND}. {direct}" if cues.ADMITS.search(reading) else direct
         return Proposal(reading if self.setup.think else "", FINAL, answer)
 
     def _decline(self, task: Task) -> Proposal:
@@ -268,8 +257,8 @@ class GuidedProtocol:
         return without_thinking(self.setup.call(task, request).text).strip()
 
 
-def _is_follow_up(question: str) -> bool:
-    return len(keywords(question)) < 2 or (len(question) < 90 and bool(_FOLLOW_UP.search(question)))
+def _has_calculated(task: Task) -> bool:
+    return any(step.action == CALCULATE for step in task.steps)
 
 
 def _arithmetic(text: str) -> str:

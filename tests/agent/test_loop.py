@@ -135,7 +135,7 @@ def test_native_calls_give_the_same_steps(ask, server):
 def test_guided_can_search_again_and_calculate(ask):
     data = ask(
         *("It began in 2022.", "No", "doc_search", "ferry passengers 2022 2024"),
-        *("There were 540,000 and 648,000.", "No", "calculate", "648000 - 540000"),
+        *("There were 540,000 and 648,000.", "No", "648000 - 540000"),
         *("There were 108,000 more.", "Yes"),
         question="How many more passengers in 2024 than when the electric ferry entered service?",
         options=("--protocol", "guided"),
