@@ -16,6 +16,8 @@ ARITHMETIC = re.compile(
     re.IGNORECASE,
 )
 PLANS_A_SUM = re.compile(r"\b(we|I|you)( \w+){0,3} (subtract|add|divide|multiply|calculate)\b")
+CONSTANTS = {"100": "percent|%", "2": "average|mean|half|twice|double|two", "10": r"\bten\b"}
+"""A sum may use these only when the question calls for them."""
 PREAMBLE = re.compile(r"^(?:Based on|According to) the [a-z ]{3,40}, (.)")
 ADMITS = re.compile(
     r"\b(text|passages?|information|documents?|context)( \w+){0,2} (does|do|did)(n't| not) "

@@ -263,7 +263,9 @@ def _has_calculated(task: Task) -> bool:
 
 def _arithmetic(text: str) -> str:
     """A grammar for sums over the figures in the text, so that none can be invented."""
-    numbers = dict.fromkeys([*(str(figure.face) for figure in figures(text)), "100", "10", "2"])
+    question = text.rpartition("\n")[2]
+    constants = [value for value, cue in cues.CONSTANTS.items() if re.search(cue, question, re.I)]
+    numbers = dict.fromkeys([*(str(figure.face) for figure in figures(text)), *constants] or "0")
     return (
         'root ::= term (op term){1,5}\nterm ::= number | "(" number (op number){1,3} ")"\n'
         f'op ::= " " [-+*/] " "\nnumber ::= {" | ".join(map(json.dumps, numbers))}'
