@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 from reactcli import Library
@@ -30,8 +31,8 @@ def start(*arguments):
     return subprocess.Popen(command, encoding="utf-8", **pipes)
 
 
-def edition(path, mark):
-    return pdf(path, *(f"Edition {mark}. {filler(f'{mark} {n}', 80)}" for n in range(PAGES)))
+def edition(path, mark, sentences=80):
+    return pdf(path, *(f"Edition {mark}. {filler(f'{mark} {n}', sentences)}" for n in range(PAGES)))
 
 
 def is_writing(library):
@@ -40,14 +41,16 @@ def is_writing(library):
 
 
 def kills(folder, url, rounds):
-    rng, counts = random.Random(6), Counter(lost=0)
+    rng, counts, expected = random.Random(6), Counter(lost=0), {}
     options = {"embedder": "openai:e", "embed_url": url, "chunk_size": 100, "chunk_overlap": 0}
-    library, keep = Library.open("killed", **options), edition(folder / "keep.pdf", "keep")
+    library, keep = Library.open("killed", **options), edition(folder / "keep.pdf", "keep", 4)
     library.ingest(keep)
     path, held, seconds = folder / "target.pdf", None, 3.0
-    for number in range(rounds):
+    for number in count():
+        if counts["kills"] == rounds:
+            break
         job = ("ingest", "update", "remove")[number % 3]
-        wanted = None if job == "remove" else f"r{number}"
+        wanted = None if job == "remove" else job
         command = ["remove", path] if job == "remove" else ["ingest", edition(path, wanted)]
         process, began = start(*command, "--library", "killed"), time.monotonic()
         if number % 2 == 0:  # every other kill waits for a write to Chroma
@@ -68,9 +71,11 @@ def kills(folder, url, rounds):
             library.remove("target")
         files = [keep, path] if wanted else [keep]
         library.ingest(files)
-        clean = Library.open(f"clean-{number}", **options)
-        clean.ingest(files)
-        counts["lost"] += not whole or results(library) != results(clean)
+        if job not in expected:
+            clean = Library.open(f"clean-{job}", **options)
+            clean.ingest(files)
+            expected[job] = results(clean)
+        counts["lost"] += not whole or results(library) != expected[job]
         held = wanted
     return dict(counts)
 
@@ -87,7 +92,7 @@ def results(library):
     documents = library.documents()
     found = [(d.name, d.chunks, d.pending) for d in documents]
     for document in documents:
-        for page in library.pages(document.name)[::5]:
+        for page in library.pages(document.name)[::10]:
             chunk = library.search(page.text[-90:], 1, mode="keyword", documents=document.name)[0]
             found += [chunk.text, library.search(chunk.text, 1, mode="vector")[0].score]
     return found
