@@ -1,6 +1,6 @@
 """Kill ingests, updates and removals at random moments, and run writers side by side.
 
-python -m benchmarks.crashes [ROUNDS]
+python -m benchmarks.crashes [KILLS [SEED]]
 """
 
 import json
@@ -40,8 +40,8 @@ def is_writing(library):
         return db.execute("SELECT value FROM meta WHERE name = 'dirty'").fetchone() == (1,)
 
 
-def kills(folder, url, rounds):
-    rng, counts, expected = random.Random(6), Counter(lost=0), {}
+def kills(folder, url, rounds, seed=6):
+    rng, counts, expected = random.Random(seed), Counter(lost=0), {}
     options = {"embedder": "openai:e", "embed_url": url, "chunk_size": 100, "chunk_overlap": 0}
     library, keep = Library.open("killed", **options), edition(folder / "keep.pdf", "keep", 4)
     library.ingest(keep)
@@ -128,5 +128,5 @@ if __name__ == "__main__":
         os.environ.update(
             REACTCLI_HOME=f"{scratch}/home", REACTCLI_MODEL="openai:m", OPENAI_BASE_URL=models.url
         )
-        print(kills(Path(scratch), models.url, int(sys.argv[1]) if sys.argv[1:] else 50))
+        print(kills(Path(scratch), models.url, *map(int, sys.argv[1:] or [50])))
         print(writers(Path(scratch), models))
