@@ -97,27 +97,47 @@ def chat_model_path() -> Path:
 
 
 def default_chat_model() -> Path:
+    def write(draft: Path) -> None:
+        from reactcli.models.to_gguf import convert
+
+        source = fetch(CHAT)
+        log.info("Converting it to 8 bits (1.8 GB, about a minute) in %s.", draft.parent)
+        convert(source, draft)
+
+    return _converted(chat_model_path(), write)
+
+
+def default_reranker() -> Path:
+    def write(draft: Path) -> None:
+        from reactcli.models.to_onnx import convert
+
+        convert(fetch(RERANKER), draft)
+
+    name = f"ms-marco-minilm-{RERANKER.revision[:8]}-int8.onnx"
+    return _converted(platformdirs.user_cache_path("reactcli") / name, write)
+
+
+def _converted(target: Path, write: Callable[[Path], None]) -> Path:
+    """Written once, by one process, and never seen half done."""
     from filelock import FileLock
 
-    target = chat_model_path()
-    if not target.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(target.with_suffix(".lock")):
-            if not target.exists():
-                from reactcli.models.convert import convert
-
-                source = fetch(CHAT)
-                log.info("Converting it to 8 bits (1.8 GB, about a minute) in %s.", target.parent)
-                _write_whole(target, lambda draft: convert(source, draft))
-    return target
-
-
-def _write_whole(target: Path, write: Callable[[Path], None]) -> None:
+    if target.exists():
+        return target
     draft = target.with_suffix(".part")
     try:
-        write(draft)
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_suffix(".lock")):
+            try:
+                if not target.exists():
+                    write(draft)
+                    with draft.open("rb+") as file:
+                        os.fsync(file.fileno())
+                    draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise ModelError(
+            f"Cannot write {target}: {error.strerror}. Free some disk space or make the folder "
+            "writable."
+        ) from error
+    return target

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from reactcli.errors import ModelError, TooLargeError, UsageError
 from reactcli.machine import cores
-from reactcli.models import downloads, endpoints
+from reactcli.models import downloads, endpoints, runtime
 
 Vectors = NDArray[np.float32]
 MAX_TOKENS = 256
-ACCELERATORS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
 
 
 class Embedder(Protocol):
@@ -42,24 +41,13 @@ def _unit(vectors: Vectors) -> Vectors:
 
 
 class LocalEmbedder:
-    """Mean-pooled sentence embeddings on ONNX Runtime, one text a call and one call a core.
-
-    Batches would need padding. With 8-bit weights they would also make a text's vector depend on
-    its neighbours, since the whole batch shares one scale.
-    """
+    """Mean-pooled sentence embeddings on ONNX Runtime."""
 
     def __init__(self, model: downloads.Published) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
         folder = downloads.fetch(model)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        found = [name for name in ACCELERATORS if name in onnxruntime.get_available_providers()]
-        self._session = onnxruntime.InferenceSession(
-            folder / model.files[1], options, providers=[*found, "CPUExecutionProvider"]
-        )
+        self._session = runtime.session(folder / model.files[1])
         self._inputs = [entry.name for entry in self._session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self._truncation = Truncation(MAX_TOKENS)

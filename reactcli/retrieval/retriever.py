@@ -54,11 +54,10 @@ class Hit:
 
 @cache
 def reranker() -> "Reranker | None":
-    from reactcli.models import downloads
     from reactcli.models.reranker import Reranker
 
     try:
-        return Reranker(downloads.fetch(downloads.RERANKER))
+        return Reranker()
     except ModelError as error:
         log.warning("%s Searching without the reranker; --no-rerank does not try.", error)
         return None

@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from reactcli.models import downloads, endpoints
-from reactcli.models.convert import convert
+from reactcli.models.to_gguf import convert
 from tests.server import Fault, Reply, act, final
 
 KEY = "test-key-0123456789"

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import gguf
+import ml_dtypes  # noqa: F401  (it teaches NumPy bfloat16)
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import safe_open
 
 Q8 = gguf.GGMLQuantizationType.Q8_0
 CHATML = (
@@ -69,13 +71,6 @@ def _describe(
 
 
 def _tensors(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
-    """Read one tensor at a time. The safetensors package cannot give bfloat16 to NumPy."""
-    with path.open("rb") as file:
-        size = int.from_bytes(file.read(8), "little")
-        for name, entry in json.loads(file.read(size)).items():
-            if name == "__metadata__":
-                continue
-            start, end = entry["data_offsets"]
-            file.seek(8 + size + start)
-            bits = np.frombuffer(file.read(end - start), np.uint16).astype(np.uint32) << 16
-            yield name, bits.view(np.float32).reshape(entry["shape"])
+    with safe_open(path, "numpy") as file:
+        for name in file.offset_keys():
+            yield name, file.get_tensor(name).astype(np.float32)
