@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -69,6 +70,8 @@ def spawn():
     def start(*arguments, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         command = [sys.executable, "-m", "reactcli", *map(str, arguments)]
+        # Tests started in the background would hand down a Ctrl-C that is ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         started.append(subprocess.Popen(command, encoding="utf-8", **pipes | options))
         return started[-1]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from reactcli.errors import ReactError
 from reactcli.library.index import EmbeddedIndex
-from reactcli.library.ingest import embed_pending
+from reactcli.library.ingest import Ingest
 from reactcli.library.store import Store
 from reactcli.models import downloads, endpoints
 from reactcli.models.specs import load_model
@@ -22,7 +22,7 @@ class Finding:
     status: str
     """ok, warning or failed. A missing optional part is only a warning."""
     message: str
-    repair: Callable[[], None] | None = None
+    repair: Callable[[], object] | None = None
 
 
 def examine(settings: Settings) -> list[Finding]:
@@ -109,8 +109,6 @@ def _library(settings: Settings) -> Iterator[Finding]:
             )
     if pending := [document for document in documents if document.pending]:
         message = f"{len(pending)} documents are not fully embedded."
-        yield Finding(
-            "vectors", "warning", message, lambda: embed_pending(store, pending, lambda *_: None)
-        )
+        yield Finding("vectors", "warning", message, lambda: Ingest(store).run([], prune=False))
     if unread := [document.name for document in documents if document.unread]:
         yield Finding("pages", "warning", f"Ingest again with OCR: {', '.join(unread)}.")

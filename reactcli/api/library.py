@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from langchain_core.retrievers import BaseRetriever
 
     from reactcli.agent.steps import Citation
-    from reactcli.library.ingest import FileResult, Progress
+    from reactcli.library.embedding import Progress
+    from reactcli.library.ingest import FileResult
     from reactcli.retrieval.retriever import Hit, Retriever
 
 
@@ -52,19 +53,21 @@ class Library:
         rebuild: bool = False,
         quick: bool = False,
         ask_password: Callable[[Path], str | None] | None = None,
-        progress: "Progress | None" = None,
+        progress: "Progress" = lambda *_: None,
+        meanwhile: Callable[[], object] = lambda: None,
     ) -> list["FileResult"]:
         """Add files and folders. A file that fails is reported, and the others go in.
 
         `quick` leaves a long document to be embedded by a later ingest. `rebuild` first cuts and
         embeds the stored text again, by this library object's embedder and chunk settings.
+        `meanwhile` is called while other processes read a file, to load what is needed next.
         """
         from reactcli.library import ingest, rebuilding
 
         if rebuild:
             rebuilding.rebuild(self.store)
-        job = ingest.Ingest(self.store, password, ask_password, progress or (lambda *_: None))
-        return job.run(listed(paths), prune, quick)
+        job = ingest.Ingest(self.store, password, ask_password, progress, quick, meanwhile)
+        return job.run(listed(paths), prune)
 
     def documents(self, names: str | Iterable[str] | None = None) -> list[Document]:
         """All documents, or those that file names, paths, unique parts or globs pick."""

@@ -1,10 +1,11 @@
 """`reactcli ingest`."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
 from getpass import getpass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -52,7 +53,7 @@ def ingest(
 
 
 def take_in(
-    library: "Library", paths: list[str], password: str | None, **options: bool
+    library: "Library", paths: list[str], password: str | None, **options: Any
 ) -> list["FileResult"]:
     with Bar("pages") as bar:
 
@@ -79,9 +80,11 @@ def report(results: list["FileResult"], aside: bool = False) -> None:
             output.say((status, style), f"{shown}{size}{said}")
 
 
-def add_pdfs(library: "Library", paths: list[str], password: str | None) -> list[str]:
+def add_pdfs(
+    library: "Library", paths: list[str], password: str | None, meanwhile: Callable[[], object]
+) -> list[str]:
     """For --pdf: add the files quickly, and give the paths that name them."""
-    results = take_in(library, paths, password, quick=True) if paths else []
+    results = take_in(library, paths, password, quick=True, meanwhile=meanwhile) if paths else []
     for result in results:
         if result.status in ("failed", "skipped"):
             raise ReactError(f"{result.path}: {result.message}")

@@ -1,5 +1,6 @@
 """The `reactcli` command. Each command imports the heavy libraries that it needs as it runs."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -110,6 +111,7 @@ def _explained(error: Exception, arguments: list[str]) -> tuple[str, int]:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # at the default, collections take a fifth of the time of imports
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")

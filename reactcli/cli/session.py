@@ -33,11 +33,15 @@ class Session:
         self.trace = Trace(settings.verbose or stepping)
         self.library = Library(settings)
         self.model = load_model(None, settings)
-        self.docs = [*(docs or ()), *add_pdfs(self.library, pdfs or [], password)]
+        self.docs = [*(docs or ()), *add_pdfs(self.library, pdfs or [], password, self._warm_up)]
         if self.docs or not (settings.tools or may_be_empty):
             select(self.library.documents(), self.docs)
         self.agent = self.make_agent()
         self.announce()
+
+    def _warm_up(self) -> object:
+        """A server's client takes seconds to import. The local model may need a download first."""
+        return None if self.model.in_process else self.model.client
 
     def make_agent(self) -> AgentRunner:
         reads = self.library.documents() or not self.settings.tools

@@ -16,7 +16,7 @@ from reactcli.errors import ModelError, ReactError, UnreadableError
 from reactcli.evaluation.measures import Record
 from reactcli.evaluation.questions import Question, locate, read_questions
 from reactcli.library.documents import Document, select
-from reactcli.library.ingest import Progress
+from reactcli.library.embedding import Progress
 from reactcli.models.specs import load_model
 from reactcli.settings import Settings, home, private_file
 

@@ -57,6 +57,10 @@ class Catalog(Database):
             documents.append(Document(**fields))
         return sorted(documents, key=lambda document: document.name)
 
+    def is_pending(self, document: int) -> bool:
+        sql = "SELECT 1 FROM chunks INDEXED BY chunks_pending WHERE NOT indexed"
+        return bool(self.value(f"{sql} AND id BETWEEN ? AND ? LIMIT 1", *id_range(document)))
+
     def pages(self, document: int, first: int = 1, last: int = (1 << SHIFT) - 1) -> list[Page]:
         rows = self.rows(
             "SELECT * FROM pages WHERE id BETWEEN ? AND ?",

@@ -1,7 +1,7 @@
 """Pages to chunks that remember where on the page they lie."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from reactcli.readers.pages import Page
@@ -20,15 +20,18 @@ class Span(NamedTuple):
     section: str
 
 
-def split(pages: list[Page], size: int, overlap: int) -> Iterator[Span]:
+def splitter(size: int, overlap: int) -> Callable[[str], list[str]]:
     from langchain_text_splitters.character import RecursiveCharacterTextSplitter
 
-    splitter = RecursiveCharacterTextSplitter(chunk_size=size, chunk_overlap=overlap)
-    section, since = "", 0
+    return RecursiveCharacterTextSplitter(chunk_size=size, chunk_overlap=overlap).split_text
+
+
+def split(pages: list[Page], size: int, overlap: int) -> Iterator[Span]:
+    cut, section, since = splitter(size, overlap), "", 0
     for page in pages:
         headings = _heading_blocks(page)
         start = end = page.body[0]
-        for text in splitter.split_text(page.text[slice(*page.body)]):
+        for text in cut(page.text[slice(*page.body)]):
             start = page.text.index(text, max(start, end - overlap))
             end = start + len(text)
             while headings and headings[0][0] < (start + end) / 2:

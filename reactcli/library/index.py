@@ -28,6 +28,7 @@ log = logging.getLogger("reactcli")
 T = TypeVar("T")
 
 BATCH = 2000
+LAST = 2**63 - 1
 HNSW: Any = {"hnsw": {"space": "cosine", "ef_search": 200}}
 
 
@@ -39,8 +40,8 @@ class VectorIndex(Protocol):
     def refresh(self) -> None:
         """Learn what other machines have written."""
 
-    def sync(self) -> None:
-        """Bring the index up to the catalog."""
+    def sync(self, last: int = LAST) -> None:
+        """Bring the index up to the catalog, as far as the chunk with this id."""
 
     def nearest(self, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
         """The index ids of the nearest chunks, among the documents with these keys or all."""
@@ -88,9 +89,9 @@ class EmbeddedIndex:
     def refresh(self) -> None:
         """An embedded library has no other machines."""
 
-    def sync(self) -> None:
-        if self._has_work() or (self._catalog.get("index") and not self._intact()):
-            self._use(self._write)
+    def sync(self, last: int = LAST) -> None:
+        if self._has_work(last) or (self._catalog.get("index") and not self._intact()):
+            self._use(lambda: self._write(last))
 
     def nearest(self, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
         return self._use(lambda: query(self._collection, vector, count, keys))
@@ -107,9 +108,9 @@ class EmbeddedIndex:
         with self._locked(), self._chroma_errors():
             self._rebuild()
 
-    def _has_work(self) -> bool:
+    def _has_work(self, last: int) -> bool:
         stale = self._catalog.value("SELECT 1 FROM stale")
-        return bool(stale or next(vectors.unindexed(self._catalog, 1), None))
+        return bool(stale or next(vectors.unindexed(self._catalog, 1, last), None))
 
     def _intact(self) -> bool:
         name = self._catalog.get("index")
@@ -203,14 +204,14 @@ class EmbeddedIndex:
         self._open_folder(name)
         self._write()
 
-    def _write(self) -> None:
+    def _write(self, last: int = LAST) -> None:
         catalog = self._catalog
         catalog.set(dirty=1)
         for (key,) in catalog.rows("SELECT key FROM stale"):
             self._collection.delete(where={"document": key})
             with catalog.transaction() as db:
                 db.execute("DELETE FROM stale WHERE key = ?", [key])
-        for chunks, ids, rows in vectors.unindexed(catalog, BATCH):
+        for chunks, ids, rows in vectors.unindexed(catalog, BATCH, last):
             upsert(self._collection, ids, rows)
             vectors.mark_indexed(catalog, chunks)
         for path in (self._folder / catalog.get("index")).rglob("*"):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reactcli.errors import ModelError, PasswordError, ReadError
 from reactcli.library import chunking, files
-from reactcli.library.documents import Document
+from reactcli.library.embedding import Embedding, Progress
 from reactcli.library.store import Store
 from reactcli.passages import page_ranges
 from reactcli.readers import ocr
@@ -19,9 +19,6 @@ QUICK_CHUNKS = 250
 """A quick ingest leaves longer documents pending: to embed this many takes about two seconds."""
 
 PENDING = "It is searched by keywords until the next `reactcli ingest` embeds the rest."
-
-Progress = Callable[[str, int, int], None]
-"""Takes what is being done, the pages done, and the pages in all."""
 
 
 @dataclass
@@ -40,22 +37,29 @@ class Ingest:
     password: str | None = None
     ask_password: Callable[[Path], str | None] | None = None
     progress: Progress = lambda *_: None
+    quick: bool = False
+    meanwhile: Callable[[], object] = lambda: None
+    """Work for this process, whose own share of the reading is small."""
 
-    def run(self, typed: Iterable[str | Path], prune: bool, quick: bool) -> list[FileResult]:
+    def run(self, typed: Iterable[str | Path], prune: bool) -> list[FileResult]:
         self.store.refresh()
         self._recipe = self.store.recipe()
         self._touched: dict[str, int] = {}
         roots = files.expand(typed)
         results: dict[Path, FileResult] = {}
-        with Reader(self.store.settings.read_timeout) as self._reader:
-            for root in roots:
-                found = list(files.walk(root)) if os.path.isdir(root) else [root]
-                for path in found:
-                    results[path] = results.get(path) or self._file(path)
-                if not found:
-                    results[root] = FileResult(str(root), "skipped", message="It holds no PDF.")
-        outcome = list(results.values()) + (self._prune(roots) if prune else [])
-        self._embed(outcome, quick)
+        with Embedding(self.store) as self._embedding:
+            if not self.quick:
+                self._embedding.add_pending()
+            with Reader(self.store.settings.read_timeout) as self._reader:
+                for root in roots:
+                    found = list(files.walk(root)) if os.path.isdir(root) else [root]
+                    for path in (path for path in found if path not in results):
+                        results[path] = self._file(path)
+                        self._start_embedding(path, results[path])
+                    if not found:
+                        results[root] = FileResult(str(root), "skipped", message="It holds no PDF.")
+            outcome = list(results.values()) + (self._prune(roots) if prune else [])
+            self._finish_embedding(outcome)
         return outcome
 
     def _file(self, path: Path) -> FileResult:
@@ -140,11 +144,15 @@ class Ingest:
         return f"Pages not read, since they need OCR: {page_ranges(pages)}. Ingest again {way}."
 
     def _read(self, path: Path) -> Content:
+        def meanwhile() -> None:
+            chunking.splitter(self._recipe.chunk_size, self._recipe.chunk_overlap)
+            self.meanwhile()
+
         def read(password: str | None) -> Content:
             def on_page(done: int, total: int) -> None:
                 self.progress(f"Reading {path.name}", done, total)
 
-            return self._reader.read(path, password, self.store.settings.ocr, on_page)
+            return self._reader.read(path, password, self.store.settings.ocr, on_page, meanwhile)
 
         try:
             content = read(self.password)
@@ -178,44 +186,27 @@ class Ingest:
                 removed.append(FileResult(name, "removed", message="The file was deleted."))
         return removed
 
-    def _embed(self, results: list[FileResult], quick: bool) -> None:
-        pending = [document for document in self.store.catalog.documents() if document.pending]
-        notes = {}
-        if quick and not self.store.settings.chroma_url:
-            mine = [document for document in pending if document.id in self._touched.values()]
-            pending = [document for document in mine if document.chunks <= QUICK_CHUNKS]
-            notes = {document.id: PENDING for document in mine if document not in pending}
-        failure = None
+    def _start_embedding(self, path: Path, result: FileResult) -> None:
+        """A team sees a document only once it is embedded, so there nothing is left pending."""
+        document = self._touched.get(str(path), 0)
+        if not self.store.catalog.is_pending(document):
+            return
+        if self.quick and result.chunks > QUICK_CHUNKS and not self.store.settings.chroma_url:
+            result.message = f"{result.message} {PENDING}".strip()
+        else:
+            self._embedding.add(document, path.name, result.pages)
+
+    def _finish_embedding(self, results: list[FileResult]) -> None:
         try:
-            embed_pending(self.store, pending, self.progress)
+            self._embedding.finish(self.progress)
         except ModelError as error:
-            failure = error
-            left = {document.id for document in self.store.catalog.documents() if document.pending}
-            if not left & set(self._touched.values()):
+            is_pending = self.store.catalog.is_pending
+            left = [result for result in results if is_pending(self._touched.get(result.path, 0))]
+            if not left:
                 raise
-            notes = dict.fromkeys(left, f"{error} {PENDING}")
-        for result in results:
-            if note := notes.get(self._touched.get(result.path, 0)):
-                result.message = f"{result.message} {note}".strip()
-                result.status = "failed" if failure else result.status
-
-
-def embed_pending(store: Store, pending: list[Document], progress: Progress) -> None:
-    total, done = sum(document.pages for document in pending), 0
-    try:
-        for document in pending:
-            from reactcli.library.vectors import embed_document
-
-            def on_page(page: int, name: str = document.name, before: int = done) -> None:
-                progress(f"Embedding {name}", before + page, total)
-
-            on_page(0)
-            embed_document(store.catalog, store.embedder, document.id, on_page)
-            done += document.pages
-            store.index.sync()
-    finally:
-        store.catalog.sweep()
-    store.index.sync()
+            for result in left:
+                said = result.message.removesuffix(PENDING).strip()
+                result.status, result.message = "failed", f"{said} {error} {PENDING}".strip()
 
 
 def _is_other_kind(path: Path) -> bool:

@@ -83,14 +83,14 @@ class TeamIndex:
             catalog.sweep()
             self._refreshed = time.monotonic()
 
-    def sync(self) -> None:
+    def sync(self, last: int = index.LAST) -> None:
         with self._server():
             unshared = {
                 row[0] for row in self._catalog.rows("SELECT id FROM documents WHERE NOT shared")
             }
             if unshared:
                 self._create()
-            for chunks, ids, rows in vectors.unindexed(self._catalog, index.BATCH):
+            for chunks, ids, rows in vectors.unindexed(self._catalog, index.BATCH, last):
                 index.upsert(self._collection("vectors"), ids, rows)
                 vectors.mark_indexed(self._catalog, chunks)
             for document in self._catalog.documents():

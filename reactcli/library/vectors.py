@@ -1,8 +1,8 @@
 """The catalog's vectors: filling in those that are missing, and reading them back."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -16,14 +16,18 @@ if TYPE_CHECKING:
 BATCH = 256
 
 
-def embed_document(
-    catalog: Catalog,
-    embedder: Callable[[], "Embedder"],
-    document: int,
-    on_page: Callable[[int], None],
-) -> None:
-    """Embed the text that has no vector yet. Each batch is stored as soon as it is paid for."""
+class Batch(NamedTuple):
+    texts: dict[bytes, str]
+    """By their digest."""
+    page: int
+    chunk: int
+    """The id of its last chunk, which is on `page`."""
+
+
+def unembedded(catalog: Catalog, document: int) -> Iterator[Batch]:
+    """The text that has no vector yet, each text once."""
     after, last = id_range(document)
+    seen: set[bytes] = set()
     while rows := catalog.rows(
         """SELECT c.id, page, digest, start, end FROM chunks c LEFT JOIN vectors v USING (digest)
            WHERE c.id BETWEEN ? AND ? AND NOT indexed AND v.digest IS NULL ORDER BY c.id LIMIT ?""",
@@ -33,19 +37,29 @@ def embed_document(
     ):
         span = number(rows[0]["page"]), number(rows[-1]["page"])
         pages = {page.number: page.text for page in catalog.pages(document, *span)}
-        if not pages:  # another process has removed the document
+        if not pages:  # it has been removed meanwhile
             return
-        texts = {r["digest"]: pages[number(r["page"])][r["start"] : r["end"]] for r in rows}
-        vectors = embedder().embed(list(texts.values()))
+        new = (row for row in rows if row["digest"] not in seen)
+        texts = {r["digest"]: pages[number(r["page"])][r["start"] : r["end"]] for r in new}
+        seen.update(texts)
+        yield Batch(texts, span[1], rows[-1]["id"])
+        after = rows[-1]["id"] + 1
+
+
+def embed(catalog: Catalog, embedder: "Embedder", batch: Batch) -> Batch:
+    """Each request's vectors are stored as soon as they are paid for."""
+    digests = list(batch.texts)
+    while digests:
+        vectors = embedder.embed([batch.texts[digest] for digest in digests])
         with catalog.transaction() as db:
             check_dimensions(catalog, vectors)
             catalog.set(dimensions=vectors.shape[1])
             db.executemany(
                 "INSERT OR IGNORE INTO vectors VALUES (?, ?)",
-                zip(texts, (vector.astype("<f4").tobytes() for vector in vectors), strict=False),
+                zip(digests, (vector.astype("<f4").tobytes() for vector in vectors), strict=False),
             )
-        after = rows[0]["id"]
-        on_page(number(rows[len(vectors) - 1]["page"]))
+        del digests[: len(vectors)]
+    return batch
 
 
 def check_dimensions(catalog: Catalog, vectors: "Vectors") -> None:
@@ -66,14 +80,17 @@ def stored_vectors(catalog: Catalog, chunks: Iterable[int]) -> dict[int, "Vector
     return {row[0]: np.frombuffer(row[1], "<f4") for row in rows}
 
 
-def unindexed(catalog: Catalog, size: int) -> Iterator[tuple[list[int], list[str], "Vectors"]]:
+def unindexed(
+    catalog: Catalog, size: int, last: int
+) -> Iterator[tuple[list[int], list[str], "Vectors"]]:
     """Batches of chunks that have a vector and are not in the index: ids, index ids, vectors."""
     after = 0
     while rows := catalog.rows(
         f"""SELECT c.id, key, vector FROM chunks c INDEXED BY chunks_pending
             JOIN vectors USING (digest) JOIN documents d ON d.id = c.id >> {SHIFT}
-            WHERE NOT indexed AND c.id > ? ORDER BY c.id LIMIT ?""",
+            WHERE NOT indexed AND c.id > ? AND c.id <= ? ORDER BY c.id LIMIT ?""",
         after,
+        last,
         size,
     ):
         after = rows[-1][0]

@@ -20,7 +20,8 @@ MAX_CELL_LINES = 8
 _OPENER = re.compile(r"[$€£¥₩(△▲•·●○◦▪■□◆◇❍ㅇ※*o]|\(?(\d{1,2}|[a-zA-Z가-힣]|[ivx]{1,4})[.)]")
 _CLOSER = re.compile(r"[)%]{1,2}")
 _PAUSE = re.compile(r"[a-z)][.,:;?!]$")
-_UNSPACED = re.compile(f"[{KANA_HAN}。、，]{{2}}")
+_UNSPACED = f"[{KANA_HAN}。、，]"
+_NEEDLESS_SPACE = re.compile(f" (?:(?<={SOFT_HYPHEN} )|(?<={_UNSPACED} )(?={_UNSPACED}))")
 FIGURE = re.compile(r"[-–—$€£¥₩(△▲ ]*[\d.,]*[ )%]*")
 
 
@@ -68,11 +69,8 @@ class Row:
 
 
 def join(pieces: list[str]) -> str:
-    text = pieces[:1]
-    for before, piece in pairwise(pieces):
-        tight = before.endswith(SOFT_HYPHEN) or _UNSPACED.match(before[-1:] + piece[:1])
-        text.append(piece if tight else " " + piece)
-    return "".join(text)
+    text = " ".join(pieces)
+    return text if text.isascii() else _NEEDLESS_SPACE.sub("", text)
 
 
 def arrange(words: list[Word]) -> list[Row]:

@@ -5,6 +5,7 @@ These are plain subprocesses: multiprocessing would run a user's unguarded scrip
 
 import base64
 import json
+import math
 import queue
 import subprocess
 import sys
@@ -101,11 +102,21 @@ class Reader:
         return about
 
     def read(
-        self, path: Path, password: str | None, mode: str, on_page: Callable[[int, int], None]
+        self,
+        path: Path,
+        password: str | None,
+        mode: str,
+        on_page: Callable[[int, int], None],
+        meanwhile: Callable[[], None],
     ) -> Content:
+        for worker in self._workers:
+            worker.start()
         about = self.describe(path, password)
         numbers = list(range(1, about["pages"] + 1))
-        size = min(BATCH, -(-len(numbers) // len(self._workers)))
+        on_page(0, len(numbers))
+        # The same number of batches for each worker, so that they end together.
+        rounds = math.ceil(len(numbers) / len(self._workers) / BATCH)
+        size = math.ceil(len(numbers) / len(self._workers) / rounds)
         batches = [numbers[at : at + size] for at in range(0, len(numbers), size)]
         waiting, sheets = iter(batches), []
 
@@ -123,7 +134,9 @@ class Reader:
 
         with ThreadPoolExecutor(len(self._workers)) as pool:
             try:
-                list(pool.map(work, self._workers[: len(batches)]))
+                working = pool.map(work, self._workers[: len(batches)])
+                meanwhile()
+                list(working)
             except BaseException:
                 batches.clear()
                 self.__exit__()

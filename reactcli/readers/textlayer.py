@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from itertools import groupby
+from string import ascii_lowercase
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -18,6 +19,7 @@ _COMPATIBLE = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf]+")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]|\u00ad(?!$)")
 _UNMAPPED = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 _NOISE = re.compile("[\ufffd\ue000-\uf8ff]|■■|[¡-¶¸-ÿ]{3}")
+_FOUR_LETTERS = re.compile("[^A-Za-z]*[A-Za-z]" * 4)
 _BOLD = re.compile(rb"bold|black|heavy|demi|medi$|cmbx|sfbx", re.IGNORECASE)
 
 
@@ -107,7 +109,7 @@ def _spelled(word: str) -> str:
 
 def legible(words: list[Word]) -> list[Word]:
     """The words, less those of fonts that map glyphs to the wrong characters or to none."""
-    sound = [word for word in words if not _NOISE.search(word.text)]
+    sound = [word for word in words if word.text.isascii() or not _NOISE.search(word.text)]
     if length(sound) >= 0.8 * length(words) - 12:
         return [] if _scrambled(words) else words
     # A bad font's other words look clean. They are known by their size.
@@ -127,10 +129,9 @@ def length(words: list[Word]) -> int:
 
 
 def _scrambled(words: list[Word]) -> bool:
-    latin = [word.text for word in words if len(re.findall("[A-Za-z]", word.text)) >= 4]
+    latin = [word.text for word in words if _FOUR_LETTERS.match(word.text)]
     if len(latin) < 8 or sum(map(len, latin)) < length(words) / 2:
         return False
-    letters = "".join(re.findall("[a-z]", "".join(latin).lower()))
-    vowels = len(re.findall("[aeiouy]", letters))
-    rare = len(re.findall("[qxzjkwv]", letters))
-    return vowels < len(letters) * 0.26 and rare > len(letters) * 0.15
+    count = "".join(latin).lower().count
+    letters, vowels, rare = (sum(map(count, s)) for s in (ascii_lowercase, "aeiouy", "qxzjkwv"))
+    return vowels < letters * 0.26 and rare > letters * 0.15

@@ -1,6 +1,7 @@
 """The reading process: one JSON request a line on stdin, JSON messages on stdout."""
 
 import base64
+import gc
 import json
 import sys
 from collections.abc import Iterator
@@ -37,6 +38,7 @@ def serve(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)
     if sys.platform == "linux":
         import resource
 
