@@ -1,10 +1,9 @@
 """reactcli beside the classic pipeline and LlamaIndex, interleaved, on the same PDFs and model.
 
-    python -m benchmarks.speed FOLDER [--rounds 3]
+    python -m benchmarks.speed FOLDER REPORT.pdf [--rounds 3]
 
-FOLDER holds the PDFs to ingest. Its first, by name, is also the report for `ask --pdf`, so if it
-is the only one, the classic pipeline's time to a first result comes from the same run. The peers
-are installed into benchmarks/.peers. Needs Linux or macOS.
+FOLDER holds the PDFs to ingest, and REPORT.pdf is the new file for `ask --pdf`. The peers are
+installed into benchmarks/.peers. Memory is the peak of the largest process. Needs Linux or macOS.
 """
 
 import argparse
@@ -14,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import uuid
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
@@ -34,9 +34,12 @@ started = time.monotonic()
 embedder.embed(texts)
 print(time.monotonic() - started)
 """
+DOWNLOADS = "from reactcli.models.downloads import *; fetch(EMBEDDER); default_reranker()"
 RATIOS = [
     ("classic, FastEmbed", "ingest"),
     ("llamaindex, FastEmbed", "ingest"),
+    ("classic, our embedder", "ingest"),
+    ("llamaindex, our embedder", "ingest"),
     ("ingest", "bare embedder"),
     ("ask --pdf, first observation", "classic, first result"),
     *((name, "import") for name in ("--help", "list", "ingest, unchanged", "search")),
@@ -44,14 +47,19 @@ RATIOS = [
 
 
 def timed(*command):
-    """Seconds, and the peak memory in MB of the largest process."""
+    """Seconds, and the peak memory in MB."""
     started = time.monotonic()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, command
-    return time.monotonic() - started, usage.ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 1024
-    )
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return time.monotonic() - started, usage.ru_maxrss / unit
+
+
+def stolen():
+    """Core seconds that a virtual machine's host has given to others, where Linux tells."""
+    stat = Path("/proc/stat")
+    return int(stat.read_text().split()[8]) / 100 if stat.exists() else 0
 
 
 def first_observation(report):
@@ -62,25 +70,26 @@ def first_observation(report):
         server.otherwise = lambda body: arrived.append(time.monotonic()) or final("Done.")
         started = time.monotonic()
         model = "--model", "openai:m", "--base-url", server.url
-        _, memory = timed(*OURS, "ask", "Revenue?", "--pdf", report, "--library", "new", *model)
+        _, memory = timed(
+            *OURS, "ask", "Revenue?", "--pdf", report, "--library", uuid.uuid4().hex, *model
+        )
         return arrived[0] - started, memory
 
 
-def one_round(folder, scratch):
+def one_round(folder, report, scratch):
+    def peer(name, pdfs, *python):
+        return timed(PEERS, HERE / "peer.py", name, pdfs, tempfile.mkdtemp(dir=scratch), *python)
+
     os.environ["REACTCLI_HOME"] = f"{scratch}/home"
-    report, *others = sorted(folder.glob("*.pdf"))
     yield "ingest", timed(*OURS, "ingest", folder)
-    for peer in ("classic", "llamaindex"):
-        stock = timed(PEERS, HERE / "peer.py", peer, folder, f"{scratch}/{peer}")
-        yield f"{peer}, FastEmbed", stock
-        borrowing = PEERS, HERE / "peer.py", peer, folder, f"{scratch}/{peer}2", sys.executable
-        yield f"{peer}, our embedder", timed(*borrowing)
-        if peer == "classic":
-            shutil.copy(report, scratch)
-            alone = PEERS, HERE / "peer.py", peer, scratch, f"{scratch}/alone"
-            yield "classic, first result", timed(*alone) if others else stock
     yield "bare embedder", (float(subprocess.check_output([sys.executable, "-c", BARE])), 0)
-    yield "ask --pdf, first observation", first_observation(report)
+    for name in ("classic", "llamaindex"):
+        yield f"{name}, FastEmbed", peer(name, folder)
+        yield f"{name}, our embedder", peer(name, folder, sys.executable)
+    alone = Path(shutil.copy(report, tempfile.mkdtemp(dir=scratch))).parent
+    yield "classic, first result", peer("classic", alone)
+    for _ in range(3):
+        yield "ask --pdf, first observation", first_observation(report)
     for _ in range(3):
         yield "import", timed(sys.executable, "-c", IMPORT)
         yield "--help", timed(*OURS, "--help")
@@ -92,16 +101,21 @@ def one_round(folder, scratch):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("report", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     if not PEERS.exists():
         subprocess.check_call([sys.executable, "-m", "venv", HERE / ".peers"])
         subprocess.check_call([PEERS, "-m", "pip", "install", "-qr", HERE / "peers.txt"])
     subprocess.check_call([PEERS, "-c", "import peer; peer.stock()"], cwd=HERE)  # its download
+    subprocess.check_call([sys.executable, "-c", DOWNLOADS])
     seconds, memory = defaultdict(list), defaultdict(float)
     for _ in range(arguments.rounds):
         with tempfile.TemporaryDirectory() as scratch:
-            for name, (taken, peak) in one_round(arguments.folder, scratch):
+            before = stolen()
+            for name, (taken, peak) in one_round(arguments.folder, arguments.report, scratch):
+                lost, before = stolen() - before, stolen()
+                print(f"  {name}: {taken:.2f} s, {lost:.0f} s stolen", file=sys.stderr)
                 seconds[name].append(taken)
                 memory[name] = max(memory[name], peak)
     for name, times in seconds.items():

@@ -46,6 +46,7 @@ class Handler(BaseHTTPRequestHandler):
     def parse_request(self):
         valid = super().parse_request()
         self.server.paths.append(self.path)
+        self.server.headers = self.headers
         return valid
 
     def send(self, status, body, headers=()):

@@ -93,3 +93,13 @@ def test_two_writers_and_one_killed_midway(person, spawn, server, tmp_path):
     assert names(person("di", "list")) == ["ann.pdf", "bo.pdf"]
     assert person("cy", "ingest", "cy.pdf").code == 0
     assert person("di", "show", "cy", "--page", 500).code == 0
+
+
+def test_the_token_and_headers_are_sent_and_never_shown(cli, server, monkeypatch):
+    monkeypatch.setenv("REACTCLI_CHROMA_TOKEN", "team-secret-123")
+    monkeypatch.setenv("REACTCLI_CHROMA_HEADERS", '{"X-Team": "audit"}')
+    result = cli("list", "--chroma-url", server.url.removesuffix("/v1"))  # it is no Chroma
+    assert server.headers["Authorization"] == "Bearer team-secret-123"
+    assert server.headers["X-Team"] == "audit"
+    assert result.code == 1
+    assert "team-secret" not in result.err

@@ -1,0 +1,126 @@
+"""Our own time in an agent step, and the local model against a bare llama.cpp server.
+
+    python -m benchmarks.steps [LLAMA_SERVER]
+
+LLAMA_SERVER is the path of llama.cpp's own program. Without it, only the first part runs.
+"""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+
+import numpy as np
+from langchain_core.messages import convert_to_openai_messages
+
+from reactcli import AgentRunner, Library
+from reactcli.machine import cores
+from reactcli.models import downloads, local
+from reactcli.models.specs import SMALL_CONTEXT
+from tests.pdfs import ENGLISH
+from tests.server import ModelServer, act, final
+
+TURNS = [
+    "When did the first electric ferry enter service?",
+    "How many passengers does she carry?",
+    "Who chairs the board?",
+    "How deep is the channel?",
+]
+
+
+def clocked(function, spent):
+    def call(*arguments):
+        started = time.monotonic()
+        result = function(*arguments)
+        spent.append(time.monotonic() - started)
+        return result
+
+    return call
+
+
+def own_time(library):
+    """Twenty turns of chat with three steps each, saved to the log as usual."""
+    with ModelServer() as server:
+        agent, theirs = AgentRunner.from_library(library, "openai:m", base_url=server.url), []
+        agent.model.complete = clocked(agent.model.complete, theirs)
+        for tool in agent.toolbox.tools:
+            vars(tool)["run"] = clocked(tool.run, theirs)
+        ours = []
+        for question in TURNS * 5:
+            answer = final("It entered service in 2022 [1].")
+            server.script(act("doc_search", question), act("calculate", "240 * 18"), answer)
+            task = agent.create_task(question, remember=True)
+            while not task.response:
+                theirs.clear()
+                started = time.monotonic()
+                agent.run_step(task.task_id)
+                ours.append(time.monotonic() - started - sum(theirs))
+    middle, p95 = np.percentile(ours, [50, 95]) * 1000
+    print(f"own time: median {middle:.1f} ms, p95 {p95:.1f} ms, {len(ours)} steps")
+
+
+def post(url, key, request):
+    body = {
+        "messages": convert_to_openai_messages(request.messages),
+        "max_tokens": request.max_tokens,
+        "temperature": 0,
+    } | ({"grammar": request.grammar} if request.grammar else {})
+    headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+    sent = urllib.request.Request(f"{url}/chat/completions", json.dumps(body).encode(), headers)
+    return json.load(urllib.request.urlopen(sent))["timings"]
+
+
+def recorded(library):
+    """A conversation's requests, by turn."""
+    agent, turns = AgentRunner.from_library(library, "local", temperature=0), []
+    complete = agent.model.complete
+
+    def record(request, on_text):
+        turns[-1].append(request)
+        return complete(request, on_text)
+
+    agent.model.complete = record
+    for question in TURNS:
+        turns.append([])
+        agent.chat(question)
+    return complete, turns
+
+
+def against_bare(library, program):
+    path = downloads.default_chat_model()
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    options = f"--port {port} -c {SMALL_CONTEXT} -t {cores()} -np 1 --cache-ram 0".split()
+    bare = subprocess.Popen([program, "-m", path, *options], stderr=subprocess.DEVNULL)
+    try:
+        complete, turns = recorded(library)
+        ratios = []
+        for _ in range(3):
+            ours, theirs = [], []
+            for request in (request for turn in turns for request in turn):
+                clocked(complete, ours)(request, lambda text: None)
+                clocked(post, theirs)(f"http://127.0.0.1:{port}/v1", "none", request)
+            ratios.append(sum(ours) / sum(theirs))
+        print(f"ours / bare llama.cpp, {len(ours)} calls a round:", np.round(ratios, 2))
+    finally:
+        bare.kill()
+    endpoint, _ = local.serve(path, SMALL_CONTEXT)
+    for turn in turns:
+        used = [post(endpoint.url, endpoint.key, request) for request in turn]
+        print(
+            "a turn's calls, tokens (cached, read):", [(u["cache_n"], u["prompt_n"]) for u in used]
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["REACTCLI_HOME"] = home
+        sample = Library.open()
+        sample.ingest(ENGLISH)
+        own_time(sample)
+        if sys.argv[1:]:
+            against_bare(sample, sys.argv[1])
