@@ -53,8 +53,8 @@ def grow(source, store, pages):
         if count >= pages:
             break
         copy(source.store.catalog, document, store.catalog)
-        store.index.sync()
         count += document.pages
+    store.index.sync()
     folder = store.catalog.path.parent
     size = sum(path.stat().st_size for path in folder.rglob("*")) / 1e6
     print(
@@ -66,7 +66,7 @@ def grow(source, store, pages):
 
 
 def search(library, questions):
-    model, reranking = reranker(), []
+    model, reranking, prompts = reranker(), [], Prompts()
 
     def timed_score(*given):
         started = time.monotonic()
@@ -80,7 +80,7 @@ def search(library, questions):
         rest, reranking[:] = [], []
         for question in [questions[-1], *questions]:  # the first loads the models and the index
             names = (path_of[question.file],) if label == "one document" else ()
-            tool = doc_search(Shelf(library.store, names, Prompts()), library.retriever, 5, False)
+            tool = doc_search(Shelf(library.store, names, prompts), library.retriever, 5, False)
             reranking.append(0)
             started = time.monotonic()
             tool.run({"query": question.question}, Task(question.question, 1))

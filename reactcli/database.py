@@ -75,18 +75,6 @@ class Database:
         """Reads that all see the same moment, whatever other processes commit."""
         return self.transaction("DEFERRED")
 
-    @contextmanager
-    def beside_snapshot(self) -> Iterator[None]:
-        """Inside a snapshot: a second connection, which sees the present and can write."""
-        mine = vars(self._local)
-        inside = mine.pop("connection")
-        if "spare" in mine:
-            mine["connection"] = mine.pop("spare")
-        try:
-            yield
-        finally:
-            mine["spare"], mine["connection"] = self._connection(), inside
-
     def scrub(self) -> None:
         """Empty the write-ahead log, which keeps copies of deleted rows."""
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 CELL = " | "
@@ -36,6 +37,7 @@ def place(document: str, page: int, label: str | None) -> str:
     return f"{document}, page {page}{printed}"
 
 
+@lru_cache(maxsize=64)
 def sentences(text: str) -> list[tuple[int, int]]:
     """The spans of the sentences and table rows of a text. A row is never split."""
     spans = []

@@ -10,8 +10,9 @@ HANGUL = "\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3"
 KANA_HAN = "\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 UNSPACED = f"{HANGUL}{KANA_HAN}\u0e01-\u0e5b"
 UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
-_LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[\u0900-\u0963\u0971-\u0dff])+"
-_TOKEN = re.compile(rf"([{UNSPACED}]+)|\d+(?:,\d\d\d(?!\d))*(?:\.\d+)?|{_LETTERS}")
+# A run of a-z is taken in one step, for speed alone.
+_LETTERS = rf"(?:[a-z]+(?![a-z])|[^\W\d_a-z{UNSPACED}]|[\u0900-\u0963\u0971-\u0dff])+"
+_TOKEN = re.compile(rf"[{UNSPACED}]+|\d+(?:,\d\d\d(?!\d))*(?:\.\d+)?|{_LETTERS}")
 _HYPHENATED = re.compile(rf"\b({_LETTERS})-(?=({_LETTERS}))")
 _MARK_RANGES = "\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u00ad\u200b-\u200f"
 _MARKS = re.compile(f"[{_MARK_RANGES}]")
@@ -66,15 +67,19 @@ def terms(text: str) -> list[str]:
     Libraries store these, so a change here is a change of format.
     """
     folded = fold(text)
-    found: list[str] = []
-    for match in _TOKEN.finditer(folded):
-        if run := match[1]:
-            found += (run[i : i + 2] for i in range(max(1, len(run) - 1)))
-        else:
-            found.append(match[0].replace(",", "").replace(".", "·"))
+    found = " ".join(_TOKEN.findall(folded)).replace(",", "").replace(".", "·").split()
+    if not folded.isascii() and UNSPACED_CHARACTER.search(folded):
+        found = [term for token in found for term in _pairs(token)]
     if "-" in folded:
-        found += (first + second for first, second in _HYPHENATED.findall(folded))
+        dashed = " ".join(word for word in folded.split() if "-" in word)
+        found += (first + second for first, second in _HYPHENATED.findall(dashed))
     return found
+
+
+def _pairs(token: str) -> list[str]:
+    if not UNSPACED_CHARACTER.match(token):
+        return [token]
+    return [token[at : at + 2] for at in range(max(1, len(token) - 1))]
 
 
 def keywords(text: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING
 
+from reactcli.library.index import BATCH
 from reactcli.library.store import Store
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Embedding:
         self._embedders = ThreadPoolExecutor(IN_FLIGHT)
         self._jobs: dict[int, Future[None]] = {}
         self._write: Future[None] | None = None
-        self._stopped = False
+        self._unwritten, self._stopped = 0, False
         self._name, self._done, self._total = "", 0, 0
 
     def __enter__(self) -> "Embedding":
@@ -67,6 +68,7 @@ class Embedding:
         def land() -> None:
             batch = flying.popleft().result()
             self._done = pages_before + batch.page
+            self._unwritten += len(batch.texts)
             self._index(batch.chunk)
 
         try:
@@ -84,9 +86,11 @@ class Embedding:
             raise
 
     def _index(self, last: int) -> None:
-        """A write that is still running is left to finish; the next one takes up the rest."""
-        if self._write and not self._write.done():
+        """A write costs Chroma more as the index grows, so a large one is written less often."""
+        worthwhile = min(BATCH, (self._store.catalog.get("indexed") or 0) // 20)
+        if self._unwritten < worthwhile or (self._write and not self._write.done()):
             return
+        self._unwritten = 0
         if self._write:
             self._write.result()
         self._write = self._indexer.submit(self._store.index.sync, last)

@@ -27,8 +27,12 @@ if TYPE_CHECKING:
 log = logging.getLogger("reactcli")
 T = TypeVar("T")
 
-BATCH = 2000
+BATCH = 5000
+"""Nearly Chroma's most. It rewrites its whole table of ids after a batch of over 1,000."""
 LAST = 2**63 - 1
+SCAN_FROM, SCAN_UP_TO = 10_000, 100_000
+"""Chunks in the library, and in some of its documents. Chroma's filter takes over a millisecond
+for each 1,000 of the first, so the stored vectors of a few documents are compared directly."""
 HNSW: Any = {"hnsw": {"space": "cosine", "ef_search": 200}}
 
 
@@ -94,6 +98,10 @@ class EmbeddedIndex:
             self._use(lambda: self._write(last))
 
     def nearest(self, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
+        catalog = self._catalog
+        large = (catalog.get("indexed") or 0) >= SCAN_FROM
+        if keys and large and vectors.count_chunks(catalog, keys) <= SCAN_UP_TO:
+            return vectors.scan(catalog, vector, count, keys)
         return self._use(lambda: query(self._collection, vector, count, keys))
 
     def vectors(self, chunks: dict[int, str]) -> dict[int, "Vectors"]:

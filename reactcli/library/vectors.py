@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -78,6 +79,32 @@ def stored_vectors(catalog: Catalog, chunks: Iterable[int]) -> dict[int, "Vector
         json.dumps(list(chunks)),
     )
     return {row[0]: np.frombuffer(row[1], "<f4") for row in rows}
+
+
+def count_chunks(catalog: Catalog, keys: list[str]) -> int:
+    sql = "SELECT total(chunks) FROM documents WHERE key IN (SELECT value FROM json_each(?))"
+    return int(catalog.value(sql, json.dumps(keys)))
+
+
+def scan(catalog: Catalog, vector: "Vectors", count: int, keys: list[str]) -> list[str]:
+    """The index ids of the nearest chunks of the documents with these keys."""
+    owners, rows = _of_documents(catalog, tuple(keys), catalog.get("generation"))
+    # Without BLAS, whose threads would spin on against the reranker's.
+    likeness = np.einsum("ij,j->i", rows.reshape(-1, len(vector)), vector)
+    return [index_id(*owners[at]) for at in np.argsort(-likeness, kind="stable")[:count]]
+
+
+@lru_cache(maxsize=1)
+def _of_documents(
+    catalog: Catalog, keys: tuple[str, ...], generation: int
+) -> tuple[list[tuple[str, int]], "Vectors"]:
+    rows = catalog.rows(
+        f"""SELECT key, c.id, vector FROM documents d
+            JOIN chunks c ON c.id >= d.id << {SHIFT} AND c.id < d.id + 1 << {SHIFT}
+            JOIN vectors USING (digest) WHERE key IN (SELECT value FROM json_each(?))""",
+        json.dumps(keys),
+    )
+    return [row[:2] for row in rows], np.frombuffer(b"".join(row[2] for row in rows), "<f4")
 
 
 def unindexed(

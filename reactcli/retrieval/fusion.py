@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import Future
 
 from reactcli.library.catalog import Catalog
 from reactcli.library.documents import Document
@@ -15,7 +16,7 @@ HALF_VOTE = 10
 VECTOR_WEIGHT = 0.7
 
 Scope = list[Document] | None
-Nearest = Callable[[str, Scope, int], list[int]]
+Nearest = Callable[[str, Scope, int], Future[list[int]]]
 
 
 def vote(rank: int) -> float:
@@ -30,12 +31,13 @@ class Votes:
 
     def cast(self, text: str, scope: Scope, weight: float) -> None:
         """BM25 over pages, BM25 over chunks, and the chunks' vectors."""
+        nearest = self._nearest(text, scope, self._depth) if self._nearest else None
         index, words = Keywords(self._catalog, scope), keywords(text) or terms(text)
         for rank, page in enumerate(index.rank("page_words", words, self._depth)):
             self.pages[page] += weight * vote(rank)
         self._credit(index.rank("chunk_words", words, self._depth), weight)
-        if self._nearest:
-            self._credit(self._nearest(text, scope, self._depth), weight * VECTOR_WEIGHT)
+        if nearest:
+            self._credit(nearest.result(), weight * VECTOR_WEIGHT)
 
     def _credit(self, ranked: list[int], weight: float) -> None:
         page_of = {chunk.id: chunk.page for chunk in self._catalog.chunks("id", ranked)}

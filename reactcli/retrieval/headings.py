@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from reactcli.library.catalog import Catalog
@@ -40,8 +41,7 @@ def named(catalog: Catalog, index: Keywords, text: str) -> list[Heading]:
         matches = []
         for start, end, size in page.headings:
             whole = page.text[start:end]
-            title = bare(whole)
-            words = stems(title)
+            title, words = _title(whole)
             if shared := words & asked:
                 cover = len(shared) / len(words)
                 score = cover * math.sqrt(len(shared)) * _prominence(page, start, size)
@@ -50,6 +50,11 @@ def named(catalog: Catalog, index: Keywords, text: str) -> list[Heading]:
         if matches:
             found.append(max(matches, key=lambda heading: (heading.exact, heading.score)))
     return sorted(found, key=lambda heading: (not heading.exact, -heading.score, heading.page))
+
+
+@lru_cache(maxsize=20_000)
+def _title(heading: str) -> tuple[str, set[str]]:
+    return bare(heading), stems(bare(heading))
 
 
 def referred_to(catalog: Catalog, index: Keywords, text: str) -> list[Heading]:

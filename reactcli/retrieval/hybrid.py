@@ -142,9 +142,10 @@ class Ranking:
         best = max((c.confidence for c in candidates if c.confidence is not None), default=0)
         doubt = min(1, max(0, (ANSWERED - best) / 4))
         asked = stems(query)
+        titles = {table: stems(table.title) for table in tables}
 
         def naming(table: landmarks.KeyTable) -> float:
-            title = stems(table.title) - set.intersection(*(stems(t.title) for t in tables))
+            title = titles[table] - set.intersection(*titles.values())
             return len(title & asked) / max(1, len(title))
 
         def fit(table: landmarks.KeyTable) -> tuple[bool, float]:

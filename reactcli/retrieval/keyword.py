@@ -3,6 +3,7 @@
 import json
 import math
 from collections import defaultdict
+from itertools import accumulate
 
 from reactcli.library.catalog import Catalog
 from reactcli.library.documents import Document
@@ -11,11 +12,17 @@ from reactcli.words import UNSPACED_CHARACTER, terms
 
 MAX_TERMS = 96
 FEW_DOCUMENTS = 4
+MAX_SCORED = 8000
+"""Scoring a row is what costs. Past this many, only those with the rarer terms are scored."""
 
 
 def _quoted(term: str) -> str:
     """A term holds no quote. A lone Hangul or Han character is indexed as the start of a pair."""
     return f'"{term}"' + "*" * bool(UNSPACED_CHARACTER.fullmatch(term))
+
+
+def _any_of(words: list[str]) -> str:
+    return " OR ".join(map(_quoted, words)) or '""'
 
 
 def _idf(rows: int, matches: int) -> float:
@@ -53,15 +60,25 @@ class Keywords:
 
     def matching(self, table: str, words: list[str]) -> list[int]:
         """Every row that has any of the terms, in order."""
-        expression = " OR ".join(map(_quoted, words[:MAX_TERMS])) or '""'
-        return [r[0] for r in self._catalog.rows(f"SELECT rowid {self._where(table)}", expression)]
+        sql = f"SELECT rowid {self._where(table)}"
+        return [row[0] for row in self._catalog.rows(sql, _any_of(words[:MAX_TERMS]))]
 
     def rank(self, table: str, words: list[str], limit: int) -> list[int]:
         words = words[:MAX_TERMS]
         if self._scope is not None and len(self._scope) <= FEW_DOCUMENTS:
             return self._rank_locally(table, words, limit)
-        sql = f"SELECT rowid {self._where(table)} ORDER BY bm25({table}), rowid LIMIT {limit}"
-        return [row[0] for row in self._catalog.rows(sql, " OR ".join(map(_quoted, words)) or '""')]
+        sql, values = f"SELECT rowid {self._where(table)}", [_any_of(words)]
+        if len(rare := self._rarer(table, words)) < len(words):
+            sql, values = f"{sql} AND +rowid IN ({sql})", [*values, _any_of(rare)]
+        order = f"ORDER BY bm25({table}), rowid LIMIT {limit}"
+        return [row[0] for row in self._catalog.rows(f"{sql} {order}", *values)]
+
+    def _rarer(self, table: str, words: list[str]) -> list[str]:
+        sql = f"SELECT count(*) FROM (SELECT 1 {self._where(table)} LIMIT {4 * MAX_SCORED})"
+        counts = {word: self._catalog.value(sql, _quoted(word)) for word in words}
+        rarest = sorted(words, key=counts.__getitem__)
+        rows = accumulate((counts[word] for word in rarest), initial=0)
+        return [word for word, before in zip(rarest, rows, strict=False) if before < MAX_SCORED]
 
     def _rank_locally(self, table: str, words: list[str], limit: int) -> list[int]:
         """Weigh each term by its rarity in the scope.

@@ -76,6 +76,8 @@ def key_tables(catalog: Catalog, document: Document) -> list[KeyTable]:
 
 def _first_amount(page: Page) -> int:
     """Where the amounts begin, on a page that is one table of them. Otherwise 0."""
+    if page.text.count("|") < 16 or "|" not in page.text[:900]:
+        return 0
     rows = list(re.finditer(r"(?m)^[^\n|]*\|[^\n|a-z]*\d[^\n|a-z]*\|[^\n]*\d", page.text))
     prose = sum(
         len(line) for line in page.text.splitlines() if CELL not in line and len(line) > 200

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import islice
@@ -67,6 +68,7 @@ class Retriever:
     def __init__(self, store: Store) -> None:
         self._store, self._catalog = store, store.catalog
         self._embed = lru_cache(8)(self._embed_query)
+        self._threads = ThreadPoolExecutor()
 
     def search(
         self, query: str, documents: list[Document], k: int, mode: str, mmr_lambda: float | None
@@ -90,7 +92,7 @@ class Retriever:
             nearest = partial(self._nearest, documents, everything)
             if mode == "vector":
                 candidates = self._by_vector(
-                    query, nearest(query, None, max(MMR_CANDIDATES, k)), by_id
+                    query, nearest(query, None, max(MMR_CANDIDATES, k)).result(), by_id
                 )
             else:
                 helps = mode == "hybrid" and self._vectors_help(query, documents)
@@ -113,13 +115,17 @@ class Retriever:
 
     def _nearest(
         self, documents: list[Document], everything: bool, text: str, scope: Scope, count: int
-    ) -> list[int]:
+    ) -> Future[list[int]]:
+        """On another thread: beside keyword search, and free to rebuild the index."""
         ids = {document.key: document.id for document in scope or documents}
         keys = None if everything and len(ids) == len(documents) else list(ids)
-        with self._catalog.beside_snapshot():  # the index may have to rebuild itself
+
+        def find() -> list[int]:
             names = self._store.index.nearest(self._embed(text), count, keys)
-        found = (name.split(":") for name in names)
-        return [(ids[key] << SHIFT) + int(number) for key, number in found if key in ids]
+            found = (name.split(":") for name in names)
+            return [(ids[key] << SHIFT) + int(number) for key, number in found if key in ids]
+
+        return self._threads.submit(find)
 
     def _by_vector(
         self, query: str, ranked: list[int], by_id: dict[int, Document]
