@@ -38,13 +38,13 @@ def fill(agent: AgentRunner, cells: list[Cell], fresh: bool) -> Iterator[tuple[C
     if reused := len(set(cells)) - len(waiting):
         log.info("%d answers are taken from the log. --fresh asks them again.", reused)
     remaining = iter(waiting)
-    done: queue.SimpleQueue[tuple[Cell, Response | Exception]] = queue.SimpleQueue()
+    done: queue.SimpleQueue[tuple[Cell, Response | BaseException]] = queue.SimpleQueue()
 
     def work() -> None:
         for cell in remaining:
             try:
                 done.put((cell, _answer(agent, cell)))
-            except Exception as error:
+            except BaseException as error:
                 done.put((cell, error))
 
     # Daemons, so that Ctrl-C need not wait for a server. A user's tools may not be thread-safe.
@@ -53,7 +53,7 @@ def fill(agent: AgentRunner, cells: list[Cell], fresh: bool) -> Iterator[tuple[C
         threading.Thread(target=work, daemon=True).start()
     for _ in waiting:
         cell, result = done.get()
-        if isinstance(result, Exception):
+        if isinstance(result, BaseException):
             cause = str(result) if isinstance(result, ReactError) else repr(result)
             name = agent.model.name
             result = Response("", cell.question, cause, "failed", name, [], [], [], Usage())

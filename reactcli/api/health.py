@@ -22,7 +22,7 @@ class Finding:
     status: str
     """ok, warning or failed. A missing optional part is only a warning."""
     message: str
-    repair: Callable[[], object] | None = None
+    repair: Callable[[], None] | None = None
 
 
 def examine(settings: Settings) -> list[Finding]:
@@ -47,10 +47,10 @@ def _model(settings: Settings) -> Iterator[Finding]:
     if model.name == "local" and not downloads.chat_model_path().exists():
         yield Finding("model", "warning", f"local: the first ask downloads {downloads.CHAT.size}.")
     elif model.in_process or not model.server:
-        from reactcli.models.local import model_file
+        from reactcli.models.local import locate
 
-        if model.name.startswith("local:") and model.name.count("/") != 2:
-            model_file(model.name.removeprefix("local:"))
+        if model.name.startswith("local:"):
+            locate(model.name.removeprefix("local:"))
         yield Finding("model", "ok", f"{model.name} is set up. It was not called.")
     else:
         api = getattr(model.client, "root_client")  # noqa: B009
@@ -89,6 +89,11 @@ def _disk(settings: Settings) -> Iterator[Finding]:
     yield Finding("disk", status, f"{free / 10**9:.1f} GB free for {home()}.")
 
 
+def _embed_pending(store: Store) -> None:
+    for failed in Ingest(store).run([], prune=False):
+        raise ReactError(f"{failed.path}: {failed.message}")
+
+
 def _library(settings: Settings) -> Iterator[Finding]:
     store = Store(settings)
     catalog, documents = store.catalog, store.documents()
@@ -109,6 +114,6 @@ def _library(settings: Settings) -> Iterator[Finding]:
             )
     if pending := [document for document in documents if document.pending]:
         message = f"{len(pending)} documents are not fully embedded."
-        yield Finding("vectors", "warning", message, lambda: Ingest(store).run([], prune=False))
+        yield Finding("vectors", "warning", message, lambda: _embed_pending(store))
     if unread := [document.name for document in documents if document.unread]:
         yield Finding("pages", "warning", f"Ingest again with OCR: {', '.join(unread)}.")

@@ -1,11 +1,12 @@
 """The public Library."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reactcli.errors import ReactError, UsageError
+from reactcli.errors import ReactError, StorageError, UsageError
 from reactcli.library.documents import Document, select, select_one
 from reactcli.library.paging import choose_pages
 from reactcli.library.store import Store
@@ -129,6 +130,8 @@ class Library:
 
     def has_changed(self, cited: "Citation") -> bool:
         """Whether the cited page's text is no longer what the answer rested on."""
+        with suppress(StorageError):  # with a team's server down, the cache is what is known
+            self.store.refresh()
         catalog = self.store.catalog
         document = catalog.value("SELECT document FROM files WHERE path = ?", cited.path)
         pages = catalog.pages(document, cited.page, cited.page) if document else None

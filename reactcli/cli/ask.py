@@ -40,6 +40,7 @@ def ask(
     from reactcli.cli.session import Session
 
     asked += grid.read_questions(questions) if questions else []
+    out = out and out.expanduser()
     grid.check_target(out)
     session = Session(settings, docs, pdfs, password, step)
     if each or questions or out:

@@ -3,9 +3,10 @@
 import os
 import sys
 from contextlib import redirect_stdout
+from dataclasses import astuple, replace
 from pathlib import Path
 
-from reactcli.agent.steps import Response
+from reactcli.agent.steps import Response, Usage
 from reactcli.api.grid import Cell, fill
 from reactcli.cli import answers, output
 from reactcli.cli.progress import Bar
@@ -28,7 +29,7 @@ def check_target(out: Path | None) -> None:
     """Before the work, and not after an hour of it."""
     if out and (out.is_dir() or out.suffix.lower() in (".pdf", ".xlsx", ".xls")):
         raise UsageError(f"--out writes CSV, and {out} is not such a file. Name it FILE.csv.")
-    if out and not os.access(out.expanduser().absolute().parent, os.W_OK):
+    if out and not os.access(out.absolute().parent, os.W_OK):
         raise UsageError(
             f"Cannot write into the folder {out.parent}. Create it, or choose another."
         )
@@ -53,9 +54,9 @@ def run(
                 bar("Asking", len(filled), len(cells))
     finally:
         rows = [exports.row(filled[cell], name(cell)) for cell in cells if cell in filled]
-        if out and rows:  # an interrupted grid must not replace a whole one
-            whole = len(rows) == len(cells) or not out.exists()
-            target = out if whole else out.with_suffix(".partial.csv")
+        if out and rows:  # an interrupted or failed grid must not replace a whole one
+            whole = len(rows) == len(cells) and any(r.status != "failed" for r in filled.values())
+            target = out if whole or not out.exists() else out.with_suffix(".partial.csv")
             output.write_file(target, exports.spreadsheet(rows))
     if as_json:
         output.emit({"results": [{"document": name(c)} | filled[c].to_dict() for c in cells]})
@@ -65,10 +66,19 @@ def run(
             for document, question, answer, status, pages, _, unsupported in rows
         ]
         output.table(("Document", "Question", "Answer", "Pages"), shown, lines=True)
+    if session.settings.usage or session.settings.verbose:
+        output.note(answers.describe_usage(_total([r.usage for r in filled.values()])))
+        output.note("`reactcli log` lists the runs, and `reactcli log RUN` shows a trace.")
     if failed := sum(response.status == "failed" for response in filled.values()):
         output.note(f"{failed} of {len(cells)} failed. Run it again to retry only those.", "red")
         return 1
     return max(map(answers.exit_code, filled.values()))
+
+
+def _total(usages: list[Usage]) -> Usage:
+    columns = zip(*map(astuple, usages), strict=True)
+    *counts, cost = (sum(filter(None, column)) for column in columns)
+    return replace(Usage(*counts), cost=cost or None)
 
 
 def _marked(answer: str, status: str, unsupported: str) -> str:

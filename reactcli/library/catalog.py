@@ -109,6 +109,12 @@ class Catalog(Database):
             ).lastrowid
             assert document
             _add_text(db, document << SHIFT, content.pages, spans)
+        return document
+
+    def replace(self, sha256: str, content: Content, spans: list[Span], ocr: str) -> int:
+        """As `add`, in place of an earlier reading of the same file, whose paths it takes."""
+        with self.transaction():
+            document = self.add(sha256, content, spans, ocr)
             older = "SELECT path, stamp FROM files JOIN documents ON id = document WHERE sha256 = ?"
             for path, stamp in self.rows(older, sha256):
                 self.link(path, document, stamp)

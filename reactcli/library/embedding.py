@@ -3,8 +3,10 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from threading import Event
 from typing import TYPE_CHECKING
 
+from reactcli.errors import ModelError
 from reactcli.library.index import BATCH
 from reactcli.library.store import Store
 
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
 
 IN_FLIGHT = 2
 """Batches, so that one is embedded while the one before it is stored."""
+MAX_FAILURES = 3
+"""So many documents in a row mean that the embedder is at fault, and not their text."""
 
 Progress = Callable[[str, int, int], None]
 """Takes what is being done, the pages done, and the pages in all."""
@@ -23,22 +27,25 @@ class Embedding:
         self._store = store
         self._feeder, self._indexer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._embedders = ThreadPoolExecutor(IN_FLIGHT)
-        self._jobs: dict[int, Future[None]] = {}
+        self._jobs: dict[int, Future[ModelError | None]] = {}
+        self._failures: list[ModelError] = []
         self._write: Future[None] | None = None
-        self._unwritten, self._stopped = 0, False
+        self._unwritten, self._stop = 0, Event()
         self._name, self._done, self._total = "", 0, 0
 
     def __enter__(self) -> "Embedding":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stopped = True
-        for pool in (self._feeder, self._embedders, self._indexer):
-            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C waits for no server
+        """Ctrl-C waits only for a write to embedded Chroma, which would otherwise be rebuilt."""
+        self._stop.set()
+        self._feeder.shutdown(wait=False, cancel_futures=True)
+        self._embedders.shutdown(wait=False, cancel_futures=True)
+        self._indexer.shutdown(wait=not self._store.settings.chroma_url, cancel_futures=True)
 
     def add(self, document: int, name: str, pages: int) -> None:
         if document not in self._jobs:
-            self._jobs[document] = self._feeder.submit(self._feed, document, name, self._total)
+            self._jobs[document] = self._feeder.submit(self._job, document, name, self._total)
             self._total += pages
 
     def add_pending(self) -> None:
@@ -47,17 +54,31 @@ class Embedding:
             if document.pending:
                 self.add(document.id, document.name, document.pages)
 
-    def finish(self, progress: Progress) -> None:
-        """Wait for all of it. After a failure, what was embedded before it is still indexed."""
+    def finish(self, progress: Progress) -> dict[int, ModelError]:
+        """Wait for all of it, and give the embedder's error for each document that it failed."""
         for job in self._jobs.values():
             while wait([job], 0.1).not_done:
                 progress(f"Embedding {self._name}", self._done, self._total)
         self._embedders.shutdown()
         self._indexer.shutdown()
+        errors = {document: job.result() for document, job in self._jobs.items()}
+        if self._write:
+            self._write.result()
         self._store.catalog.sweep()
         self._store.index.sync()
-        for job in self._jobs.values():
-            job.result()
+        return {document: error for document, error in errors.items() if error}
+
+    def _job(self, document: int, name: str, pages_before: int) -> ModelError | None:
+        try:
+            if len(self._failures) < MAX_FAILURES:
+                self._feed(document, name, pages_before)
+                self._failures = []
+        except ModelError as error:
+            self._failures.append(error)
+        except Exception:
+            self._stop.set()
+            raise
+        return self._failures[-1] if self._failures else None
 
     def _feed(self, document: int, name: str, pages_before: int) -> None:
         from reactcli.library import vectors
@@ -71,19 +92,17 @@ class Embedding:
             self._unwritten += len(batch.texts)
             self._index(batch.chunk)
 
-        try:
-            for batch in vectors.unembedded(catalog, document):
-                if self._stopped:
-                    return
-                self._name, embedder = name, self._store.embedder()
-                flying.append(self._embedders.submit(vectors.embed, catalog, embedder, batch))
-                if len(flying) == IN_FLIGHT:
-                    land()
-            while flying:
+        for batch in vectors.unembedded(catalog, document):
+            if self._stop.is_set():
+                return
+            self._name, embedder = name, self._store.embedder()
+            flying.append(
+                self._embedders.submit(vectors.embed, catalog, embedder, batch, self._stop)
+            )
+            if len(flying) == IN_FLIGHT:
                 land()
-        except Exception:
-            self._stopped = True
-            raise
+        while flying:
+            land()
 
     def _index(self, last: int) -> None:
         """A write costs Chroma more as the index grows, so a large one is written less often."""

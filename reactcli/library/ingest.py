@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reactcli.errors import ModelError, PasswordError, ReadError
+from reactcli.errors import PasswordError, ReadError
 from reactcli.library import chunking, files
 from reactcli.library.embedding import Embedding, Progress
 from reactcli.library.store import Store
@@ -118,7 +118,7 @@ class Ingest:
             old = [page.version for page in catalog.pages(known or 0)]
             if content:
                 self.store.adopt(recipe)
-                document = catalog.add(sha256, content, spans, self.store.settings.ocr)
+                document = catalog.replace(sha256, content, spans, self.store.settings.ocr)
             catalog.link(name, document, stamp)
             if known == document:
                 return FileResult(name, "unchanged")
@@ -197,16 +197,18 @@ class Ingest:
             self._embedding.add(document, path.name, result.pages)
 
     def _finish_embedding(self, results: list[FileResult]) -> None:
-        try:
-            self._embedding.finish(self.progress)
-        except ModelError as error:
-            is_pending = self.store.catalog.is_pending
-            left = [result for result in results if is_pending(self._touched.get(result.path, 0))]
-            if not left:
-                raise
-            for result in left:
-                said = result.message.removesuffix(PENDING).strip()
-                result.status, result.message = "failed", f"{said} {error} {PENDING}".strip()
+        """A failure is told of its own document, even one that an earlier ingest left."""
+        errors = self._embedding.finish(self.progress)
+        for document in self.store.catalog.documents() if errors else ():
+            if document.id not in errors or not document.pending:
+                continue
+            mine = [result for result in results if self._touched.get(result.path) == document.id]
+            if not mine:
+                mine = [FileResult(document.path, "", document.pages, document.chunks)]
+                results += mine
+            for result in mine:
+                result.status = "failed"
+                result.message = f"{result.message} {errors[document.id]} {PENDING}".strip()
 
 
 def _is_other_kind(path: Path) -> bool:

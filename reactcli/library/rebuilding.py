@@ -21,7 +21,7 @@ def rebuild(store: Store) -> None:
             content = Content(pages, document.title, document.language, marks, [*document.unread])
             spans = list(chunking.split(pages, recipe.chunk_size, recipe.chunk_overlap))
             mode = catalog.value("SELECT ocr FROM documents WHERE id = ?", document.id)
-            catalog.add(document.sha256, content, spans, mode)
+            catalog.replace(document.sha256, content, spans, mode)
         db.execute("DELETE FROM vectors")
         db.execute("UPDATE chunks SET indexed = 0")
         catalog.set(dirty=1, dimensions=None)

@@ -1,6 +1,7 @@
 """One library's parts: its catalog, its vector index, and the embedder that it remembers."""
 
 import hashlib
+import threading
 import unicodedata
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from urllib.parse import quote, unquote
 from reactcli.errors import StorageError, UsageError
 from reactcli.library.catalog import Catalog
 from reactcli.library.documents import Document
+from reactcli.models.endpoints import shown
 from reactcli.settings import Settings, home
 
 if TYPE_CHECKING:
@@ -52,6 +54,7 @@ class Store:
             place = Path("servers", server)
         self.catalog = Catalog(home() / place / quote(typed, safe=""))
         self._embedders: dict[str, Embedder] = {}
+        self._loading = threading.Lock()
 
     @cached_property
     def index(self) -> "VectorIndex":
@@ -119,15 +122,25 @@ class Store:
     def _embed_url(self, spec: str) -> str | None:
         """The server that the library was built with goes before the chat model's."""
         remembered = self.catalog.get("embedder") == spec and self.catalog.get("embed_url")
-        served = not spec.startswith("local")
-        return (self.settings.embed_url or remembered or self.settings.base_url) if served else None
+        if spec.startswith("local"):
+            return None
+        url = self.settings.embed_url or remembered
+        # Nothing is sent to a server on a colleague's word alone.
+        theirs = self.catalog.get("team_embed_url")
+        if not url and theirs not in (None, shown(self.settings.base_url or "")):
+            raise UsageError(
+                f"The team's library was embedded at {theirs}. To send your queries there, run "
+                f"`reactcli config set embed_url {theirs}`."
+            )
+        return url or self.settings.base_url
 
     def embedder(self, recipe: Recipe | None = None) -> "Embedder":
         from reactcli.models.embedders import load_embedder
 
         spec, settings = (recipe or self.recipe(cutting=False)).embedder, self.settings
-        if spec not in self._embedders:
-            self._embedders[spec] = load_embedder(spec, self._embed_url(spec), settings.timeout)
+        with self._loading:
+            if spec not in self._embedders:
+                self._embedders[spec] = load_embedder(spec, self._embed_url(spec), settings.timeout)
         return self._embedders[spec]
 
     def remove(self, documents: list[Document]) -> None:

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reactcli.errors import ReactError, StorageError, UsageError
-from reactcli.library import index, vectors
+from reactcli.library import index, team_paths, vectors
 from reactcli.library.catalog import Catalog
 from reactcli.library.chunking import Span
 from reactcli.library.documents import Document
@@ -57,6 +57,7 @@ class TeamIndex:
         self._prefix = f"reactcli-{hashlib.sha256(library.encode()).hexdigest()[:16]}"
         self._client: Any = None
         self._collections: dict[str, Any] = {}
+        self._paths: team_paths.Paths = {}
         self._lock = threading.RLock()
         self._refreshed = -float("inf")
 
@@ -66,22 +67,27 @@ class TeamIndex:
                 return
             self._collections = {}
             self._retract()
-            catalog, records = self._catalog, self._collection("records")
-            shared = catalog.rows("SELECT key, id FROM documents WHERE shared")
-            theirs = set(records.get(include=[])["ids"]) if records else set()
-            with catalog.transaction() as db:
-                for key, document in shared:
-                    if key not in theirs:
-                        catalog.drop(document)
-                        db.execute("DELETE FROM stale WHERE key = ?", [key])
-            stale = catalog.rows("SELECT key FROM stale")
-            if new := list(theirs - {row[0] for row in (*shared, *stale)}):
-                self._check_recipe(records)
-                found = records.get(ids=new, include=["documents"])["documents"]
-                for record in sorted(map(json.loads, found), key=lambda record: record["time"]):
-                    self._download(record)
-            catalog.sweep()
+            self._follow(self._collection("records"))
             self._refreshed = time.monotonic()
+        self._catalog.sweep()  # it waits for searches, which may be waiting for the server's lock
+
+    def _follow(self, records: Any) -> None:
+        catalog = self._catalog
+        shared = dict(map(tuple, catalog.rows("SELECT key, id FROM documents WHERE shared")))
+        listed = records.get(include=["metadatas"])["metadatas"] if records else []
+        listed.sort(key=lambda about: -about["time"])
+        theirs = {about["document"]: tuple(json.loads(about["paths"])) for about in listed}
+        with catalog.transaction() as db:
+            for key in shared.keys() - theirs.keys():
+                catalog.drop(shared[key])
+                db.execute("DELETE FROM stale WHERE key = ?", [key])
+            for (key,) in catalog.rows("SELECT key FROM stale"):
+                theirs.pop(key, None)
+            self._paths = team_paths.settle(catalog, theirs)
+        if new := [key for key in theirs if key not in shared]:
+            self._check_recipe(records)
+            for record in records.get(ids=new, include=["documents"])["documents"]:
+                self._download(json.loads(record))
 
     def sync(self, last: int = index.LAST) -> None:
         with self._server():
@@ -96,6 +102,9 @@ class TeamIndex:
             for document in self._catalog.documents():
                 if document.id in unshared and not document.pending:
                     self._upload(document)
+                elif self._paths.get(document.key, document.paths) != document.paths:
+                    about = self._about(document)
+                    self._collection("records").update(ids=[document.key], metadatas=[about])
             self._retract()
 
     def nearest(self, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
@@ -154,6 +163,7 @@ class TeamIndex:
 
     def _create(self) -> None:
         recipe = {name: self._catalog.get(name) for name in (*RECIPE, "dimensions")}
+        recipe["embed_url"] = (url := self._catalog.get("embed_url")) and shown(url)
         metadata = {"format": FORMAT} | {name: v for name, v in recipe.items() if v is not None}
         for part in ("records", "pages", "vectors"):
             self._collections[part] = self._collection(
@@ -166,6 +176,7 @@ class TeamIndex:
     def _check_recipe(self, records: Any) -> None:
         """The first writer's embedder and chunk settings are everyone's."""
         theirs = {name: records.metadata[name] for name in RECIPE}
+        self._catalog.set(team_embed_url=records.metadata.get("embed_url"))
         if any(self._catalog.get(name) != value for name, value in theirs.items()):
             with self._catalog.transaction() as db:
                 unfit = self._catalog.rows("SELECT id FROM documents")
@@ -196,22 +207,25 @@ class TeamIndex:
                 }
                 for page in batch
             }
-            self._put("pages", document.key, texts)
+            self._put("pages", texts, {"document": document.key})
         record = asdict(document) | {
             "bookmarks": catalog.bookmarks(document.id),
             "ocr": catalog.value("SELECT ocr FROM documents WHERE id = ?", document.id),
-            "time": time.time(),
         }
-        self._put("records", document.key, {document.key: record})
+        self._put("records", {document.key: record}, self._about(document))
         self._mark_shared(document.id)
 
-    def _put(self, part: str, key: str, rows: dict[str, Any]) -> None:
+    def _about(self, document: Document) -> dict[str, Any]:
+        self._paths[document.key] = document.paths
+        return {"document": document.key, "paths": json.dumps(document.paths), "time": time.time()}
+
+    def _put(self, part: str, rows: dict[str, Any], about: dict[str, Any]) -> None:
         """Chroma wants a vector with every row, so these get one that means nothing."""
         self._collection(part).upsert(
             ids=list(rows),
             documents=[json.dumps(row, ensure_ascii=False) for row in rows.values()],
             embeddings=np.random.default_rng().random((len(rows), 2)),
-            metadatas=[{"document": key}] * len(rows),
+            metadatas=[about] * len(rows),
         )
 
     def _download(self, record: dict[str, Any]) -> None:
@@ -227,7 +241,7 @@ class TeamIndex:
         content = Content(pages, *(record[n] for n in ("title", "language", "bookmarks", "unread")))
         with self._catalog.transaction():
             document = self._catalog.add(record["sha256"], content, spans, record["ocr"])
-            for path in record["paths"]:
+            for path in self._paths[record["key"]]:
                 self._catalog.link(path, document, "")
             self._mark_shared(document)
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -47,10 +48,10 @@ def unembedded(catalog: Catalog, document: int) -> Iterator[Batch]:
         after = rows[-1]["id"] + 1
 
 
-def embed(catalog: Catalog, embedder: "Embedder", batch: Batch) -> Batch:
+def embed(catalog: Catalog, embedder: "Embedder", batch: Batch, stop: Event) -> Batch:
     """Each request's vectors are stored as soon as they are paid for."""
     digests = list(batch.texts)
-    while digests:
+    while digests and not stop.is_set():
         vectors = embedder.embed([batch.texts[digest] for digest in digests])
         with catalog.transaction() as db:
             check_dimensions(catalog, vectors)

@@ -86,13 +86,13 @@ class ChatModel:
 
     def complete(self, request: Request, on_text: Callable[[str], None]) -> Reply:
         """`on_text` gets the reply so far, as it grows."""
-        client = self.client
+        client, context = self.client, self.context
         try:
             with untraced():
                 server = self.server or self.name
                 return persist(lambda: self._adapting(client, request, on_text), server, self.name)
         except TooLargeError:
-            self.context = max(MIN_CONTEXT, min(self.context, _size(request)) * 2 // 3)
+            self.context = max(MIN_CONTEXT, min(context, _size(request)) * 2 // 3)
             raise
 
     def _adapting(
@@ -100,12 +100,13 @@ class ChatModel:
     ) -> Reply:
         """Drop, and remember, an optional parameter that the server refuses by name."""
         while True:
+            known = set(self._refused)  # another thread may learn the same meanwhile
             try:
                 return self._call(client, request, on_text)
             except Exception as error:
                 refusal = getattr(error, "status_code", None) in (400, 422)
                 named = [n for n in (*OPTIONAL, "stream") if re.search(rf"\b{n}\b", str(error))]
-                if not refusal or not set(named) - self._refused:
+                if not refusal or not set(named) - known:
                     raise
                 self._refused.update(named)
 

@@ -45,7 +45,10 @@ CHAT = Published(
 
 
 def cached(model: Published) -> Path | None:
-    """The folder with all of the model's files. The hub shows a file only once it is whole."""
+    """The folder with all of the model's files. The hub shows a file only once it is whole.
+
+    The hub's own lookup would import its HTTP client on every search.
+    """
     from huggingface_hub import constants
 
     root = Path(constants.HF_HUB_CACHE) / f"models--{model.repo.replace('/', '--')}"
@@ -113,7 +116,7 @@ def default_reranker() -> Path:
 
         convert(fetch(RERANKER), draft)
 
-    name = f"ms-marco-minilm-{RERANKER.revision[:8]}-int8.onnx"
+    name = f"ms-marco-minilm-{RERANKER.revision[:8]}-q8.onnx"
     return _converted(platformdirs.user_cache_path("reactcli") / name, write)
 
 

@@ -1,18 +1,16 @@
 """Text to unit vectors, in this process or on a server."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reactcli.errors import ModelError, TooLargeError, UsageError
-from reactcli.machine import cores
-from reactcli.models import downloads, endpoints, runtime
+from reactcli.models import downloads, endpoints
+from reactcli.models.runtime import Encoder
 
 Vectors = NDArray[np.float32]
-MAX_TOKENS = 256
 
 
 class Embedder(Protocol):
@@ -44,25 +42,11 @@ class LocalEmbedder:
     """Mean-pooled sentence embeddings on ONNX Runtime."""
 
     def __init__(self, model: downloads.Published) -> None:
-        from tokenizers import Tokenizer, Truncation
-
         folder = downloads.fetch(model)
-        self._session = runtime.session(folder / model.files[1])
-        self._inputs = [entry.name for entry in self._session.get_inputs()]
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        self._truncation = Truncation(MAX_TOKENS)
-        self._pool = ThreadPoolExecutor(cores())
+        self._encoder = Encoder(folder / model.files[1], folder / "tokenizer.json")
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        return _unit(np.stack(list(self._pool.map(self._one, texts))))
-
-    def _one(self, text: str) -> Vectors:
-        tokens = self._tokenizer.encode(text, padding=None, truncation=self._truncation)
-        ids = np.array([tokens.ids], np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
-        states = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
-        vector: Vectors = states[0].mean(0)
-        return vector
+        return _unit(np.stack(self._encoder.run(texts)))
 
 
 class ServerEmbedder:

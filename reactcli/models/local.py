@@ -11,10 +11,8 @@ from reactcli.models import downloads
 from reactcli.models.endpoints import Endpoint
 
 
-def model_file(name: str) -> Path:
-    """The default model, a file, or ORG/REPO/FILE.gguf on Hugging Face."""
-    if not name:
-        return downloads.default_chat_model()
+def locate(name: str) -> Path | downloads.Published:
+    """A file, or ORG/REPO/FILE.gguf on Hugging Face."""
     if Path(name).expanduser().is_file():
         return Path(name).expanduser()
     parts = name.split("/", 2)
@@ -22,7 +20,13 @@ def model_file(name: str) -> Path:
         raise UsageError(
             f"There is no file {name}. Use local:FILE.gguf or local:ORG/REPO/FILE.gguf."
         )
-    return downloads.fetch(downloads.Published(f"{parts[0]}/{parts[1]}", (parts[2],))) / parts[2]
+    return downloads.Published(f"{parts[0]}/{parts[1]}", (parts[2],))
+
+
+def model_file(name: str) -> Path:
+    """With no name, the default model."""
+    found = locate(name) if name else downloads.default_chat_model()
+    return found if isinstance(found, Path) else downloads.fetch(found) / found.files[0]
 
 
 def parameters(path: Path, context: int) -> Any:

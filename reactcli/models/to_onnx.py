@@ -13,6 +13,7 @@ from safetensors.numpy import load_file
 HEADS, LAYERS, EPSILON = 12, 6, 1e-12
 LARGEST = 63
 """Of a weight. Larger ones overflow the 16-bit sums of processors without VNNI."""
+INPUTS = ("input_ids", "token_type_ids")
 FUSED = "com.microsoft"
 
 
@@ -69,18 +70,18 @@ class Graph:
 
 
 def convert(source: Path, target: Path) -> None:
-    """Write the BERT classifier in the folder `source`. It takes `ids` and `segments`."""
-    graph = Graph(load_file(source / "model.safetensors"))
-    length = graph.add("Squeeze", graph.add("Shape", "ids", start=1))
+    """Write the BERT classifier in the folder `source`."""
+    graph, ids, segments = Graph(load_file(source / "model.safetensors")), *INPUTS
+    length = graph.add("Squeeze", graph.add("Shape", ids, start=1))
     places = graph.rows("position", graph.add("Range", np.array(0), length, np.array(1)))
-    x = graph.add("Sum", graph.rows("word", "ids"), graph.rows("token_type", "segments"), places)
+    x = graph.add("Sum", graph.rows("word", ids), graph.rows("token_type", segments), places)
     x = graph.add("LayerNormalization", x, *graph.pair("embeddings.LayerNorm"), epsilon=EPSILON)
     for number in range(LAYERS):
         x = graph.layer(number, x)
     x = graph.dense("classifier", graph.add("Tanh", graph.dense("pooler.dense", x, True)), True)
 
     declare = helper.make_tensor_value_info
-    inputs = [declare(name, TensorProto.INT32, [1, "tokens"]) for name in ("ids", "segments")]
+    inputs = [declare(name, TensorProto.INT64, [1, "tokens"]) for name in INPUTS]
     output = declare(x, TensorProto.FLOAT, None)
     whole = helper.make_graph(graph.nodes, "reranker", inputs, [output], graph.constants)
     operators = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]

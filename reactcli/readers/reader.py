@@ -96,11 +96,6 @@ class Reader:
         for worker in self._workers:
             worker.stop()
 
-    def describe(self, path: Path, password: str | None) -> dict[str, Any]:
-        """The page count, title and bookmarks."""
-        [about] = self._workers[0].request(job="describe", path=str(path), password=password)
-        return about
-
     def read(
         self,
         path: Path,
@@ -111,7 +106,7 @@ class Reader:
     ) -> Content:
         for worker in self._workers:
             worker.start()
-        about = self.describe(path, password)
+        [about] = self._workers[0].request(job="describe", path=str(path), password=password)
         numbers = list(range(1, about["pages"] + 1))
         on_page(0, len(numbers))
         # The same number of batches for each worker, so that they end together.

@@ -1,6 +1,7 @@
 """A query to hits: hybrid, vector, keyword or exact, then MMR."""
 
 import logging
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -33,6 +34,7 @@ MMR_LAMBDA = 0.85
 MMR_CANDIDATES = 20
 """As in LangChain's MMR retriever."""
 LATIN = ("English", "German", "French", "Spanish")
+_LOADING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,13 @@ class Hit:
     """Other passages of the page that read about as well."""
 
 
-@cache
 def reranker() -> "Reranker | None":
+    with _LOADING:
+        return _reranker()
+
+
+@cache
+def _reranker() -> "Reranker | None":
     from reactcli.models.reranker import Reranker
 
     try:

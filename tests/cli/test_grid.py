@@ -35,3 +35,23 @@ def test_a_grid_resumes_and_opens_safely_in_a_spreadsheet(cli, server, tmp_path)
     assert (cli(*command).code, len(server.requests)) == (0, 8)
     assert not any("b.pdf" in server.prompt(n) for n in range(8))
     assert cli("log").out.count("cited page changed") == 2
+
+
+def test_jobs_all_adapt_to_a_refusal_and_a_failed_grid_replaces_nothing(
+    cli, server, library, tmp_path
+):
+    together = threading.Barrier(2)
+
+    def reply(body):
+        if "temperature" not in body:
+            return final("Nobody.")
+        together.wait(60)
+        return Fault(400, "temperature is not supported")
+
+    server.otherwise = reply
+    command = ("ask", "Who?", "--each", "--out", "out.csv", "--fresh", "--usage")
+    result = cli(*command)
+    assert (result.code, "2 model calls, 200 tokens in" in result.err) == (0, True)
+    server.otherwise = lambda body: Fault(401)
+    assert cli(*command).code == 1
+    assert "Nobody." in (tmp_path / "out.csv").read_text(encoding="utf-8")

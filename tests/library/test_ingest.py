@@ -162,3 +162,13 @@ def test_a_long_pdf_is_asked_at_once_and_embedded_later(cli, server, tmp_path):
     assert cli("list", "--json").json["documents"][0]["pending"]
     cli("ingest", path)
     assert not cli("list", "--json").json["documents"][0]["pending"]
+
+
+def test_a_document_that_cannot_be_embedded_blocks_no_other(cli, server, tmp_path):
+    server.embedding_fault = lambda body: Fault(400) if "Refused." in body["input"] else None
+    cli("ingest", pdf(tmp_path / "a.pdf", "Refused."), "--embedder", "openai:e")
+    files = cli("ingest", pdf(tmp_path / "b.pdf", "Taken."), "--json").json["files"]
+    assert [(f["path"][-5:], f["status"]) for f in files] == [
+        ("b.pdf", "added"),
+        ("a.pdf", "failed"),
+    ]

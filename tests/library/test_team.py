@@ -103,3 +103,24 @@ def test_the_token_and_headers_are_sent_and_never_shown(cli, server, monkeypatch
     assert server.headers["X-Team"] == "audit"
     assert result.code == 1
     assert "team-secret" not in result.err
+
+
+def test_last_years_copy_outlives_its_old_path(person, tmp_path):
+    report = pdf(tmp_path / "report.pdf", "Last year.")
+    person("ann", "ingest", report, "--embedder", "openai:e")
+    person("bo", "list")
+    kept = report.rename(tmp_path / "report-2023.pdf")
+    person("ann", "ingest", kept, pdf(report, "This year."))
+    for name in ("bo", "cy", "bo", "ann"):
+        assert names(person(name, "list")) == ["report-2023.pdf", "report.pdf"]
+    assert person("bo", "show", "report.pdf").json["text"] == "This year."
+
+
+def test_a_colleague_is_told_the_teams_recipe_and_embedding_server(person, server, tmp_path):
+    note = pdf(tmp_path / "note.pdf", "A river.")
+    person("ann", "ingest", note, "--embedder", "openai:e", "--embed-url", server.url)
+    assert f"embed_url {server.url}" in person("bo", "search", "river").json["error"]
+    person("bo", "config", "set", "embed_url", server.url)
+    assert person("bo", "search", "river").json["results"]
+    person("ann", "remove", "note")
+    assert "300/30" in person("cy", "ingest", note, "--chunk-size", 200).json["error"]

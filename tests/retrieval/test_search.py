@@ -120,3 +120,28 @@ def test_any_string_is_a_valid_query(library):
         query = "".join(rng.choices(bits, k=6)) + "."
         for mode in ("hybrid", "keyword", "exact", "vector"):
             assert len(library.search(query, 3, mode=mode)) <= 3
+
+
+def test_a_large_librarys_shortcuts_find_the_same(cli, library, monkeypatch):
+    searches = [
+        ("How many people got hurt?", "--doc", "harbour", "--mode", "vector"),
+        ("Kittiwake harbour authority", "--mode", "keyword", "-k", 1),
+    ]
+    monkeypatch.setattr("reactcli.retrieval.keyword.FEW_DOCUMENTS", 0)
+    monkeypatch.setattr("reactcli.retrieval.hybrid.FEW_DOCUMENTS", 0)
+    small = [found(cli, *search) for search in searches]
+    monkeypatch.setattr("reactcli.library.index.SCAN_FROM", 0)
+    monkeypatch.setattr("reactcli.retrieval.keyword.MAX_SCORED", 1)
+    assert [found(cli, *search) for search in searches] == small
+
+
+def test_the_converted_reranker_scores_as_its_published_weights():
+    from reactcli.retrieval.retriever import reranker
+
+    texts = [
+        "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square "
+        "kilometers.",
+        "Berlin is well known for its museums.",
+    ]
+    scores = reranker().score("How many people live in Berlin?", texts)
+    assert scores == pytest.approx([8.6, -4.3], abs=0.3)  # the example on its model card
