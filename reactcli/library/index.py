@@ -30,9 +30,9 @@ T = TypeVar("T")
 BATCH = 5000
 """Nearly Chroma's most. It rewrites its whole table of ids after a batch of over 1,000."""
 LAST = 2**63 - 1
-SCAN_FROM, SCAN_UP_TO = 10_000, 100_000
-"""Chunks in the library, and in some of its documents. Chroma's filter takes over a millisecond
-for each 1,000 of the first, so the stored vectors of a few documents are compared directly."""
+LARGE, MAX_FETCH = 10_000, 5000
+"""Chunks. Chroma's filter takes about a millisecond for each 1,000 in the library. So in a large
+one, a small part's vectors are compared directly, and a large part is picked from more results."""
 HNSW: Any = {"hnsw": {"space": "cosine", "ef_search": 200}}
 
 
@@ -98,11 +98,17 @@ class EmbeddedIndex:
             self._use(lambda: self._write(last))
 
     def nearest(self, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
-        catalog = self._catalog
-        large = (catalog.get("indexed") or 0) >= SCAN_FROM
-        if keys and large and vectors.count_chunks(catalog, keys) <= SCAN_UP_TO:
-            return vectors.scan(catalog, vector, count, keys)
-        return self._use(lambda: query(self._collection, vector, count, keys))
+        def among(keys: list[str] | None, count: int) -> list[str]:
+            return self._use(lambda: query(self._collection, vector, count, keys))
+
+        indexed = self._catalog.get("indexed") or 0
+        if not keys or indexed < LARGE:
+            return among(keys, count)
+        if (chunks := vectors.count_chunks(self._catalog, keys)) < LARGE:
+            return vectors.scan(self._catalog, vector, count, keys)
+        wanted, enough = set(keys), min(MAX_FETCH, 2 * count * indexed // chunks)
+        found = [name for name in among(None, enough) if name.partition(":")[0] in wanted]
+        return found[:count] if len(found) >= min(count, 20) else among(keys, count)
 
     def vectors(self, chunks: dict[int, str]) -> dict[int, "Vectors"]:
         return vectors.stored_vectors(self._catalog, chunks)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import ThreadPoolExecutor
 
 from reactcli.library.catalog import Catalog
 from reactcli.library.documents import Document
@@ -14,9 +14,11 @@ DEPTH = 60
 HALF_VOTE = 10
 """The rank that gets half of the first's vote."""
 VECTOR_WEIGHT = 0.7
+SIGNALS = ThreadPoolExecutor()
+"""These threads are outside the search's snapshot, so the index is free to rebuild itself there."""
 
 Scope = list[Document] | None
-Nearest = Callable[[str, Scope, int], Future[list[int]]]
+Nearest = Callable[[str, Scope, int], list[int]]
 
 
 def vote(rank: int) -> float:
@@ -31,13 +33,15 @@ class Votes:
 
     def cast(self, text: str, scope: Scope, weight: float) -> None:
         """BM25 over pages, BM25 over chunks, and the chunks' vectors."""
-        nearest = self._nearest(text, scope, self._depth) if self._nearest else None
         index, words = Keywords(self._catalog, scope), keywords(text) or terms(text)
+        signals = [(SIGNALS.submit(index.rank, "chunk_words", words, self._depth), weight)]
+        if self._nearest:
+            nearest = SIGNALS.submit(self._nearest, text, scope, self._depth)
+            signals.append((nearest, weight * VECTOR_WEIGHT))
         for rank, page in enumerate(index.rank("page_words", words, self._depth)):
             self.pages[page] += weight * vote(rank)
-        self._credit(index.rank("chunk_words", words, self._depth), weight)
-        if nearest:
-            self._credit(nearest.result(), weight * VECTOR_WEIGHT)
+        for ranked, share in signals:
+            self._credit(ranked.result(), share)
 
     def _credit(self, ranked: list[int], weight: float) -> None:
         page_of = {chunk.id: chunk.page for chunk in self._catalog.chunks("id", ranked)}

@@ -14,6 +14,8 @@ MAX_TERMS = 96
 FEW_DOCUMENTS = 4
 MAX_SCORED = 8000
 """Scoring a row is what costs. Past this many, only those with the rarer terms are scored."""
+COMMON, MIN_TERMS = 20_000, 4
+"""A term in so many rows is slow to read and tells little. It is kept only in a short query."""
 
 
 def _quoted(term: str) -> str:
@@ -67,18 +69,21 @@ class Keywords:
         words = words[:MAX_TERMS]
         if self._scope is not None and len(self._scope) <= FEW_DOCUMENTS:
             return self._rank_locally(table, words, limit)
-        sql, values = f"SELECT rowid {self._where(table)}", [_any_of(words)]
-        if len(rare := self._rarer(table, words)) < len(words):
+        counts = self._telling(table, words)
+        rows = accumulate(counts.values(), initial=0)
+        rare = [word for word, before in zip(counts, rows, strict=False) if before < MAX_SCORED]
+        sql, values = f"SELECT rowid {self._where(table)}", [_any_of(list(counts))]
+        if self._scope is None and len(rare) < len(counts):
             sql, values = f"{sql} AND +rowid IN ({sql})", [*values, _any_of(rare)]
         order = f"ORDER BY bm25({table}), rowid LIMIT {limit}"
         return [row[0] for row in self._catalog.rows(f"{sql} {order}", *values)]
 
-    def _rarer(self, table: str, words: list[str]) -> list[str]:
-        sql = f"SELECT count(*) FROM (SELECT 1 {self._where(table)} LIMIT {4 * MAX_SCORED})"
+    def _telling(self, table: str, words: list[str]) -> dict[str, int]:
+        """How many rows have each term, rarest first, without the very common ones."""
+        sql = f"SELECT count(*) FROM (SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT {COMMON})"
         counts = {word: self._catalog.value(sql, _quoted(word)) for word in words}
-        rarest = sorted(words, key=counts.__getitem__)
-        rows = accumulate((counts[word] for word in rarest), initial=0)
-        return [word for word, before in zip(rarest, rows, strict=False) if before < MAX_SCORED]
+        rarest = sorted(filter(counts.get, words), key=counts.__getitem__)
+        return {w: counts[w] for at, w in enumerate(rarest) if counts[w] < COMMON or at < MIN_TERMS}
 
     def _rank_locally(self, table: str, words: list[str], limit: int) -> list[int]:
         """Weigh each term by its rarity in the scope.

@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import islice
@@ -19,7 +18,7 @@ from reactcli.library.store import Store
 from reactcli.library.vectors import check_dimensions, index_id
 from reactcli.passages import Passage
 from reactcli.retrieval import exact, mmr, widen
-from reactcli.retrieval.fusion import Scope
+from reactcli.retrieval.fusion import SIGNALS, Scope
 from reactcli.retrieval.hybrid import Candidate, Ranking
 from reactcli.words import language
 
@@ -75,7 +74,6 @@ class Retriever:
     def __init__(self, store: Store) -> None:
         self._store, self._catalog = store, store.catalog
         self._embed = lru_cache(8)(self._embed_query)
-        self._threads = ThreadPoolExecutor()
 
     def search(
         self, query: str, documents: list[Document], k: int, mode: str, mmr_lambda: float | None
@@ -98,9 +96,8 @@ class Retriever:
                 return self._exact(query, documents, k)
             nearest = partial(self._nearest, documents, everything)
             if mode == "vector":
-                candidates = self._by_vector(
-                    query, nearest(query, None, max(MMR_CANDIDATES, k)).result(), by_id
-                )
+                ranked = SIGNALS.submit(nearest, query, None, max(MMR_CANDIDATES, k)).result()
+                candidates = self._by_vector(query, ranked, by_id)
             else:
                 helps = mode == "hybrid" and self._vectors_help(query, documents)
                 ranking = Ranking(self._catalog, nearest if helps else None, rerank, k)
@@ -122,17 +119,12 @@ class Retriever:
 
     def _nearest(
         self, documents: list[Document], everything: bool, text: str, scope: Scope, count: int
-    ) -> Future[list[int]]:
-        """On another thread: beside keyword search, and free to rebuild the index."""
+    ) -> list[int]:
         ids = {document.key: document.id for document in scope or documents}
         keys = None if everything and len(ids) == len(documents) else list(ids)
-
-        def find() -> list[int]:
-            names = self._store.index.nearest(self._embed(text), count, keys)
-            found = (name.split(":") for name in names)
-            return [(ids[key] << SHIFT) + int(number) for key, number in found if key in ids]
-
-        return self._threads.submit(find)
+        names = self._store.index.nearest(self._embed(text), count, keys)
+        found = (name.split(":") for name in names)
+        return [(ids[key] << SHIFT) + int(number) for key, number in found if key in ids]
 
     def _by_vector(
         self, query: str, ranked: list[int], by_id: dict[int, Document]

@@ -130,9 +130,10 @@ def test_a_large_librarys_shortcuts_find_the_same(cli, library, monkeypatch):
     monkeypatch.setattr("reactcli.retrieval.keyword.FEW_DOCUMENTS", 0)
     monkeypatch.setattr("reactcli.retrieval.hybrid.FEW_DOCUMENTS", 0)
     small = [found(cli, *search) for search in searches]
-    monkeypatch.setattr("reactcli.library.index.SCAN_FROM", 0)
     monkeypatch.setattr("reactcli.retrieval.keyword.MAX_SCORED", 1)
-    assert [found(cli, *search) for search in searches] == small
+    for large in (1, library.document("harbour").chunks + 1):
+        monkeypatch.setattr("reactcli.library.index.LARGE", large)
+        assert [found(cli, *search) for search in searches] == small
 
 
 def test_the_converted_reranker_scores_as_its_published_weights():
