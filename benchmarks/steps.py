@@ -19,7 +19,7 @@ from langchain_core.messages import convert_to_openai_messages
 
 from reactcli import AgentRunner, Library
 from reactcli.machine import cores
-from reactcli.models import downloads, local
+from reactcli.models import downloads
 from reactcli.models.specs import SMALL_CONTEXT
 from tests.pdfs import ENGLISH
 from tests.server import ModelServer, act, final
@@ -63,15 +63,15 @@ def own_time(library):
     print(f"own time: median {middle:.1f} ms, p95 {p95:.1f} ms, {len(ours)} steps")
 
 
-def post(url, key, request):
+def post(url, request):
     body = {
         "messages": convert_to_openai_messages(request.messages),
         "max_tokens": request.max_tokens,
         "temperature": 0,
     } | ({"grammar": request.grammar} if request.grammar else {})
-    headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+    headers = {"Content-Type": "application/json"}
     sent = urllib.request.Request(f"{url}/chat/completions", json.dumps(body).encode(), headers)
-    return json.load(urllib.request.urlopen(sent))["timings"]
+    urllib.request.urlopen(sent).read()
 
 
 def recorded(library):
@@ -84,7 +84,7 @@ def recorded(library):
         return complete(request, on_text)
 
     agent.model.complete = record
-    for question in TURNS:
+    for question in TURNS[:2]:
         turns.append([])
         agent.chat(question)
     return complete, turns
@@ -98,22 +98,18 @@ def against_bare(library, program):
     bare = subprocess.Popen([program, "-m", path, *options], stderr=subprocess.DEVNULL)
     try:
         complete, turns = recorded(library)
-        ratios = []
-        for _ in range(3):
+        for _ in range(2):
             ours, theirs = [], []
-            for request in (request for turn in turns for request in turn):
-                clocked(complete, ours)(request, lambda text: None)
-                clocked(post, theirs)(f"http://127.0.0.1:{port}/v1", "none", request)
-            ratios.append(sum(ours) / sum(theirs))
-        print(f"ours / bare llama.cpp, {len(ours)} calls a round:", np.round(ratios, 2))
+            for turn, request in ((n, r) for n, made in enumerate(turns, 1) for r in made):
+                reply = clocked(complete, ours)(request, lambda text: None)
+                clocked(post, theirs)(f"http://127.0.0.1:{port}/v1", request)
+                print(
+                    f"  turn {turn}: {ours[-1]:.1f} s against {theirs[-1]:.1f}; "
+                    f"{reply.cached_tokens} of {reply.input_tokens} tokens from the cache"
+                )
+            print(f"ours / bare llama.cpp: {sum(ours) / sum(theirs):.2f}")
     finally:
         bare.kill()
-    endpoint, _ = local.serve(path, SMALL_CONTEXT)
-    for turn in turns:
-        used = [post(endpoint.url, endpoint.key, request) for request in turn]
-        print(
-            "a turn's calls, tokens (cached, read):", [(u["cache_n"], u["prompt_n"]) for u in used]
-        )
 
 
 if __name__ == "__main__":

@@ -51,6 +51,8 @@ class Reply:
     """It ended at the token limit."""
     input_tokens: int
     output_tokens: int
+    cached_tokens: int
+    """Of the input, where the server tells."""
 
 
 def estimate_tokens(text: str) -> int:
@@ -165,7 +167,8 @@ class ChatModel:
         if self.name.startswith("ollama:") and 1000 < read < _size(request) / 3:
             log.warning("Ollama seems to have cut the prompt short. Raise OLLAMA_CONTEXT_LENGTH.")
         text = str(message.text).encode(errors="replace").decode()
-        return Reply(text, calls, cut, read, written)
+        cached = usage.get("input_token_details", {}).get("cache_read", 0) if usage else 0
+        return Reply(text, calls, cut, read, written, cached)
 
 
 def _size(request: Request) -> int:
