@@ -15,11 +15,13 @@ import time
 import urllib.request
 
 import numpy as np
-from langchain_core.messages import convert_to_openai_messages
+from langchain_core.messages import HumanMessage, convert_to_openai_messages
 
 from reactcli import AgentRunner, Library
 from reactcli.machine import cores
 from reactcli.models import downloads
+from reactcli.models.chat import Request
+from reactcli.models.local import PROMPT_CACHE_MB
 from reactcli.models.specs import SMALL_CONTEXT
 from tests.pdfs import ENGLISH
 from tests.server import ModelServer, act, final
@@ -27,8 +29,7 @@ from tests.server import ModelServer, act, final
 TURNS = [
     "When did the first electric ferry enter service?",
     "How many passengers does she carry?",
-    "Who chairs the board?",
-    "How deep is the channel?",
+    "How long does she take to recharge?",
 ]
 
 
@@ -50,7 +51,7 @@ def own_time(library):
         for tool in agent.toolbox.tools:
             vars(tool)["run"] = clocked(tool.run, theirs)
         ours = []
-        for question in TURNS * 5:
+        for question in (TURNS * 7)[:20]:
             answer = final("It entered service in 2022 [1].")
             server.script(act("doc_search", question), act("calculate", "240 * 18"), answer)
             task = agent.create_task(question, remember=True)
@@ -74,42 +75,33 @@ def post(url, request):
     urllib.request.urlopen(sent).read()
 
 
-def recorded(library):
-    """A conversation's requests, by turn."""
-    agent, turns = AgentRunner.from_library(library, "local", temperature=0), []
-    complete = agent.model.complete
-
-    def record(request, on_text):
-        turns[-1].append(request)
-        return complete(request, on_text)
-
-    agent.model.complete = record
-    for question in TURNS[:2]:
-        turns.append([])
-        agent.chat(question)
-    return complete, turns
-
-
 def against_bare(library, program):
-    path = downloads.default_chat_model()
+    """Each call of a real conversation goes to both."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    options = f"--port {port} -c {SMALL_CONTEXT} -t {cores()} -np 1 --cache-ram 0".split()
-    bare = subprocess.Popen([program, "-m", path, *options], stderr=subprocess.DEVNULL)
+    options = f"--port {port} -c {SMALL_CONTEXT} -t {cores()} -np 1 --cache-ram {PROMPT_CACHE_MB}"
+    command = [program, "-m", downloads.default_chat_model(), *options.split()]
+    bare = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+    agent, ours, theirs = AgentRunner.from_library(library, "local", temperature=0), [], []
+    complete = agent.model.complete
+    complete(Request([HumanMessage("Hello")], max_tokens=1), lambda text: None)  # loads it
+
+    def both(request, on_text):
+        reply = clocked(complete, ours)(request, on_text)
+        clocked(post, theirs)(f"http://127.0.0.1:{port}/v1", request)
+        print(
+            f"  turn {len(agent.turns) + 1}: {ours[-1]:.1f} s against {theirs[-1]:.1f}; "
+            f"{reply.cached_tokens} of {reply.input_tokens} tokens from the cache"
+        )
+        return reply
+
+    agent.model.complete = both
     try:
-        complete, turns = recorded(library)
-        for _ in range(2):
-            ours, theirs = [], []
-            for turn, request in ((n, r) for n, made in enumerate(turns, 1) for r in made):
-                reply = clocked(complete, ours)(request, lambda text: None)
-                clocked(post, theirs)(f"http://127.0.0.1:{port}/v1", request)
-                print(
-                    f"  turn {turn}: {ours[-1]:.1f} s against {theirs[-1]:.1f}; "
-                    f"{reply.cached_tokens} of {reply.input_tokens} tokens from the cache"
-                )
-            print(f"ours / bare llama.cpp: {sum(ours) / sum(theirs):.2f}")
+        for question in TURNS:
+            agent.chat(question)
     finally:
         bare.kill()
+    print(f"ours / bare llama.cpp: {sum(ours) / sum(theirs):.2f}")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,9 @@ from reactcli.machine import cores
 from reactcli.models import downloads
 from reactcli.models.endpoints import Endpoint
 
+PROMPT_CACHE_MB = 512
+"""Earlier prompts that a later turn may start as. The default would take 8 GB."""
+
 
 def locate(name: str) -> Path | downloads.Published:
     """A file, or ORG/REPO/FILE.gguf on Hugging Face."""
@@ -36,7 +39,7 @@ def parameters(path: Path, context: int) -> Any:
     params.model.path = str(path)
     params.n_ctx = context
     params.n_parallel = 1
-    params.cache_ram_mib = 0  # the one slot is the prompt cache; copies of it cost gigabytes
+    params.cache_ram_mib = PROMPT_CACHE_MB
     params.warmup = False
     params.verbosity = -1
     params.ui = False
