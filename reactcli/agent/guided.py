@@ -29,6 +29,7 @@ MAX_ANSWER_TOKENS = 56
 LINE = "root ::= [^\\n]+"
 PARAGRAPH = 'root ::= ([^\\n:] | ":" " "? [^\\n ])+ "\\n"?'
 """One line, which cannot end at a colon: a list has to follow on the same line."""
+STATEMENT = PARAGRAPH.replace("::= ", '::= "The " ')
 VERDICTS = {"true": "SUPPORTS", "false": "REFUTES"}
 
 
@@ -62,8 +63,11 @@ class GuidedProtocol:
         reading = self._read(task, messages) if self.setup.think else ""
         messages += [AIMessage(reading)] if reading else []
         calculator = [tool for tool in offered if tool.name == CALCULATE]
-        if calculator and cues.PLANS_A_SUM.search(reading) and not _has_calculated(task):
-            return self._act(task, reading, messages, calculator)
+        if cues.PLANS_A_SUM.search(reading):
+            if calculator and not _has_calculated(task):
+                return self._act(task, reading, messages, calculator)
+            reading = self._read(task, messages[:1], grammar=STATEMENT)  # a plan is no answer
+            messages[1] = AIMessage(reading)
         if offered and not self._is_done(task, messages, reading, own_tools):
             action = self._act(task, reading, messages, offered)
             if not self._was_tried(task, action):
@@ -151,9 +155,13 @@ class GuidedProtocol:
         )
 
     def _read(
-        self, task: Task, messages: list[BaseMessage], temperature: float | None = None
+        self,
+        task: Task,
+        messages: list[BaseMessage],
+        temperature: float | None = None,
+        grammar: str = PARAGRAPH,
     ) -> str:
-        request = Request(messages, (), temperature, MAX_ANSWER_TOKENS, grammar=PARAGRAPH)
+        request = Request(messages, (), temperature, MAX_ANSWER_TOKENS, grammar=grammar)
         reply = self.setup.call(task, request)
         text = without_thinking(reply.text).strip()
         whole = [end for _, end in sentences(text) if text[end - 1] in '.!?"']

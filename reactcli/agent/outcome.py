@@ -42,7 +42,7 @@ def respond(task: Task, last: Step, model: str) -> Response:
         status,
         model,
         checked.citations,
-        checked.unsupported,
+        [] if last.by == "code" else checked.unsupported,  # a notice claims nothing
         [*task.steps, last] if asking_user else list(task.steps),
         task.usage,
         last.thought,

@@ -7,6 +7,7 @@ and deleted first, so nobody sees half a document.
 import hashlib
 import json
 import os
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -140,10 +141,12 @@ class TeamIndex:
                 raise
             except Exception as error:
                 self._client, self._collections = None, {}
-                cause = redact(" ".join(str(error).split()))[:200].rstrip(".")
+                said = re.sub("<[^>]*>", " ", str(error)[:2000])  # a proxy answers in HTML
+                cause = redact(" ".join(said.split()))[:200].rstrip(".")
                 raise StorageError(
                     f"Cannot use the Chroma server at {shown(self._url)} ({cause}). "
-                    "Check that it runs (`chroma run`), the URL, and REACTCLI_CHROMA_TOKEN."
+                    "Check that it runs (`chroma run`), the URL, REACTCLI_CHROMA_TOKEN, and for a "
+                    "private certificate SSL_CERT_FILE."
                 ) from None
 
     def _collection(self, part: str) -> Any:

@@ -148,6 +148,11 @@ def test_guided_can_search_again_and_calculate(ask):
     assert (data["answer"], data["unsupported"]) == ("There were 108,000 more.", [])
 
 
+def test_guided_asks_again_when_it_gets_a_plan_for_an_answer(ask):
+    replies = "To find it, we need to subtract the years.", "The year was 2022.", "Yes"
+    assert ask(*replies, options=("--protocol", "guided")).json["answer"] == "The year was 2022."
+
+
 def test_guided_declines_when_nothing_matches(ask):
     options = ("--protocol", "guided")
     result = ask("volcano eruption", question="Which volcano erupted?", options=options)
@@ -157,7 +162,7 @@ def test_guided_declines_when_nothing_matches(ask):
 def test_the_local_model_shows_passages_in_a_language_it_cannot_write(ask):
     data = ask(question="하천 수위계는 몇 대인가?", options=("--model", "local")).json
     assert (data["status"], data["usage"]["model_calls"]) == ("not_found", 0)
-    assert "--model" in data["answer"]
+    assert ("--model" in data["answer"], data["unsupported"]) == (True, [])
     assert "64대" in data["citations"][0]["quote"]
 
 
