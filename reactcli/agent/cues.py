@@ -21,7 +21,8 @@ CONSTANTS = {"100": "percent|%", "2": "average|mean|half|twice|double|two", "10"
 PREAMBLE = re.compile(r"^(?:Based on|According to) the [a-z ]{3,40}, (.)")
 ADMITS = re.compile(
     r"\b(text|passages?|information|documents?|context)( \w+){0,2} (does|do|did)(n't| not) "
-    r"|(\bnot|n't) (\w+ )?(mentioned|specified|stated|(provided|given) in the (\w+ )?(text|passage))"
+    r"|(\bnot|n't) (\w+ )?(mentioned|specified|stated)"
+    r"|(\bnot|n't) (\w+ )?(provided|given) in the (\w+ )?(text|passage)"
     r"|\bno (\w+ )?(information|mention)\b|^unknown\W*$",
     re.IGNORECASE,
 )
