@@ -16,6 +16,9 @@ ARITHMETIC = re.compile(
     re.IGNORECASE,
 )
 PLANS_A_SUM = re.compile(r"\b(we|I|you)( \w+){0,3} (subtract|add|divide|multiply|calculate)\b")
+ONLY_PLANS = re.compile(r"To (find|calculate|determine)\b.*\b(we|I) (need|must|have|would|can)\b")
+METHOD = re.compile(r"\b(calculat|subtract|divid|multipl|adding|formula)")
+"""With no figure beside it, this says how to get the answer and does not give it."""
 CONSTANTS = {"100": "percent|%", "2": "average|mean|half|twice|double|two", "10": r"\bten\b"}
 """A sum may use these only when the question calls for them."""
 PREAMBLE = re.compile(r"^(?:Based on|According to) the [a-z ]{3,40}, (.)")

@@ -63,11 +63,13 @@ class GuidedProtocol:
         reading = self._read(task, messages) if self.setup.think else ""
         messages += [AIMessage(reading)] if reading else []
         calculator = [tool for tool in offered if tool.name == CALCULATE]
-        if cues.PLANS_A_SUM.search(reading):
-            if calculator and not _has_calculated(task):
-                return self._act(task, reading, messages, calculator)
-            reading = self._read(task, messages[:1], grammar=STATEMENT)  # a plan is no answer
+        if calculator and cues.PLANS_A_SUM.search(reading) and not _has_calculated(task):
+            return self._act(task, reading, messages, calculator)
+        if cues.ONLY_PLANS.match(reading):
+            reading = self._read(task, messages[:1], grammar=STATEMENT)
             messages[1] = AIMessage(reading)
+            if cues.METHOD.search(reading) and not figures(reading):
+                return Proposal(reading, FINAL, f"{NOT_FOUND}. {reading}")
         if offered and not self._is_done(task, messages, reading, own_tools):
             action = self._act(task, reading, messages, offered)
             if not self._was_tried(task, action):

@@ -151,6 +151,8 @@ def test_guided_can_search_again_and_calculate(ask):
 def test_guided_asks_again_when_it_gets_a_plan_for_an_answer(ask):
     replies = "To find it, we need to subtract the years.", "The year was 2022.", "Yes"
     assert ask(*replies, options=("--protocol", "guided")).json["answer"] == "The year was 2022."
+    again = ask(replies[0], "The year is found by subtracting.", options=("--protocol", "guided"))
+    assert again.json["status"] == "not_found"
 
 
 def test_guided_declines_when_nothing_matches(ask):
