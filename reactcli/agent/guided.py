@@ -148,9 +148,8 @@ class GuidedProtocol:
         seen = [
             task.evidence.passages[n - 1] for s in task.steps if not s.failed for n in s.passages
         ]
-        values["scattered"] = len(
-            {(p.document, p.section) for p in seen}
-        ) > 1 and not _has_calculated(task)
+        sections = {(passage.document, passage.section) for passage in seen}
+        values["scattered"] = len(sections) > 1 and not _has_calculated(task)
         texts = [transcript.shorten(text, room, prompts) for text in texts]
         return HumanMessage(
             prompts("guided.check" if task.claim else "guided.read", texts=texts, **values)

@@ -111,7 +111,7 @@ def _explained(error: Exception, arguments: list[str]) -> tuple[str, int]:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # at the default, collections take a fifth of the time of imports
+    gc.set_threshold(100_000)  # imports make many objects and little garbage
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")

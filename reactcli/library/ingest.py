@@ -46,21 +46,26 @@ class Ingest:
         self._recipe = self.store.recipe()
         self._touched: dict[str, int] = {}
         roots = files.expand(typed)
-        results: dict[Path, FileResult] = {}
         with Embedding(self.store) as self._embedding:
             if not self.quick:
                 self._embedding.add_pending()
             with Reader(self.store.settings.read_timeout) as self._reader:
-                for root in roots:
-                    found = list(files.walk(root)) if os.path.isdir(root) else [root]
-                    for path in (path for path in found if path not in results):
-                        results[path] = self._file(path)
-                        self._start_embedding(path, results[path])
-                    if not found:
-                        results[root] = FileResult(str(root), "skipped", message="It holds no PDF.")
-            outcome = list(results.values()) + (self._prune(roots) if prune else [])
-            self._finish_embedding(outcome)
-        return outcome
+                results = self._files(roots)
+            results += self._prune(roots) if prune else []
+            self._finish_embedding(results)
+        return results
+
+    def _files(self, roots: list[Path]) -> list[FileResult]:
+        results: dict[Path, FileResult] = {}
+        for root in roots:
+            found = list(files.walk(root)) if os.path.isdir(root) else [root]
+            for path in found:
+                if path not in results:
+                    results[path] = self._file(path)
+                    self._start_embedding(path, results[path])
+            if not found:
+                results[root] = FileResult(str(root), "skipped", message="It holds no PDF.")
+        return list(results.values())
 
     def _file(self, path: Path) -> FileResult:
         try:

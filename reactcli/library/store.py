@@ -121,9 +121,9 @@ class Store:
 
     def _embed_url(self, spec: str) -> str | None:
         """The server that the library was built with goes before the chat model's."""
-        remembered = self.catalog.get("embedder") == spec and self.catalog.get("embed_url")
         if spec.startswith("local"):
             return None
+        remembered = self.catalog.get("embedder") == spec and self.catalog.get("embed_url")
         url = self.settings.embed_url or remembered
         # Nothing is sent to a server on a colleague's word alone.
         theirs = self.catalog.get("team_embed_url")

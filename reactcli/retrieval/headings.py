@@ -54,7 +54,8 @@ def named(catalog: Catalog, index: Keywords, text: str) -> list[Heading]:
 
 @lru_cache(maxsize=20_000)
 def _title(heading: str) -> tuple[str, set[str]]:
-    return bare(heading), stems(bare(heading))
+    title = bare(heading)
+    return title, stems(title)
 
 
 def referred_to(catalog: Catalog, index: Keywords, text: str) -> list[Heading]:
