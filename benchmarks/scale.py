@@ -16,10 +16,11 @@ from pathlib import Path
 import numpy as np
 
 from reactcli import Library, Task
+from reactcli.document.blocks import Content
 from reactcli.evaluation.questions import read_questions
-from reactcli.library import chunking, vectors
-from reactcli.library.schema import id_range
-from reactcli.readers.pages import Content
+from reactcli.library import chunking
+from reactcli.library.catalog import vectors
+from reactcli.library.catalog.schema import id_range
 from reactcli.retrieval.retriever import reranker
 from reactcli.templates import Prompts
 from reactcli.tools.base import Shelf
@@ -31,7 +32,7 @@ NOISE = 0.02
 
 def copy(source, document, target):
     pages, name = source.pages(document.id), uuid.uuid4().hex
-    content = Content(pages, document.title, document.language, [], [])
+    content = Content(pages, document.title, document.language, [], [], document.reader)
     chunks = range(id_range(document.id)[0], id_range(document.id)[0] + document.chunks)
     rows = np.stack([row for _, row in sorted(vectors.stored_vectors(source, chunks).items())])
     rows = rows + np.random.default_rng().normal(0, NOISE, rows.shape)

@@ -2,8 +2,8 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,32 +12,62 @@ from reactcli.settings import private_file
 
 WAIT_SECONDS = 600
 
+Migration = Callable[[sqlite3.Connection], None]
+
 
 class Database:
-    def __init__(self, path: Path, schema: str, version: int) -> None:
+    def __init__(self, path: Path, schema: str, migrations: Sequence[Migration]) -> None:
+        """`schema` is the newest format's. The first migration takes format 1 to 2, and so on."""
         self.path = path
         self._local = threading.local()
+        self._backup = path.with_name(f"{path.name}.backup")
+        newest = len(migrations) + 1
         with storage_errors(path):
             private_file(path)
-        if self.value("PRAGMA user_version") == 0:
-            self._create(schema, version)
-        found = self.value("PRAGMA user_version")
-        if found > version:
+        if (found := self._format()) > newest:
             raise StorageError(
                 f"{path} has format {found}, from a newer reactcli; this one reads up to "
-                f"{version}. Upgrade reactcli. Nothing was changed."
+                f"{newest}. Upgrade reactcli. Nothing was changed."
             )
+        if found < newest or self._backup.exists():
+            from filelock import FileLock
 
-    def _create(self, schema: str, version: int) -> None:
-        from filelock import FileLock
+            # Neither a switch to WAL nor a backup waits for other processes, so they take turns.
+            with storage_errors(path), FileLock(f"{path}.lock", mode=0o600):
+                if self._format() == 0:
+                    self._connection().executescript(
+                        f"PRAGMA journal_mode=WAL; BEGIN; {schema}; PRAGMA user_version={newest};"
+                        "COMMIT"
+                    )
+                elif self._format() < newest:
+                    self._migrate(migrations)
+                self._backup.unlink(missing_ok=True)
 
-        # Switching to WAL does not wait for other processes, so they take turns here.
-        with storage_errors(self.path), FileLock(f"{self.path}.lock", mode=0o600):
-            if self.value("PRAGMA user_version") == 0:
-                self._connection().executescript(
-                    f"PRAGMA journal_mode=WAL; BEGIN; {schema}; PRAGMA user_version={version};"
-                    "COMMIT"
-                )
+    def _format(self) -> int:
+        return int(self.value("PRAGMA user_version"))
+
+    def _migrate(self, migrations: Sequence[Migration]) -> None:
+        """A step and its format's number commit together, so a kill leaves a whole format."""
+        draft = self._backup.with_suffix(".draft")
+        try:
+            draft.unlink(missing_ok=True)
+            with closing(sqlite3.connect(private_file(draft))) as copy:
+                self._connection().backup(copy)
+            draft.replace(self._backup)
+        finally:
+            draft.unlink(missing_ok=True)
+        for number in range(self._format(), len(migrations) + 1):
+            try:
+                with self.transaction() as db:
+                    migrations[number - 1](db)
+                    db.execute(f"PRAGMA user_version={number + 1}")
+            except (ValueError, LookupError, TypeError) as error:
+                raise StorageError(
+                    f"{self.path} could not be upgraded from format {number} ({error!r}). It is "
+                    f"unchanged, and {self._backup.name} is a copy. Restore it from your own "
+                    "backup, or move it away to start anew."
+                ) from error
+        self.scrub()
 
     def _connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):

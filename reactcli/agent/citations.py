@@ -11,8 +11,9 @@ from functools import partial
 from reactcli.agent.evidence import Evidence, defuse
 from reactcli.agent.figures import Figure, figures, held, matches
 from reactcli.agent.steps import Citation
-from reactcli.passages import Passage, sentences
-from reactcli.words import contains, stems
+from reactcli.document.passages import Passage
+from reactcli.document.sentences import Span, sentences
+from reactcli.document.words import contains, stems
 
 MARK = re.compile(
     r" ?[\[【]\^?(?:(?i:passages?|sources?|id):? ?)?(\d{1,6}(?: ?[,;–-] ?\d{1,6})*)"
@@ -107,7 +108,7 @@ def _attribute(text: str, by_fit: list[int], evidence: Evidence, cited: dict[int
 def _restates(claim: str, passage: Passage) -> bool:
     """Whether one sentence or row of the passage has nearly all of the claim's words."""
     words = {stem for stem in stems(claim) if not stem[0].isdigit()}
-    shared = (len(words & stems(passage.text[a:b])) for a, b in sentences(passage.text))
+    shared = (len(words & stems(passage.text[a:b])) for a, b in passage.pieces)
     return len(words) >= 3 and max(shared, default=0) >= 0.85 * len(words)
 
 
@@ -133,7 +134,10 @@ def _claimed(text: str, evidence: Evidence) -> list[Figure]:
 
 def _holds(passage: Passage, figure: Figure) -> bool:
     context = f"{passage.section}\n{passage.header}"
-    sources = (*held(passage.text, context), *held(f"{context}\n{passage.document}"))
+    sources = (
+        *held(passage.text, context, tabular=passage.has_table),
+        *held(f"{context}\n{passage.document}"),
+    )
     return any(matches(figure, source) for source in sources)
 
 
@@ -149,23 +153,23 @@ def _cite(number: int, by: str, answer: str, question: str, evidence: Evidence) 
     joined = re.sub(rf"([.!?])((?:{MARK.pattern})+)", r"\2\1", answer)
     parts = [joined[start:end] for start, end in sentences(joined)]
     claim = MARK.sub("", " ".join(p for p in parts if number in cited_ids(p)) or answer)
-    quote = _quote(passage, claim, question, " ; ".join(evidence.sums[-5:]))
+    quote = passage.cut(*_quote(passage, claim, question, " ; ".join(evidence.sums[-5:])))
     where = passage.document, passage.page, passage.page_label
-    return Citation(number, *where, quote, by, passage.path, passage.version)
+    return Citation(number, *where, quote.text, by, passage.path, passage.version, quote.header)
 
 
-def _quote(passage: Passage, claim: str, question: str, operands: str) -> str:
+def _quote(passage: Passage, claim: str, question: str, operands: str) -> Span:
     """The sentence or row that best supports the claim, run on to others that hold its figures."""
-    text, spans = passage.text, sentences(passage.text)
+    text, spans = passage.text, passage.pieces
     if not spans:
-        return text
+        return 0, len(text)
     context = f"{passage.section}\n{passage.header}\n{text}"
     asked = {figure.value for figure in figures(question)}
     stated = [figure for figure in figures(claim) if figure.value not in asked]
     said, wanted, used = stems(claim), stems(question), figures(operands)
 
     def holding(span: tuple[int, int], sought: list[Figure]) -> set[Figure]:
-        sources = held(text[slice(*span)], context)
+        sources = held(text[slice(*span)], context, tabular=passage.has_table)
         return {figure for figure in sought if any(matches(figure, s) for s in sources)}
 
     def support(span: tuple[int, int]) -> float:
@@ -179,4 +183,4 @@ def _quote(passage: Passage, claim: str, question: str, operands: str) -> str:
         if (here := holding(span, stated)) & missing or not chosen:
             chosen.append(span)
             missing -= here
-    return text[min(chosen)[0] : max(chosen)[1]]
+    return min(chosen)[0], max(chosen)[1]

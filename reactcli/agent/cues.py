@@ -2,7 +2,7 @@
 
 import re
 
-from reactcli.words import keywords
+from reactcli.document.words import keywords
 
 _FOLLOW_UP = re.compile(
     r"^\W*(and|but|so|also|what about|how about|same)\b"

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from reactcli.passages import Passage, place
-from reactcli.words import plain
+from reactcli.document.passages import Passage, place
+from reactcli.document.words import plain
 
 _LABEL = re.compile(
     r"\b(final[\s_*-]*answer|observation|thought|action(?: input)?)([\s*_\"']*)[:：]", re.I
@@ -46,6 +46,6 @@ class Evidence:
         where = place(passage.document, passage.page, passage.page_label)
         where += f", section: {passage.section}" if passage.section else ""
         where += " (part of a table)" * passage.continues
-        body = defuse(f"{passage.header}\n{passage.text}".strip())
+        body = defuse(passage.read)
         lines = [f"[{number}] {' '.join(defuse(where).split())}"]
         return "\n".join(lines + [f"> {line}" for line in body.splitlines()])

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 
-from reactcli.passages import CELL
-
 SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "lakh": 5, "crore": 7}
 SCALES |= {"k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9, "tn": 12}
 KOREAN = {"십": 1, "백": 2, "천": 3, "만": 4, "억": 8, "조": 12}
@@ -118,7 +116,9 @@ def _slack(figure: Figure, hedged: bool) -> Decimal:
 
 
 @lru_cache(maxsize=4096)
-def held(text: str, context: str = "", computed: bool = False) -> tuple[Figure, ...]:
+def held(
+    text: str, context: str = "", computed: bool = False, tabular: bool = False
+) -> tuple[Figure, ...]:
     """The figures of a source. `context` may name their unit; a computed one may be in any."""
     text = unicodedata.normalize("NFKC", re.sub("[²³¹⁰-⁹]+", " ", text))
     captions = _UNIT.findall(f"{context}\n{text}")
@@ -126,7 +126,7 @@ def held(text: str, context: str = "", computed: bool = False) -> tuple[Figure, 
         SCALES[english.lower()] if english else 3 if zeros else sum(map(KOREAN.__getitem__, korean))
         for english, zeros, korean in captions
     )
-    uncaptioned = not units and CELL in text
+    uncaptioned = not units and tabular
     # In a table the per cent sign may stand in a header, and in a range only after the last value.
     rates = computed or bool(re.search("%|percent|per cent|[율률]|비중", context + text, re.I))
     found = []

@@ -19,9 +19,9 @@ from reactcli.agent.parser import parse, read_object, without_thinking
 from reactcli.agent.protocols import Setup
 from reactcli.agent.steps import FINAL, NOT_FOUND, Proposal, Task
 from reactcli.agent.toolbox import Tool
+from reactcli.document.sentences import sentences
+from reactcli.document.words import keywords, language, stems
 from reactcli.models.chat import Request
-from reactcli.passages import sentences
-from reactcli.words import keywords, language, stems
 
 SEARCH, CALCULATE = "doc_search", "calculate"
 MAX_SEARCHES = 2

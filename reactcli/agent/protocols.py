@@ -11,9 +11,9 @@ from reactcli.agent import transcript
 from reactcli.agent.parser import parse, without_thinking
 from reactcli.agent.steps import FINAL, Proposal, Step, Task
 from reactcli.agent.toolbox import Toolbox
+from reactcli.document.words import language
 from reactcli.models.chat import ChatModel, Reply, Request, estimate_tokens
 from reactcli.templates import Prompts
-from reactcli.words import language
 
 STOP = ("\nObservation:",)
 

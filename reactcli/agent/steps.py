@@ -55,6 +55,8 @@ class Citation:
     """`code` when the model did not cite the passage, and it was matched to the answer."""
     path: str = ""
     version: str = ""
+    header: str = ""
+    """The caption, unit and header rows of the table that the quote is from."""
 
 
 @dataclass

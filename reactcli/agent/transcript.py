@@ -8,10 +8,10 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import FINAL, Response, Step, Task
+from reactcli.document.passages import place
+from reactcli.document.words import stems
 from reactcli.models.chat import estimate_tokens
-from reactcli.passages import place
 from reactcli.templates import Prompts
-from reactcli.words import stems
 
 MIN_OBSERVATION = 60
 """Tokens that a shortened observation keeps."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from reactcli.agent.citations import MARK
 from reactcli.agent.protocols import Asking
 from reactcli.agent.steps import FINAL, NOT_FOUND, VERDICTS, Proposal, Task, opening
-from reactcli.words import UNSPACED_CHARACTER, fold, terms
+from reactcli.document.words import UNSPACED_CHARACTER, fold, terms
 
 TEMPERATURE = 0.7
 

@@ -32,9 +32,11 @@ if TYPE_CHECKING:
     from reactcli.models.chat import ChatModel
 
 
-def reading_tools(library: Library, shelf: Shelf, k: int | None, guided: bool) -> list[Tool]:
+def reading_tools(
+    library: Library, shelf: Shelf, k: int | None, guided: bool, model: "ChatModel"
+) -> list[Tool]:
     """The tools that need no chat model."""
-    search = doc_search(shelf, library.retriever, k, guided)
+    search = doc_search(shelf, library.retriever, k, guided, lambda: model.context)
     return [search, read_page(shelf), lookup(shelf), list_documents(shelf)]
 
 
@@ -62,7 +64,7 @@ class AgentRunner(Runner):
                 shelf, model, self.call, lambda text: self.listener(Doing(text)), settings.lang
             )
             guided = protocol_for(model, settings) == "guided"
-            reading = reading_tools(library, shelf, settings.k, guided)
+            reading = reading_tools(library, shelf, settings.k, guided, model)
             ours = [*reading, summarize(self._summarizer), *ours]
 
         def names() -> list[str]:

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from reactcli.errors import ReactError
 from reactcli.library.index import EmbeddedIndex
@@ -89,18 +90,17 @@ def _disk(settings: Settings) -> Iterator[Finding]:
     yield Finding("disk", status, f"{free / 10**9:.1f} GB free for {home()}.")
 
 
-def _embed_pending(store: Store) -> None:
-    for failed in Ingest(store).run([], prune=False):
-        raise ReactError(f"{failed.path}: {failed.message}")
+def _ingest(store: Store, paths: list[str]) -> None:
+    for result in Ingest(store).run(paths, prune=False):
+        if result.status == "failed":
+            raise ReactError(f"{result.path}: {result.message}")
 
 
 def _library(settings: Settings) -> Iterator[Finding]:
     store = Store(settings)
     catalog, documents = store.catalog, store.documents()
-    if (verdict := catalog.value("PRAGMA quick_check")) != "ok":
-        raise ReactError(f"{catalog.path} is damaged ({verdict}). Restore it from a backup.")
-    if catalog.value("SELECT count(*) FROM chunks") != sum(d.chunks for d in documents):
-        raise ReactError(f"{catalog.path} has lost chunks. Restore it from a backup.")
+    if fault := catalog.fault():
+        raise ReactError(f"{catalog.path} {fault}. Restore it from a backup.")
     yield Finding(
         "library", "ok", f"{store.name}: {len(documents)} documents; the catalog is sound."
     )
@@ -114,6 +114,20 @@ def _library(settings: Settings) -> Iterator[Finding]:
             )
     if pending := [document for document in documents if document.pending]:
         message = f"{len(pending)} documents are not fully embedded."
-        yield Finding("vectors", "warning", message, lambda: _embed_pending(store))
+        yield Finding("vectors", "warning", message, lambda: _ingest(store, []))
     if unread := [document.name for document in documents if document.unread]:
         yield Finding("pages", "warning", f"Ingest again with OCR: {', '.join(unread)}.")
+    yield from _readers(store)
+
+
+def _readers(store: Store) -> Iterator[Finding]:
+    waiting, at_hand = store.outdated(), store.rereadable()
+    message = f"Documents waiting to be read again by the newer reader: {len(waiting)}."
+    if store.is_held_back():
+        advice = "`reactcli upgrade` upgrades the team's library, which shuts out older releases."
+        yield Finding("reader", "warning", f"{message} {advice}")
+    elif waiting:
+        if gone := len(waiting) - len(at_hand):
+            message += f" The files of {gone} are gone or changed: ingest them from where they are."
+        repair = partial(_ingest, store, at_hand) if at_hand else None
+        yield Finding("reader", "warning", message, repair)

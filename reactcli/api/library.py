@@ -6,17 +6,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reactcli.document.blocks import Page
 from reactcli.errors import ReactError, StorageError, UsageError
+from reactcli.library import files
 from reactcli.library.documents import Document, select, select_one
+from reactcli.library.outline import Entry, outline
 from reactcli.library.paging import choose_pages
 from reactcli.library.store import Store
-from reactcli.readers.pages import Page
 from reactcli.settings import Settings, checked_question
 
 if TYPE_CHECKING:
     from langchain_core.retrievers import BaseRetriever
 
     from reactcli.agent.steps import Citation
+    from reactcli.document.extracts import PageTable
     from reactcli.library.embedding import Progress
     from reactcli.library.ingest import FileResult
     from reactcli.retrieval.retriever import Hit, Retriever
@@ -95,6 +98,29 @@ class Library:
         """A page, a range such as "3-9", "last", the page printed as `label`, or all."""
         return choose_pages(self.store.catalog, self.document(document), pages, label)
 
+    def tables(self, document: str, pages: int | str | None = None) -> list["PageTable"]:
+        """One entry a table a page, with each cell's headers and value."""
+        from reactcli.document.extracts import tables_of
+
+        return list(tables_of(self.document(document).name, self.pages(document, pages)))
+
+    def outline(self, document: str) -> list[Entry]:
+        """The bookmarks, or else the headings: level, title and page."""
+        return outline(self.store.catalog, self.document(document))
+
+    def outdated(self) -> list[Document]:
+        """The documents that an older reader read. `ingest` of their files reads them again."""
+        return self.store.outdated()
+
+    def rereadable(self) -> list[str]:
+        """The files of those that are at hand and unchanged."""
+        return self.store.rereadable()
+
+    def upgrade(self) -> None:
+        """Give a team's library the newest format. Older releases can then no longer use it."""
+        if self.store.is_held_back():
+            self.store.index.upgrade()
+
     def search(
         self,
         query: str,
@@ -114,28 +140,29 @@ class Library:
         self, document: str, page: int, quotes: Iterable[str] = (), password: str | None = None
     ) -> tuple[bytes, bool]:
         """A PNG of a page with the quotes marked, and whether all of them were found on it."""
-        from reactcli.library.files import sha256
         from reactcli.readers.reader import Reader
 
         found = self.document(document)
-        paths = [Path(path) for path in found.paths if Path(path).is_file()]
-        original = next((path for path in paths if sha256(path) == found.sha256), None)
-        if not original:
+        if not (original := files.original(found)):
+            state = (
+                "has changed" if any(Path(path).is_file() for path in found.paths) else "is missing"
+            )
             raise ReactError(
-                f"A picture needs the original file, and {found.path} "
-                f"{'has changed' if paths else 'is missing'}. Ingest the PDF from where it is now."
+                f"A picture needs the original file, and {found.path} {state}. "
+                "Ingest the PDF from where it is now."
             )
         with Reader(self.settings.read_timeout) as reader:
-            return reader.draw(original, password, page, listed(quotes))
+            return reader.draw(original, password, page, listed(quotes), [])
 
     def has_changed(self, cited: "Citation") -> bool:
         """Whether the cited page's text is no longer what the answer rested on."""
         with suppress(StorageError):  # with a team's server down, the cache is what is known
             self.store.refresh()
         catalog = self.store.catalog
-        document = catalog.value("SELECT document FROM files WHERE path = ?", cited.path)
-        pages = catalog.pages(document, cited.page, cited.page) if document else None
-        return pages is not None and [page.version for page in pages] != [cited.version]
+        document = catalog.at_path(cited.path)[0]
+        pages = catalog.pages(document, cited.page, cited.page)
+        versions = [version for page in pages for version in (page.version, *page.earlier)]
+        return bool(document) and cited.version not in versions
 
     def draw_citation(self, cited: "Citation", password: str | None = None) -> bytes:
         if not any(cited.path in document.paths for document in self.documents()):

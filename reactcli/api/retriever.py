@@ -15,7 +15,7 @@ class LibraryRetriever(BaseRetriever):
     def _get_relevant_documents(self, query: str, **_: Any) -> list[Document]:
         return [
             Document(
-                hit.passage.text,
+                hit.passage.read,
                 metadata={
                     "document": hit.document,
                     "source": hit.passage.path,

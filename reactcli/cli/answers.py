@@ -4,7 +4,7 @@ from pathlib import Path
 
 from reactcli.agent.steps import Citation, Response, Usage
 from reactcli.cli import output
-from reactcli.passages import place
+from reactcli.document.passages import place
 
 MAX_QUOTE = 600
 ENDINGS = {
@@ -48,6 +48,8 @@ def print_sources(citations: list[Citation]) -> None:
         where = place(citation.document, citation.page, citation.page_label)
         matched = "  (matched by code)" if citation.by == "code" else ""
         output.say(f"[{citation.id}] ", (where, f"cyan{link}"), (matched, "dim"))
+        if citation.header:
+            output.say(("    " + citation.header.replace("\n", "\n    "), "dim"))
         quote = citation.quote[:MAX_QUOTE] + "…" * (len(citation.quote) > MAX_QUOTE)
         output.say(("    " + quote.replace("\n", "\n    "), "italic"))
 

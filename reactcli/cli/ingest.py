@@ -12,9 +12,9 @@ import typer
 from reactcli.cli import output
 from reactcli.cli.options import LIBRARY, Json, Password, flags, open_library
 from reactcli.cli.progress import Bar
+from reactcli.document.words import plain
 from reactcli.errors import ReactError, UsageError
 from reactcli.settings import Settings
-from reactcli.words import plain
 
 if TYPE_CHECKING:
     from reactcli.api.library import Library
@@ -39,9 +39,9 @@ def ingest(
     as_json: Json = False,
 ) -> int:
     """Add PDFs and folders to a library."""
-    if not paths and not rebuild:
-        raise UsageError("Name a PDF or a folder, as in `reactcli ingest report.pdf`.")
     library = open_library(settings)
+    if not (paths or rebuild or (paths := library.rereadable())):
+        raise UsageError("Name a PDF or a folder, as in `reactcli ingest report.pdf`.")
     results = take_in(library, paths or [], password, prune=prune, rebuild=rebuild)
     if as_json:
         output.emit({"files": [asdict(result) for result in results]})

@@ -7,8 +7,8 @@ import typer
 
 from reactcli.cli import output
 from reactcli.cli.options import LIBRARY, Docs, Json, flags, open_library
+from reactcli.document.passages import page_ranges
 from reactcli.library.documents import EMPTY
-from reactcli.passages import page_ranges
 from reactcli.settings import Settings
 
 

@@ -26,6 +26,8 @@ from reactcli.cli import (
     search,
     show,
     summarize,
+    tables,
+    upgrade,
     verify,
 )
 from reactcli.cli.options import command
@@ -49,12 +51,14 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "summarize": summarize.summarize,
     "search": search.search,
     "show": show.show,
+    "tables": tables.tables,
     "list": listing.listing,
     "remove": remove.remove,
     "log": log.log,
     "export": export.export,
     "eval": evaluate.evaluate,
     "doctor": doctor.doctor,
+    "upgrade": upgrade.upgrade,
     "config": config.config,
     "mcp": mcp.mcp,
 }

@@ -10,29 +10,33 @@ from mcp.server.stdio import stdio_server
 
 from reactcli import __version__
 from reactcli.agent.steps import Proposal, Task
+from reactcli.agent.toolbox import Toolbox
 from reactcli.api.agent import AgentRunner
 from reactcli.api.library import Library
 from reactcli.errors import ReactError
 from reactcli.settings import Settings
+from reactcli.tools.base import Shelf
+from reactcli.tools.tables import tables
 
 SERVED = ("doc_search", "read_page", "lookup", "list_documents", "summarize", "calculate")
 
 
 def serve(settings: Settings, documents: list[str]) -> None:
     """Only `summarize` ever loads the chat model."""
-    agent = AgentRunner.from_library(
-        Library(settings), documents=documents, protocol="json", save=False
-    )
+    library = Library(settings)
+    agent = AgentRunner.from_library(library, documents=documents, protocol="json", save=False)
     tools = [tool for tool in agent.toolbox.tools if tool.name in SERVED]
+    tools += [tables(Shelf(library.store, tuple(documents), agent.prompts))]
+    toolbox = Toolbox(tools, agent.prompts)
     task = Task("", 0)  # it never takes a step: it only counts passage ids through the session
     turn = threading.Lock()
 
     def carry_out(name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
-        if name not in SERVED:
+        if not any(tool.name == name for tool in tools):
             return agent.prompts("feedback.unknown_tool", name=name, tools=tools), True
         try:
             with turn:
-                result = agent.toolbox.carry_out(Proposal("", name, arguments), task)
+                result = toolbox.carry_out(Proposal("", name, arguments), task)
         except ReactError as error:
             return str(error), True
         return result.text, result.failed

@@ -56,6 +56,9 @@ DocList = Annotated[
 Pdfs = Annotated[
     list[str] | None, typer.Option("--pdf", help="Add this file and use it alone. Repeatable.")
 ]
+PageRange = Annotated[
+    str | None, typer.Option("--pages", help="Physical pages: 4, 3-9, 3-9,12 or last.")
+]
 Password = Annotated[
     str | None, typer.Option(envvar="REACTCLI_PASSWORD", help="For locked PDFs. Never stored.")
 ]

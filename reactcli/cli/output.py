@@ -2,13 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reactcli.document.words import plain
 from reactcli.models.endpoints import redact
-from reactcli.words import plain
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -68,7 +68,12 @@ def emit(data: dict[str, Any]) -> None:
     print(line.translate({ord(char): f"\\u{ord(char):04x}" for char in unsafe}), flush=True)
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[object]], lines: bool = False) -> None:
+def table(
+    headers: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    lines: bool = False,
+    right: Container[int] = (),
+) -> None:
     from rich import box
     from rich.table import Table
 
@@ -78,8 +83,8 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], lines: bool 
         pad_edge=False,
         show_lines=lines,
     )
-    for header in headers:
-        grid.add_column(text(header), overflow="fold")
+    for at, header in enumerate(headers):
+        grid.add_column(text(header), overflow="fold", justify="right" if at in right else "left")
     for row in rows:
         grid.add_row(*(text(str(cell)) for cell in row))
     console(False).print(grid)
@@ -98,10 +103,7 @@ def fail(message: str, code: int) -> int:
 
 
 def write_file(path: Path, data: bytes) -> None:
-    """Never over a PDF, which a slip of the shell's completion would cost the user."""
-    from reactcli.errors import UsageError
+    from reactcli.reports import files
 
-    if path.suffix.lower() == ".pdf":
-        raise UsageError(f"{path} is named as a PDF. Choose another name for the output.")
-    path.expanduser().write_bytes(data)
+    files.write(path, data)
     note(f"Wrote {path}.")

@@ -6,7 +6,7 @@ import time
 from typing import TYPE_CHECKING
 
 from reactcli.cli import output
-from reactcli.words import plain
+from reactcli.document.words import plain
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -6,7 +6,7 @@ import typer
 
 from reactcli.cli import output
 from reactcli.cli.options import RETRIEVAL, Docs, Json, flags, open_library
-from reactcli.passages import place
+from reactcli.document.passages import place
 from reactcli.settings import Settings
 
 
@@ -31,14 +31,14 @@ def search(
         fields = ("document", "page", "page_label", "text", "score")
         results = [
             {name: getattr(hit, name) for name in fields}
-            | {"section": hit.passage.section, "passage": hit.passage.text}
+            | {"section": hit.passage.section, "passage": hit.passage.read}
             for hit in hits
         ]
         output.emit({"results": results})
     for hit in () if as_json else hits:
         section = f"  {hit.passage.section}" if hit.passage.section else ""
         output.say((place(hit.document, hit.page, hit.page_label), "bold cyan"), (section, "dim"))
-        output.say(f"{hit.passage.header}\n{hit.passage.text}".strip() + "\n")
+        output.say(f"{hit.passage.read}\n")
     if mode in ("hybrid", "vector") and any(document.pending for document in scope):
         output.note("Some documents are found by keywords only, until the next `reactcli ingest`.")
     absent = suggest.absent(catalog, scope, query)

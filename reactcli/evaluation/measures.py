@@ -8,8 +8,8 @@ from statistics import mean, median
 from typing import Any
 
 from reactcli.agent.citations import MARK
+from reactcli.document.words import language
 from reactcli.evaluation.questions import ALL_PAGES_KINDS, Question
-from reactcli.words import language
 
 MAX_WORDS = 60
 

@@ -1,21 +1,19 @@
 """Runs as Markdown, as a spreadsheet, and as examples for fine-tuning."""
 
 import csv
-import io
 import json
 import re
 from collections.abc import Iterable, Sequence
 
 from reactcli.agent import transcript
 from reactcli.agent.steps import FINAL, Response
+from reactcli.document.passages import place
+from reactcli.document.words import plain
 from reactcli.history.log import Run
-from reactcli.passages import place
+from reactcli.reports.sheets import as_csv
 from reactcli.templates import Prompts
-from reactcli.words import plain
 
 COLUMNS = ("document", "question", "answer", "status", "pages", "quotes", "unsupported")
-MAX_CELL = 32_000
-"""Excel's limit is 32,767 characters."""
 ROLES = {"human": "user", "ai": "assistant"}
 
 
@@ -35,15 +33,7 @@ def row(response: Response, document: str | None = None) -> list[str]:
 
 
 def spreadsheet(rows: Iterable[Sequence[str]]) -> bytes:
-    """With a byte order mark, without which Excel misreads Korean."""
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([COLUMNS, *(map(_inert, r) for r in rows)])
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _inert(cell: str) -> str:
-    cell = plain(cell)[:MAX_CELL]
-    return f"'{cell}" if re.match(r"\s*[=+\-@＝＋－＠]|\t", cell) else cell
+    return as_csv([COLUMNS, *rows], csv.QUOTE_ALL)
 
 
 def markdown(runs: list[Run]) -> bytes:

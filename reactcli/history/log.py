@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from pathlib import PurePath
@@ -11,12 +11,12 @@ from typing import Any
 from reactcli.agent.evidence import Evidence
 from reactcli.agent.steps import Response, Task
 from reactcli.database import Database
+from reactcli.document.passages import Passage
+from reactcli.document.words import fold
 from reactcli.errors import ReactError
-from reactcli.passages import Passage
+from reactcli.history.migrations import MIGRATIONS
 from reactcli.settings import home
-from reactcli.words import fold
 
-FORMAT = 1
 SCHEMA = """
 CREATE TABLE runs (
     id TEXT NOT NULL UNIQUE,
@@ -59,7 +59,7 @@ class Run:
 
 class Log(Database):
     def __init__(self) -> None:
-        super().__init__(home() / "log.sqlite3", SCHEMA, FORMAT)
+        super().__init__(home() / "log.sqlite3", SCHEMA, MIGRATIONS)
 
     def save(
         self, task: Task, response: Response, library: str, session: str | None, system: str
@@ -68,7 +68,7 @@ class Log(Database):
             c.id for c in response.citations
         }
         evidence = {
-            "passages": {number: asdict(task.evidence.passages[number - 1]) for number in used},
+            "passages": {n: task.evidence.passages[n - 1].to_dict() for n in used},
             "results": task.evidence.results[task.earlier_results :],
         }
         started = datetime.now(UTC).isoformat(timespec="seconds")
@@ -119,7 +119,7 @@ class Log(Database):
             "SELECT evidence FROM runs WHERE session = ? ORDER BY rowid", session
         ):
             seen = json.loads(stored)
-            passages |= {int(number): Passage(**data) for number, data in seen["passages"].items()}
+            passages |= {int(n): Passage.from_dict(data) for n, data in seen["passages"].items()}
             evidence.results += seen["results"]
         deleted = Passage("", 0, None, "")
         evidence.passages = [passages.get(n + 1, deleted) for n in range(max(passages, default=0))]

@@ -8,10 +8,10 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from reactcli.agent.steps import Citation
+from reactcli.document.passages import place
+from reactcli.document.words import language, plain
 from reactcli.errors import ReactError
 from reactcli.history.log import Run
-from reactcli.passages import place
-from reactcli.words import language, plain
 
 Draw = Callable[[Run, Citation], bytes]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from reactcli.readers.pages import Page
+from reactcli.document.blocks import Page
 
 SECTION_REACH = 3
 """A heading names the text after it for so many pages."""
@@ -52,6 +52,6 @@ def _heading_blocks(page: Page) -> list[tuple[int, str]]:
         else:
             blocks.append([start, end])
     return [
-        (start, " ".join(page.text[start:end].replace("\n", " / ").replace("|", "").split()))
+        (start, " ".join(page.text[start:end].replace("\n", " / ").split()))
         for start, end in blocks
     ]

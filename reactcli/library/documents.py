@@ -27,6 +27,7 @@ class Document:
     unread: tuple[int, ...]
     pending: bool
     """Some chunks have no vector in the index yet, and are found by keywords alone."""
+    reader: str = ""
 
     @property
     def path(self) -> str:

@@ -11,7 +11,7 @@ from reactcli.library.index import BATCH
 from reactcli.library.store import Store
 
 if TYPE_CHECKING:
-    from reactcli.library.vectors import Batch
+    from reactcli.library.catalog.vectors import Batch
 
 IN_FLIGHT = 2
 """Batches, so that one is embedded while the one before it is stored."""
@@ -81,7 +81,7 @@ class Embedding:
         return self._failures[-1] if self._failures else None
 
     def _feed(self, document: int, name: str, pages_before: int) -> None:
-        from reactcli.library import vectors
+        from reactcli.library.catalog import vectors
 
         catalog = self._store.catalog
         flying: deque[Future[Batch]] = deque()

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from reactcli.errors import ReadError
+from reactcli.library.documents import Document
+from reactcli.readers import formats
 
 MAX_BYTES = 1_000_000_000
 
@@ -29,7 +31,7 @@ def walk(folder: Path) -> Iterator[Path]:
         real = os.path.realpath(root)
         folders[:] = [] if real in seen else sorted(set(folders) - {"__MACOSX"})
         for name in () if real in seen else sorted(names):
-            if name.lower().endswith(".pdf") and not name.startswith("._"):
+            if formats.by_name(name) and not name.startswith("._"):
                 yield Path(os.path.realpath(Path(root, name)))
         seen.add(real)
     yield from (Path(error.filename) for error in unlisted)
@@ -61,3 +63,9 @@ def is_gone(path: str) -> bool:
     except OSError as error:
         return isinstance(error, FileNotFoundError | NotADirectoryError)
     return False
+
+
+def original(document: Document) -> Path | None:
+    """A file that still has the document's content."""
+    paths = (Path(path) for path in document.paths if os.access(path, os.R_OK))
+    return next((p for p in paths if p.is_file() and sha256(p) == document.sha256), None)

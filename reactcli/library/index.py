@@ -18,8 +18,7 @@ from filelock import FileLock
 
 from reactcli.database import storage_errors
 from reactcli.errors import ReactError, StorageError
-from reactcli.library import vectors
-from reactcli.library.catalog import Catalog
+from reactcli.library.catalog import Catalog, vectors
 
 if TYPE_CHECKING:
     from reactcli.models.embedders import Vectors
@@ -43,6 +42,12 @@ class ChromaError(StorageError):
 class VectorIndex(Protocol):
     def refresh(self) -> None:
         """Learn what other machines have written."""
+
+    def is_older(self) -> bool:
+        """Whether other machines see it in an older format."""
+
+    def upgrade(self) -> None:
+        """Give it the newest format, which shuts out machines with an older reactcli."""
 
     def sync(self, last: int = LAST) -> None:
         """Bring the index up to the catalog, as far as the chunk with this id."""
@@ -93,6 +98,12 @@ class EmbeddedIndex:
     def refresh(self) -> None:
         """An embedded library has no other machines."""
 
+    def is_older(self) -> bool:
+        return False
+
+    def upgrade(self) -> None:
+        """Its catalog was upgraded when it was opened."""
+
     def sync(self, last: int = LAST) -> None:
         if self._has_work(last) or (self._catalog.get("index") and not self._intact()):
             self._use(lambda: self._write(last))
@@ -123,8 +134,7 @@ class EmbeddedIndex:
             self._rebuild()
 
     def _has_work(self, last: int) -> bool:
-        stale = self._catalog.value("SELECT 1 FROM stale")
-        return bool(stale or next(vectors.unindexed(self._catalog, 1, last), None))
+        return bool(self._catalog.stale() or next(vectors.unindexed(self._catalog, 1, last), None))
 
     def _intact(self) -> bool:
         name = self._catalog.get("index")
@@ -185,9 +195,8 @@ class EmbeddedIndex:
 
     def _finds(self) -> bool:
         """A damaged index can still count its rows, so ask it for a vector that it must hold."""
-        first = self._catalog.value("SELECT id FROM chunks WHERE indexed")
-        known = vectors.stored_vectors(self._catalog, [first] if first else [])
-        return all(query(self._collection, vector, 1, None) for vector in known.values())
+        known = vectors.first_indexed(self._catalog)
+        return all(query(self._collection, vector, 1, None) for vector in known)
 
     def _open_folder(self, name: str) -> None:
         import chromadb
@@ -208,10 +217,10 @@ class EmbeddedIndex:
         if self._catalog.get("index"):
             log.info("Rebuilding the vector index from the catalog. Nothing is embedded again.")
         name = f"chroma-{uuid.uuid4().hex[:8]}"
-        with self._catalog.transaction() as db:
+        with self._catalog.transaction():
             self._catalog.set(dirty=1, index=name)
-            db.execute("DELETE FROM stale")
-            db.execute("UPDATE chunks SET indexed = 0 WHERE indexed")
+            self._catalog.settle()
+            vectors.mark_none_indexed(self._catalog)
         self._close()
         for old in self._folder.glob("chroma-*"):
             shutil.rmtree(old, ignore_errors=True)
@@ -221,10 +230,9 @@ class EmbeddedIndex:
     def _write(self, last: int = LAST) -> None:
         catalog = self._catalog
         catalog.set(dirty=1)
-        for (key,) in catalog.rows("SELECT key FROM stale"):
+        for key in catalog.stale():
             self._collection.delete(where={"document": key})
-            with catalog.transaction() as db:
-                db.execute("DELETE FROM stale WHERE key = ?", [key])
+            catalog.settle(key)
         for chunks, ids, rows in vectors.unindexed(catalog, BATCH, last):
             upsert(self._collection, ids, rows)
             vectors.mark_indexed(catalog, chunks)

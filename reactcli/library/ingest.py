@@ -1,18 +1,18 @@
 """Files into the library: text and keywords first, in one transaction a file, then vectors."""
 
-import json
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reactcli.document.blocks import Content
+from reactcli.document.passages import page_ranges
 from reactcli.errors import PasswordError, ReadError
 from reactcli.library import chunking, files
+from reactcli.library.catalog import Stored
 from reactcli.library.embedding import Embedding, Progress
 from reactcli.library.store import Store
-from reactcli.passages import page_ranges
-from reactcli.readers import ocr
-from reactcli.readers.pages import Content
+from reactcli.readers import formats, ocr
 from reactcli.readers.reader import Reader
 
 QUICK_CHUNKS = 250
@@ -44,6 +44,7 @@ class Ingest:
     def run(self, typed: Iterable[str | Path], prune: bool) -> list[FileResult]:
         self.store.refresh()
         self._recipe = self.store.recipe()
+        self._held_back = self.store.is_held_back()
         self._touched: dict[str, int] = {}
         roots = files.expand(typed)
         with Embedding(self.store) as self._embedding:
@@ -84,29 +85,50 @@ class Ingest:
 
     def _take(self, path: Path) -> FileResult:
         catalog, name, stamp = self.store.catalog, str(path), files.stamp(path)
-        before = catalog.row(
-            "SELECT * FROM files JOIN documents ON id = document WHERE path = ?", name
-        )
-        untouched = before and before["stamp"] == stamp
-        sha256 = before["sha256"] if before and untouched else files.sha256(path)
-        same = catalog.row("SELECT * FROM documents WHERE sha256 = ?", sha256)
-        if not same or self._needs_ocr(same["unread"], same["ocr"]):
-            result = self._store(name, stamp, sha256, self._read(path))
-        elif untouched:
-            result = FileResult(name, "unchanged")
+        _, sha256, stamped = catalog.at_path(name)
+        sha256 = sha256 if stamped == stamp else files.sha256(path)
+        same, mode = catalog.stored(sha256), self.store.settings.ocr
+        content, remark = None, ""
+        if not same or self._needs_ocr(same):
+            content = self._read(path, mode)
+        elif formats.is_outdated(same.reader) and not self._held_back:
+            mode = "always" if same.ocr == "always" else mode
+            content, remark = self._read_again(path, same, mode)
+        if content or stamped != stamp:
+            result = self._store(name, stamp, sha256, content, mode)
         else:
-            result = self._store(name, stamp, sha256, None)
-        if row := catalog.row("SELECT * FROM documents WHERE sha256 = ?", sha256):
+            result = FileResult(name, "unchanged")
+        if stored := catalog.stored(sha256):
             self._touched[name], result.pages, result.chunks = (
-                row["id"],
-                row["pages"],
-                row["chunks"],
+                stored.id,
+                stored.pages,
+                stored.chunks,
             )
-            if unread := json.loads(row["unread"]):
-                result.message = f"{result.message} {self._unread(unread)}".strip()
+            unread = [self._unread(stored.unread)] if stored.unread else []
+            said = remark, result.message, *unread, *stored.warnings
+            result.message = " ".join(filter(None, said))
         return result
 
-    def _store(self, name: str, stamp: str, sha256: str, content: Content | None) -> FileResult:
+    def _read_again(self, path: Path, before: Stored, mode: str) -> tuple[Content | None, str]:
+        """A reading that fails, or lacks pages that OCR once gave, does not replace the old one."""
+        try:
+            content = self._read(path, mode)
+        except ReadError as error:
+            return None, f"Its older reading is kept. {error}"
+        unread = set(content.unread) - set(before.unread)
+        had = self.store.catalog.pages(before.id) if unread else []
+        lost = [
+            old.number
+            for old, new in zip(had, content.pages, strict=False)
+            if old.number in unread and len(old.text) > 1.2 * len(new.text) + 20
+        ]
+        if lost:
+            return None, f"Its older reading is kept. {self._unread(lost)}"
+        return content, "Read again by the newer reader."
+
+    def _store(
+        self, name: str, stamp: str, sha256: str, content: Content | None, mode: str
+    ) -> FileResult:
         """Give a path its new content or, with None, a content that the library already has."""
         catalog, recipe = self.store.catalog, self._recipe
         pages = content.pages if content else []
@@ -116,14 +138,14 @@ class Ingest:
         if recipe.embedder != "local" and not self.store.stored_recipe():
             self.store.embedder(recipe).embed(["ready"])  # a library never adopts a typo
         with catalog.transaction():
-            known = catalog.value("SELECT document FROM files WHERE path = ?", name)
-            document = catalog.value("SELECT id FROM documents WHERE sha256 = ?", sha256)
+            known, same = catalog.at_path(name)[0], catalog.stored(sha256)
+            document = same.id if same else 0
             if self.store.recipe() != recipe or not (document or content):
                 raise ReadError("Another process changed the library meanwhile. Ingest it again.")
-            old = [page.version for page in catalog.pages(known or 0)]
+            old = [page.version for page in catalog.pages(known)]
             if content:
                 self.store.adopt(recipe)
-                document = catalog.replace(sha256, content, spans, self.store.settings.ocr)
+                document = catalog.replace(sha256, content, spans, mode)
             catalog.link(name, document, stamp)
             if known == document:
                 return FileResult(name, "unchanged")
@@ -139,16 +161,16 @@ class Ingest:
                 return FileResult(name, "added")
             return FileResult(name, "unchanged", message=self._note_twin(document, name))
 
-    def _needs_ocr(self, unread: str, mode_used: str) -> bool:
+    def _needs_ocr(self, stored: Stored) -> bool:
         mode = self.store.settings.ocr
-        wanted = unread != "[]" or (mode == "always" and mode_used != mode)
+        wanted = bool(stored.unread) or (mode == "always" and stored.ocr != mode)
         return wanted and mode != "never" and bool(ocr.languages())
 
     def _unread(self, pages: list[int]) -> str:
         way = "without --ocr never" if ocr.languages() else f"with Tesseract (`{ocr.INSTALL}`)"
         return f"Pages not read, since they need OCR: {page_ranges(pages)}. Ingest again {way}."
 
-    def _read(self, path: Path) -> Content:
+    def _read(self, path: Path, mode: str) -> Content:
         def meanwhile() -> None:
             chunking.splitter(self._recipe.chunk_size, self._recipe.chunk_overlap)
             self.meanwhile()
@@ -157,7 +179,7 @@ class Ingest:
             def on_page(done: int, total: int) -> None:
                 self.progress(f"Reading {path.name}", done, total)
 
-            return self._reader.read(path, password, self.store.settings.ocr, on_page, meanwhile)
+            return self._reader.read(path, password, mode, on_page, meanwhile)
 
         try:
             content = read(self.password)
@@ -166,16 +188,14 @@ class Ingest:
                 raise
             content = read(typed)
         if not any(char.isalnum() for page in content.pages for char in page.text):
+            causes = [self._unread(content.unread)] if content.unread else content.warnings
             way = "If it is a poor scan, scan it again; otherwise try --ocr always."
-            raise ReadError(
-                f"It has no text. {self._unread(content.unread) if content.unread else way}"
-            )
+            raise ReadError(f"It has no text. {' '.join(causes) or way}")
         return content
 
     def _note_twin(self, document: int, name: str) -> str:
         catalog = self.store.catalog
-        others = "SELECT path FROM files WHERE document = ? AND path != ?"
-        paths = [row[0] for row in catalog.rows(others, document, name)]
+        paths = [path for path in catalog.paths(document) if path != name]
         # A team's paths are on other people's machines, so their absence here says nothing.
         gone = [p for p in paths if not os.path.exists(p) and not self.store.settings.chroma_url]
         for path in gone:
@@ -185,7 +205,7 @@ class Ingest:
     def _prune(self, roots: list[Path]) -> list[FileResult]:
         folders = [root for root in roots if os.path.isdir(root)]
         removed = []
-        for (name,) in self.store.catalog.rows("SELECT path FROM files"):
+        for name in self.store.catalog.paths():
             if any(Path(name).is_relative_to(folder) for folder in folders) and files.is_gone(name):
                 self.store.catalog.unlink(name)
                 removed.append(FileResult(name, "removed", message="The file was deleted."))
@@ -217,10 +237,7 @@ class Ingest:
 
 
 def _is_other_kind(path: Path) -> bool:
-    if path.suffix.lower() == ".pdf" or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return b"%PDF-" not in file.read(1024)
+    return path.is_file() and not formats.of_file(path)
 
 
 def _changed(old: list[str], new: list[str]) -> list[int]:

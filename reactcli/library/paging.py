@@ -1,11 +1,11 @@
-"""The pages that a number, a range, `last` or a printed label stands for."""
+"""The pages that numbers, ranges, `last` or a printed label stand for."""
 
 import re
 
+from reactcli.document.blocks import Page
 from reactcli.errors import ReactError, UsageError
 from reactcli.library.catalog import Catalog
 from reactcli.library.documents import Document
-from reactcli.readers.pages import Page
 
 
 def choose_pages(
@@ -20,8 +20,14 @@ def choose_pages(
                 f"Go by position: it has pages 1 to {document.pages}."
             )
         pages = found[0]
-    typed = str("1-last" if pages is None else pages).lower().replace("last", str(document.pages))
-    match = re.fullmatch(r"\s*(-?\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?\s*", typed)
+    ranges = str("1-last" if pages is None else pages).split(",")
+    chosen = {page.number: page for part in ranges for page in _range(catalog, document, part)}
+    return list(chosen.values())
+
+
+def _range(catalog: Catalog, document: Document, pages: str) -> list[Page]:
+    typed = pages.lower().replace("last", str(document.pages))
+    match = re.fullmatch(r"\s*(-?\d{1,9})(?:\s*[-–~]\s*(\d{1,9}))?\s*", typed)
     if not match or int(match[2] or match[1]) < int(match[1]):
         raise UsageError(f"{pages!r} is not a page. Write a number, a range such as 3-9, or last.")
     first, last = int(match[1]), min(int(match[2] or match[1]), document.pages)

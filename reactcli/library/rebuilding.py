@@ -2,8 +2,8 @@
 
 from reactcli.errors import ReactError
 from reactcli.library import chunking
+from reactcli.library.catalog import vectors
 from reactcli.library.store import Store
-from reactcli.readers.pages import Content
 
 
 def rebuild(store: Store) -> None:
@@ -14,14 +14,12 @@ def rebuild(store: Store) -> None:
         )
     catalog, recipe = store.catalog, store.wanted_recipe()
     store.embedder(recipe).embed(["ready"])  # the old vectors go only if new ones can be had
-    with catalog.transaction() as db:
+    with catalog.transaction():
         store.adopt(recipe)
         for document in catalog.documents():
-            pages, marks = catalog.pages(document.id), catalog.bookmarks(document.id)
-            content = Content(pages, document.title, document.language, marks, [*document.unread])
-            spans = list(chunking.split(pages, recipe.chunk_size, recipe.chunk_overlap))
-            mode = catalog.value("SELECT ocr FROM documents WHERE id = ?", document.id)
+            content, mode = catalog.content(document)
+            spans = list(chunking.split(content.pages, recipe.chunk_size, recipe.chunk_overlap))
             catalog.replace(document.sha256, content, spans, mode)
-        db.execute("DELETE FROM vectors")
-        db.execute("UPDATE chunks SET indexed = 0")
-        catalog.set(dirty=1, dimensions=None)
+        vectors.discard(catalog)
+        vectors.mark_none_indexed(catalog)
+        catalog.set(dirty=1)

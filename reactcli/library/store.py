@@ -3,16 +3,19 @@
 import hashlib
 import threading
 import unicodedata
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 from reactcli.errors import StorageError, UsageError
+from reactcli.library import files
 from reactcli.library.catalog import Catalog
 from reactcli.library.documents import Document
+from reactcli.library.recipe import Recipe
 from reactcli.models.endpoints import shown
+from reactcli.readers import formats
 from reactcli.settings import Settings, home
 
 if TYPE_CHECKING:
@@ -20,18 +23,6 @@ if TYPE_CHECKING:
     from reactcli.models.embedders import Embedder
 
 MAX_NAME_BYTES = 80
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How a library's text was cut and embedded. Two recipes never mix."""
-
-    embedder: str = "local"
-    chunk_size: int = 300
-    chunk_overlap: int = 30
-
-    def __str__(self) -> str:
-        return f"embedder {self.embedder} and {self.chunk_size}/{self.chunk_overlap} chunks"
 
 
 def library_names() -> list[str]:
@@ -76,8 +67,21 @@ class Store:
         self.refresh()
         return self.catalog.documents()
 
+    def is_held_back(self) -> bool:
+        """It is a team's, in an older format that colleagues may still rely on."""
+        return bool(self.settings.chroma_url) and self.index.is_older()
+
+    def outdated(self) -> list[Document]:
+        """The documents that an older reader read."""
+        return [d for d in self.documents() if formats.is_outdated(d.reader)]
+
+    def rereadable(self) -> list[str]:
+        """For each of those that can be read again now, a path at which its file is unchanged."""
+        waiting = [] if self.is_held_back() else self.outdated()
+        return [str(path) for d in waiting if (path := files.original(d))]
+
     def stored_recipe(self) -> Recipe | None:
-        if not self.catalog.value("SELECT 1 FROM documents"):
+        if self.catalog.is_empty():
             return None
         return Recipe(*(self.catalog.get(name) for name in asdict(Recipe())))
 
@@ -112,10 +116,12 @@ class Store:
 
     def adopt(self, recipe: Recipe) -> None:
         """Record the recipe. Vectors of another embedder go, and the index with them."""
-        with self.catalog.transaction() as db:
+        with self.catalog.transaction():
             if self.catalog.get("embedder") not in (None, recipe.embedder):
-                db.execute("DELETE FROM vectors")
-                self.catalog.set(dimensions=None, embed_url=None, dirty=1)
+                from reactcli.library.catalog import vectors
+
+                vectors.discard(self.catalog)
+                self.catalog.set(embed_url=None, dirty=1)
             self.catalog.set(**asdict(recipe))
             self.catalog.set(embed_url=self._embed_url(recipe.embedder))
 

@@ -13,27 +13,24 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from reactcli.errors import ReactError, StorageError, UsageError
-from reactcli.library import index, team_paths, vectors
-from reactcli.library.catalog import Catalog
-from reactcli.library.chunking import Span
+from reactcli.library import index, team_rows
+from reactcli.library.catalog import Catalog, sharing, vectors
 from reactcli.library.documents import Document
-from reactcli.library.schema import id_range, number
-from reactcli.library.store import Recipe
+from reactcli.library.recipe import Recipe
 from reactcli.models.endpoints import checked_url, redact, shown
-from reactcli.readers.pages import Content, Page
 
 if TYPE_CHECKING:
     from reactcli.models.embedders import Vectors
 
-FORMAT = 1
+FORMAT = 2
+PARTS = ("records", "pages", "vectors")
 RECIPE = tuple(asdict(Recipe()))
-PAGE_BATCH = 200
+PAGE_BATCH = 100
 FRESH_SECONDS = 1
 """The server's list of documents is trusted for this long, so one step asks for it once."""
 
@@ -58,7 +55,7 @@ class TeamIndex:
         self._prefix = f"reactcli-{hashlib.sha256(library.encode()).hexdigest()[:16]}"
         self._client: Any = None
         self._collections: dict[str, Any] = {}
-        self._paths: team_paths.Paths = {}
+        self._paths: sharing.Paths = {}
         self._lock = threading.RLock()
         self._refreshed = -float("inf")
 
@@ -72,19 +69,31 @@ class TeamIndex:
             self._refreshed = time.monotonic()
         self._catalog.sweep()  # it waits for searches, which may be waiting for the server's lock
 
+    def is_older(self) -> bool:
+        with self._server():
+            records = self._collection("records")
+            return bool(records) and records.metadata["format"] < FORMAT
+
+    def upgrade(self) -> None:
+        """The records go last, so that an upgrade that is cut short can be run again."""
+        with self._server():
+            for collection in filter(None, map(self._collection, reversed(PARTS))):
+                collection.modify(metadata=collection.metadata | {"format": FORMAT})
+            self._collections = {}
+
     def _follow(self, records: Any) -> None:
         catalog = self._catalog
-        shared = dict(map(tuple, catalog.rows("SELECT key, id FROM documents WHERE shared")))
+        shared = sharing.shared(catalog)
         listed = records.get(include=["metadatas"])["metadatas"] if records else []
         listed.sort(key=lambda about: -about["time"])
         theirs = {about["document"]: tuple(json.loads(about["paths"])) for about in listed}
-        with catalog.transaction() as db:
+        with catalog.transaction():
             for key in shared.keys() - theirs.keys():
                 catalog.drop(shared[key])
-                db.execute("DELETE FROM stale WHERE key = ?", [key])
-            for (key,) in catalog.rows("SELECT key FROM stale"):
+                catalog.settle(key)
+            for key in catalog.stale():
                 theirs.pop(key, None)
-            self._paths = team_paths.settle(catalog, theirs)
+            self._paths = sharing.settle_paths(catalog, theirs)
         if new := [key for key in theirs if key not in shared]:
             self._check_recipe(records)
             for record in records.get(ids=new, include=["documents"])["documents"]:
@@ -92,10 +101,7 @@ class TeamIndex:
 
     def sync(self, last: int = index.LAST) -> None:
         with self._server():
-            unshared = {
-                row[0] for row in self._catalog.rows("SELECT id FROM documents WHERE NOT shared")
-            }
-            if unshared:
+            if unshared := sharing.unshared(self._catalog):
                 self._create()
             for chunks, ids, rows in vectors.unindexed(self._catalog, index.BATCH, last):
                 index.upsert(self._collection("vectors"), ids, rows)
@@ -168,7 +174,7 @@ class TeamIndex:
         recipe = {name: self._catalog.get(name) for name in (*RECIPE, "dimensions")}
         recipe["embed_url"] = (url := self._catalog.get("embed_url")) and shown(url)
         metadata = {"format": FORMAT} | {name: v for name, v in recipe.items() if v is not None}
-        for part in ("records", "pages", "vectors"):
+        for part in PARTS:
             self._collections[part] = self._collection(
                 part
             ) or self._client.get_or_create_collection(
@@ -181,12 +187,12 @@ class TeamIndex:
         theirs = {name: records.metadata[name] for name in RECIPE}
         self._catalog.set(team_embed_url=records.metadata.get("embed_url"))
         if any(self._catalog.get(name) != value for name, value in theirs.items()):
-            with self._catalog.transaction() as db:
-                unfit = self._catalog.rows("SELECT id FROM documents")
-                for (document,) in unfit:
+            with self._catalog.transaction():
+                unfit = self._catalog.ids()
+                for document in unfit:
                     self._catalog.drop(document)
-                db.execute("DELETE FROM stale")
-                db.execute("DELETE FROM vectors")
+                self._catalog.settle()
+                vectors.discard(self._catalog)
                 self._catalog.set(**theirs, dimensions=records.metadata.get("dimensions"))
             if unfit:
                 raise StorageError(
@@ -195,28 +201,13 @@ class TeamIndex:
                 )
 
     def _upload(self, document: Document) -> None:
-        catalog = self._catalog
-        pages = catalog.pages(document.id)
-        chunks = catalog.chunks("page", (id_range(document.id)[0] + page.number for page in pages))
-        spans = {
-            number(page): [c[2:] for c in on] for page, on in groupby(chunks, lambda c: c.page)
-        }
+        record, pages = team_rows.written(self._catalog, document)
         for at in range(0, len(pages), PAGE_BATCH):
-            batch = pages[at : at + PAGE_BATCH]
-            texts = {
-                f"{document.key}:{page.number}": {
-                    "page": asdict(page),
-                    "spans": spans.get(page.number, []),
-                }
-                for page in batch
-            }
-            self._put("pages", texts, {"document": document.key})
-        record = asdict(document) | {
-            "bookmarks": catalog.bookmarks(document.id),
-            "ocr": catalog.value("SELECT ocr FROM documents WHERE id = ?", document.id),
-        }
+            batch = enumerate(pages[at : at + PAGE_BATCH], at + 1)
+            rows = {f"{document.key}:{number}": row for number, row in batch}
+            self._put("pages", rows, {"document": document.key})
         self._put("records", {document.key: record}, self._about(document))
-        self._mark_shared(document.id)
+        sharing.mark_shared(self._catalog, document.id)
 
     def _about(self, document: Document) -> dict[str, Any]:
         self._paths[document.key] = document.paths
@@ -238,28 +229,16 @@ class TeamIndex:
             rows += self._collection("pages").get(ids=ids, include=["documents"])["documents"]
         if len(rows) < record["pages"]:  # it is being removed
             return
-        stored = sorted(map(json.loads, rows), key=lambda row: row["page"]["number"])
-        pages = [Page(**row["page"]) for row in stored]
-        spans = [Span(row["page"]["number"], *span) for row in stored for span in row["spans"]]
-        content = Content(pages, *(record[n] for n in ("title", "language", "bookmarks", "unread")))
-        with self._catalog.transaction():
-            document = self._catalog.add(record["sha256"], content, spans, record["ocr"])
-            for path in self._paths[record["key"]]:
-                self._catalog.link(path, document, "")
-            self._mark_shared(document)
-
-    def _mark_shared(self, document: int) -> None:
-        with self._catalog.transaction() as db:
-            db.execute("UPDATE documents SET shared = 1 WHERE id = ?", [document])
-            db.execute("UPDATE chunks SET indexed = 1 WHERE id BETWEEN ? AND ?", id_range(document))
+        content, spans = team_rows.read(record, list(map(json.loads, rows)))
+        catalog, key = self._catalog, record["key"]
+        with catalog.transaction():
+            document = catalog.add(record["sha256"], content, spans, record["ocr"], key)
+            for path in self._paths[key]:
+                catalog.link(path, document, "")
+            sharing.mark_shared(catalog, document)
 
     def _retract(self) -> None:
-        """Delete what was removed here. A replaced document waits until its successor is up."""
-        for (key,) in self._catalog.rows(
-            "SELECT key FROM stale WHERE successor IS NULL "
-            "OR successor NOT IN (SELECT id FROM documents WHERE NOT shared)"
-        ):
-            for collection in filter(None, map(self._collection, ("records", "pages", "vectors"))):
+        for key in sharing.retractable(self._catalog):
+            for collection in filter(None, map(self._collection, PARTS)):
                 collection.delete(where={"document": key})
-            with self._catalog.transaction() as db:
-                db.execute("DELETE FROM stale WHERE key = ?", [key])
+            self._catalog.settle(key)

@@ -20,7 +20,8 @@ _BESIDE = [
 
 
 def _outermost(sheet: Sheet) -> list[int]:
-    order = sorted(range(len(sheet.lines)), key=lambda index: sheet.lines[index].top)
+    prose = (index for index, line in enumerate(sheet.lines) if line.parts)
+    order = sorted(prose, key=lambda index: sheet.lines[index].top)
     return [i for i in dict.fromkeys(order[:-4:-1] + order[:3]) if len(sheet.lines[i].text) < 160]
 
 

@@ -11,9 +11,11 @@ from itertools import groupby
 from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
+from reactcli.document.tables import Box
+from reactcli.document.words import language
 from reactcli.errors import ReadError
-from reactcli.readers.pages import SOFT_HYPHEN, Word
-from reactcli.words import language
+from reactcli.readers.layout.marks import Word
+from reactcli.readers.pages import SOFT_HYPHEN
 
 if TYPE_CHECKING:
     import pypdfium2 as pdfium
@@ -39,11 +41,17 @@ def languages() -> list[str]:
     return [name for name in wanted if name in installed]
 
 
-def render(page: "pdfium.PdfPage", dpi: int, turn: int = 0) -> tuple["Image", float]:
-    """The unrotated page turned clockwise, and its pixels a point."""
+def render(
+    page: "pdfium.PdfPage", dpi: int, turn: int = 0, window: Box | None = None
+) -> tuple["Image", float]:
+    """The unrotated page turned clockwise, or a window on that, and its pixels a point."""
     width, height = page.get_size()
     scale = min(dpi / 72, (MAX_PIXELS / (width * height)) ** 0.5)
-    image: Image = page.render(scale, rotation=(turn - page.get_rotation()) % 360).to_pil()
+    rotation = (turn - page.get_rotation()) % 360
+    width, height = (height, width) if rotation % 180 else (width, height)
+    left, top, right, bottom = window or (0, 0, width, height)
+    crop = left, max(0, height - bottom), max(0, width - right), top
+    image: Image = page.render(scale, rotation, crop).to_pil()
     return image, scale
 
 

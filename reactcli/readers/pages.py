@@ -1,67 +1,70 @@
-"""What a reader yields."""
+"""What a format yields for each page, before anything is known of the other pages."""
 
-import hashlib
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from reactcli.document.blocks import Content, Page
+from reactcli.document.tables import Box, Slot
+
+__all__ = ["SOFT_HYPHEN", "About", "Content", "Grid", "Line", "Page", "Sheet"]
 
 SOFT_HYPHEN = "\u00ad"
 """Stands for a hyphen at a line's end until the whole document shows whether it is a real one."""
 
 
-class Word(NamedTuple):
-    """A word's box, in points from the top left of the page turned so that its text is upright."""
-
-    text: str
-    left: float
-    top: float
-    right: float
-    bottom: float
-    bold: bool = False
+class Grid(NamedTuple):
+    slots: list[Slot]
+    header_rows: int
+    columns: list[tuple[float, float]]
+    """Their left and right edges, by which a table is known again on the next page."""
+    headed: bool
+    """Its first row is set off as a header, and is not just taken for one."""
 
 
 class Line(NamedTuple):
-    """A paragraph, a heading or a table row. `top` is a share of the page's height."""
+    """A paragraph, a heading or a table. `top` is a share of the page's height."""
 
-    text: str
+    parts: list[str]
+    """Its text: several parts where wide gaps divide it, and none for a table."""
     top: float
     size: float
     bold: bool
+    box: Box | None = None
+    grid: Grid | None = None
+
+    @property
+    def text(self) -> str:
+        return " | ".join(self.parts)
 
 
 @dataclass
 class Sheet:
-    """One page as read, before anything is known of the other pages."""
-
     number: int
     label: str
     lines: list[Line]
-    notes: list[str]
-    figures: bool
-    unread: bool
+    notes: list[str] = field(default_factory=list)
+    """Comments, watermarks and other text that is outside the flow."""
+    figures: list[Box] = field(default_factory=list)
+    unread: bool = False
+    """It needs OCR and did not get it."""
+    trouble: str = ""
+    """Why some of it could not be read even so."""
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Sheet":
+        def grid(slots: list[Any], *about: Any) -> Grid:
+            return Grid([Slot.from_json(slot) for slot in slots], *about)
+
+        lines = [
+            Line(parts, top, size, bold, box and tuple(box), table and grid(*table))
+            for parts, top, size, bold, box, table in data["lines"]
+        ]
+        return cls(**data | {"lines": lines, "figures": [tuple(box) for box in data["figures"]]})
 
 
-@dataclass
-class Page:
-    number: int
-    label: str | None
-    text: str
-    body: tuple[int, int]
-    """The span of the text without running headers and footers."""
-    headings: list[tuple[int, int, float]] = field(default_factory=list)
-    """Each heading's span, and its size against the body text's."""
-    figures: bool = False
-
-    @property
-    def version(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
-
-
-@dataclass
-class Content:
-    pages: list[Page]
+class About(NamedTuple):
+    pages: list[Any]
+    """For each page, whatever the format needs to find it again, as JSON."""
     title: str
-    language: str
     bookmarks: list[tuple[int, str, int]]
-    """Level, title and page."""
-    unread: list[int]
-    """Pages that need OCR and did not get it."""
+    warnings: list[str]

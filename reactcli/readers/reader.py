@@ -1,4 +1,4 @@
-"""Reads PDFs in worker processes, so that one that crashes or hangs fails alone.
+"""Reads files in worker processes, so that one that crashes or hangs fails alone.
 
 These are plain subprocesses: multiprocessing would run a user's unguarded script again.
 """
@@ -16,10 +16,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from reactcli.document.tables import Box
 from reactcli.errors import PasswordError, ReadError
 from reactcli.machine import cores
-from reactcli.readers import ocr
-from reactcli.readers.pages import Content, Line, Sheet
+from reactcli.readers import formats, ocr
+from reactcli.readers.pages import About, Content, Sheet
 from reactcli.readers.structure import assemble
 
 MAX_WORKERS = 8
@@ -85,6 +86,12 @@ def _pump(process: subprocess.Popen[bytes], lines: "queue.SimpleQueue[bytes]") -
     lines.put(b"")
 
 
+def _format(path: Path) -> formats.Format:
+    if not (found := formats.of_file(path)):
+        raise ReadError("Not a PDF. Export it to PDF first.")
+    return found
+
+
 class Reader:
     def __init__(self, timeout: float) -> None:
         self._workers = [Worker(timeout) for _ in range(min(cores(), MAX_WORKERS))]
@@ -106,8 +113,11 @@ class Reader:
     ) -> Content:
         for worker in self._workers:
             worker.start()
-        [about] = self._workers[0].request(job="describe", path=str(path), password=password)
-        numbers = list(range(1, about["pages"] + 1))
+        kind = _format(path)
+        file = {"format": kind.name, "path": str(path), "password": password}
+        [described] = self._workers[0].request(job="describe", **file)
+        about = About(**described)
+        numbers = list(enumerate(about.pages, 1))
         on_page(0, len(numbers))
         # The same number of batches for each worker, so that they end together.
         rounds = math.ceil(len(numbers) / len(self._workers) / BATCH)
@@ -118,11 +128,8 @@ class Reader:
         def work(worker: Worker) -> None:
             try:
                 for batch in waiting:
-                    for sheet in worker.request(
-                        job="read", path=str(path), password=password, ocr=mode, pages=batch
-                    ):
-                        sheet["lines"] = [Line(*line) for line in sheet["lines"]]
-                        sheets.append(Sheet(**sheet))
+                    for sheet in worker.request(job="read", ocr=mode, pages=batch, **file):
+                        sheets.append(Sheet.from_json(sheet))
                         on_page(len(sheets), len(numbers))
             finally:
                 batches.clear()
@@ -137,13 +144,14 @@ class Reader:
                 self.__exit__()
                 raise
         sheets.sort(key=lambda sheet: sheet.number)
-        return assemble(sheets, about["title"], about["bookmarks"])
+        return assemble(sheets, about, kind.reader)
 
     def draw(
-        self, path: Path, password: str | None, page: int, quotes: list[str]
+        self, path: Path, password: str | None, page: int, quotes: list[str], boxes: list[Box]
     ) -> tuple[bytes, bool]:
         """A PNG of the page with the quotes marked, and whether all of them were found."""
+        file = {"format": _format(path).name, "path": str(path), "password": password}
         [picture] = self._workers[0].request(
-            job="draw", path=str(path), password=password, page=page, quotes=quotes
+            job="draw", page=page, quotes=quotes, boxes=boxes, **file
         )
         return base64.b64decode(picture["png"]), picture["found"]

@@ -1,41 +1,70 @@
-"""What only the whole document shows: real hyphens, headings, the title and the language."""
+"""Sheets to pages, with what only the whole document shows: hyphens, headings and the title."""
 
 import re
 from collections import Counter
+from dataclasses import replace
 
-from reactcli.passages import CELL
-from reactcli.readers import margins
-from reactcli.readers.pages import SOFT_HYPHEN, Content, Line, Page, Sheet
-from reactcli.words import STOP_WORDS, language
+from reactcli.document.blocks import Block, Content, Kind, Page
+from reactcli.document.captions import captioned
+from reactcli.document.passages import page_ranges
+from reactcli.document.tables import Table
+from reactcli.document.words import STOP_WORDS, language
+from reactcli.readers import continuation, margins
+from reactcli.readers.pages import SOFT_HYPHEN, About, Line, Sheet
 
 _BROKEN = re.compile(rf"(?<![\w-])([\w-]*){SOFT_HYPHEN}(\w*)")
 _NUMBERED = re.compile(r"(제 ?\d+ ?[장절편]|[IVXⅠ-Ⅻ]+\.|(Chapter|Appendix|Note|Item|Part) \w+\b)")
 _FILE_NAME = re.compile(r"\.\w{2,4}$|^(untitled|microsoft|slide|powerpoint)|^\S*\d\S*$", re.I)
 
 
-def assemble(sheets: list[Sheet], title: str, bookmarks: list[tuple[int, str, int]]) -> Content:
+def assemble(sheets: list[Sheet], about: About, reader: str) -> Content:
+    _mend_hyphens(sheets)
+    carried = _join_tables(sheets)
     printed = margins.printed_numbers(sheets)
     running = margins.running_lines(sheets, printed)
     sizes: Counter[float] = Counter()
-    vocabulary: set[str] = set()
     for line in (line for sheet in sheets for line in sheet.lines):
-        sizes[round(line.size, 1)] += len(line.text)
-        vocabulary.update(re.findall(r"[\w-]+", _BROKEN.sub("", line.text).lower()))
+        sizes[round(line.size, 1)] += sum(map(len, _texts(line)))
     body_size = max(sizes, key=sizes.__getitem__, default=1)
     # Many producers label every page with its position, which says nothing of what is printed.
     labelled = any(sheet.label not in ("", str(sheet.number)) for sheet in sheets)
 
-    pages = []
+    pages: list[Page] = []
+    standing = ""
     for sheet in sheets:
         label = printed.get(sheet.number, (sheet.label, 0))[0]
-        sheet.lines = [line._replace(text=_mend(line.text, vocabulary)) for line in sheet.lines]
         label = (sheet.label if labelled else label) or label
-        pages.append(_page(sheet, label or None, running[sheet.number], body_size))
+        page = _page(sheet, label or None, running[sheet.number], body_size)
+        page, standing = captioned(page, standing)
+        pages.append(_carried_on(page, pages[-1]) if sheet.number in carried else page)
     sample = " ".join(page.text[:1000] for page in pages[:: len(pages) // 20 + 1])
-    if len(title) < 4 or _FILE_NAME.search(title):
-        title = _title(sheets)
+    title = (
+        _title(sheets) if len(about.title) < 4 or _FILE_NAME.search(about.title) else about.title
+    )
     unread = [sheet.number for sheet in sheets if sheet.unread]
-    return Content(pages, title[:200], language(sample), bookmarks, unread)
+    warnings = about.warnings + [
+        f"Page {page_ranges([s.number for s in sheets if s.trouble == cause])}: {cause}."
+        for cause in dict.fromkeys(sheet.trouble for sheet in sheets if sheet.trouble)
+    ]
+    return Content(pages, title[:200], language(sample), about.bookmarks, unread, reader, warnings)
+
+
+def _texts(line: Line) -> list[str]:
+    return [slot.text for slot in line.grid.slots] if line.grid else line.parts
+
+
+def _mend_hyphens(sheets: list[Sheet]) -> None:
+    texts = ["\n".join(text for line in sheet.lines for text in _texts(line)) for sheet in sheets]
+    broken = [sheet for sheet, text in zip(sheets, texts, strict=True) if SOFT_HYPHEN in text]
+    tokens = {token for text in texts for token in text.lower().split()} if broken else set()
+    vocabulary = set(re.findall(r"[\w-]+", " ".join(t for t in tokens if SOFT_HYPHEN not in t)))
+    for sheet in broken:
+        for at, line in enumerate(sheet.lines):
+            sheet.lines[at] = line._replace(parts=[_mend(part, vocabulary) for part in line.parts])
+            if line.grid:
+                line.grid.slots[:] = [
+                    s._replace(text=_mend(s.text, vocabulary)) for s in line.grid.slots
+                ]
 
 
 def _mend(text: str, vocabulary: set[str]) -> str:
@@ -44,8 +73,12 @@ def _mend(text: str, vocabulary: set[str]) -> str:
     def mended(match: re.Match[str]) -> str:
         first, second = match[1], match[2]
         closed, kept = first + second, f"{first}-{second}"
+        if not second:  # nothing follows, so it is a minus or a dash
+            return kept
         if closed.lower() in vocabulary and closed.isalpha():
             return closed
+        if second in STOP_WORDS and (first.isupper() or second in ("and", "or")):
+            return f"{first}- {second}"
         both_words = {first.lower(), second.lower()} <= vocabulary and len(first) > 2
         plain = closed.isalpha() and (second.islower() or closed.isupper())
         return kept if kept.lower() in vocabulary or both_words or not plain else closed
@@ -53,39 +86,96 @@ def _mend(text: str, vocabulary: set[str]) -> str:
     return _BROKEN.sub(mended, text) if SOFT_HYPHEN in text else text
 
 
+def _join_tables(sheets: list[Sheet]) -> set[int]:
+    """The pages whose first table carries on. A lone row that is part of no table becomes text."""
+    printed = margins.printed_numbers(sheets)
+    running = margins.running_lines(sheets, printed)
+    carried, joined, before = set(), set(), list[Line]()
+    for sheet in sheets:
+        body = [line for at, line in enumerate(sheet.lines) if at not in running[sheet.number]]
+        last, first = continuation.last_table(before), continuation.first_table(body, before)
+        if last and last.grid and first and first.grid:
+            if grid := continuation.continued(last.grid, first.grid):
+                whole = first._replace(grid=grid)
+                sheet.lines[sheet.lines.index(first)] = body[body.index(first)] = whole
+                carried.add(sheet.number)
+                joined |= {id(last), id(whole)}
+        before = body
+    for sheet in sheets:
+        for at, line in enumerate(sheet.lines):
+            if line.grid and id(line) not in joined and not any(s.row for s in line.grid.slots):
+                sheet.lines[at] = line._replace(parts=_texts(line), grid=None)
+    return carried
+
+
+def _carried_on(page: Page, before: Page) -> Page:
+    earlier = next(block.table for block in reversed(before.blocks) if block.table)
+    blocks = list(page.blocks)
+    at, table = next((at, block.table) for at, block in enumerate(blocks) if block.table)
+    table = replace(
+        table,
+        caption=earlier.caption or table.caption,
+        note=earlier.note or table.note,
+        continues=True,
+    )
+    blocks[at] = blocks[at]._replace(table=table)
+    return replace(page, blocks=blocks)
+
+
 def _page(sheet: Sheet, label: str | None, running: set[int], body_size: float) -> Page:
+    """The one place where a page's text is rendered from its blocks."""
     if len(running) == len(sheet.lines):
         running = set()
+    text, blocks = "", []
+
+    def add(kind: Kind, said: str, line: Line | None = None, table: Table | None = None) -> None:
+        nonlocal text
+        size = round(line.size / body_size, 2) if line and kind is Kind.HEADING else 1
+        blocks.append(Block(kind, len(text), len(text) + len(said), line and line.box, size, table))
+        text += said + "\n"
+
     edges = [sheet.lines[index] for index in sorted(running)]
-    text = "".join(line.text + "\n" for line in edges if line.top < 0.5)
-    start, headings = len(text), []
-    for index, line in enumerate(sheet.lines):
-        if index not in running:
-            if heading := _heading(line, body_size):
-                size = round(line.size / body_size, 2)
-                headings.append((len(text), len(text) + len(heading), size))
-            text += line.text + "\n"
-    text += "".join(note + "\n" for note in sheet.notes)
+    for line in (line for line in edges if line.top < 0.5):
+        add(Kind.PARAGRAPH, line.text, line)
+    start = len(text)
+    for line in (line for index, line in enumerate(sheet.lines) if index not in running):
+        if line.grid:
+            table = Table(tuple(line.grid.slots), line.grid.header_rows)
+            carried = {slot.row for slot in table.slots if not slot.box} if line.box else set()
+            said, starts = table.render(row for row in range(table.height) if row not in carried)
+            slots = (
+                s._replace(start=len(text) + starts[s]) if s in starts else s for s in table.slots
+            )
+            add(Kind.TABLE, said, line, replace(table, slots=tuple(slots)))
+        elif heading := _heading(line, body_size):
+            add(Kind.HEADING, heading[0], line)
+            for rest in heading[1:]:
+                add(Kind.PARAGRAPH, rest, line)
+        else:
+            add(Kind.PARAGRAPH, line.text, line)
+    for note in sheet.notes:
+        add(Kind.PARAGRAPH, note)
     end = max(start, len(text) - 1)
-    text += "".join(line.text + "\n" for line in edges if line.top >= 0.5)
-    return Page(sheet.number, label, text[:-1], (start, end), headings, sheet.figures)
+    blocks += (Block(Kind.FIGURE, end, end, box) for box in sheet.figures)
+    for line in (line for line in edges if line.top >= 0.5):
+        add(Kind.PARAGRAPH, line.text, line)
+    return Page(sheet.number, label, text[:-1], (start, end), blocks)
 
 
-def _heading(line: Line, body_size: float) -> str:
-    """The start of the line, if it is a heading. It may share its line with one other label."""
-    first, *others = line.text.rstrip("| ").split(CELL)
-    others = list(filter(None, others))
-    if others and first and len(first) < 9 and not others[1:]:  # "Item 7. | Discussion"
-        first, others = line.text.rstrip("| "), []
+def _heading(line: Line, body_size: float) -> list[str]:
+    """The line's parts, if the first is a heading. It may share its line with one other label."""
+    first, *others = line.parts
+    if len(others) == 1 and len(first) < 9 and not others[0].isdecimal():  # "Item 7.", "Discussion"
+        first, others = " ".join(line.parts), []
     if others and (others[1:] or len(first.split()) < 3 or re.search(r"\d", others[0])):
-        return ""
-    return first if first and _is_heading(line._replace(text=first), body_size) else ""
+        return []
+    return [first, *others] if _is_heading(line._replace(parts=[first]), body_size) else []
 
 
 def _is_heading(line: Line, body_size: float) -> bool:
     text = line.text
     letters = sum(char.isalpha() for char in text[:130])
-    if len(text) > 120 or letters < max(2, len(text) * 0.4) or text[0] == "|":
+    if len(text) > 120 or letters < max(2, len(text) * 0.4):
         return False
     if text[0].islower() or text[0] in "(•" or text[-1] in ",;:" or " …" in text:
         return False

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from typing import Any
 
 from reactcli.errors import PasswordError, ReadError
-from reactcli.readers import pdf
+from reactcli.readers import formats
 
 MAX_MEMORY = 2 * 1024**3
 
@@ -20,21 +20,20 @@ def send(message: dict[str, Any]) -> None:
 
 
 def serve(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    with closing(pdf.open_pdf(request["path"], request["password"])) as document:
+    opener = formats.known()[request["format"]].open
+    with closing(opener(request["path"], request["password"])) as source:
         if request["job"] == "describe":
-            yield pdf.describe(document)
+            yield source.describe()._asdict()
         elif request["job"] == "draw":
-            from reactcli.readers.picture import draw
-
             send({"slow": True})
-            image, found = draw(document[request["page"] - 1], request["quotes"])
+            address = source.describe().pages[request["page"] - 1]
+            image, found = source.draw(address, request["quotes"], request["boxes"])
             yield {"png": base64.b64encode(image).decode(), "found": found}
         else:
-            for number in request["pages"]:
-                sheet = pdf.read_sheet(
-                    document, number, request["ocr"], lambda: send({"slow": True})
+            for number, address in request["pages"]:
+                yield vars(
+                    source.read(number, address, request["ocr"], lambda: send({"slow": True}))
                 )
-                yield vars(sheet)
 
 
 def main() -> None:
@@ -54,7 +53,7 @@ def main() -> None:
         except OSError as error:
             send({"error": f"{error.strerror}. Check the file and its permissions."})
         except Exception as error:
-            send({"error": f"The PDF is damaged ({error!r}). Print it to a new PDF."})
+            send({"error": f"The file is damaged ({error!r}). Print it to a new PDF."})
 
 
 if __name__ == "__main__":

@@ -1,13 +1,11 @@
 """Hits cut down to the sentences that matter, for a model that reads 25 tokens a second."""
 
-from dataclasses import replace
-
-from reactcli.passages import CELL, Passage, sentences
+from reactcli.document.passages import Passage
+from reactcli.document.sentences import Span
+from reactcli.document.words import contains, stems
 from reactcli.retrieval.hybrid import Rerank
 from reactcli.retrieval.query import focus
 from reactcli.retrieval.retriever import Hit
-from reactcli.retrieval.widen import table_header
-from reactcli.words import contains, stems
 
 MAX_SENTENCES = 20
 FIRST, LATER, TOTAL = 560, 330, 1000
@@ -18,15 +16,13 @@ UNSCORED = -12.0
 OPENING = 5.0
 """A named section grows towards its opening, which says what its subject is."""
 
-Span = tuple[int, int]
-
 
 def condense(query: str, hits: list[Hit], most: int, rerank: Rerank) -> tuple[list[Passage], float]:
     """The passages to read, and the cross-encoder's logit for the best sentence."""
     asked = focus(query)
     wanted = stems(asked)
     passages = [hit.surroundings for hit in hits]
-    pieces = [(p, span) for p in passages for span in sentences(p.text) if not _is_title(p, span)]
+    pieces = [(p, span) for p in passages for span in p.pieces if not _is_title(p, span)]
     pieces.sort(key=lambda piece: -len(wanted & stems(piece[0].text[slice(*piece[1])])))
     pieces = pieces[:MAX_SENTENCES]
     logits = rerank(asked, [f"{p.section}\n{p.text[slice(*span)]}" for p, span in pieces])
@@ -65,10 +61,10 @@ def _is_named(passage: Passage, *texts: str) -> bool:
 
 def _cut(passage: Passage, scores: dict[Span, float], room: int, opening: bool = False) -> Passage:
     """The best sentence or row, grown towards its better neighbours while there is room."""
-    spans = [span for span in sentences(passage.text) if not _is_title(passage, span)]
+    spans = [span for span in passage.pieces if not _is_title(passage, span)]
     best = max(scores, key=scores.__getitem__)
     line = passage.text.count("\n", 0, best[0])
-    if CELL not in passage.text and best[1] - best[0] > 60:  # prose keeps to its paragraph
+    if not passage.has_table and best[1] - best[0] > 60:  # prose keeps to its paragraph
         spans = [span for span in spans if passage.text.count("\n", 0, span[0]) == line]
     first = last = spans.index(best)
     while True:
@@ -80,7 +76,4 @@ def _cut(passage: Passage, scores: dict[Span, float], room: int, opening: bool =
         if not worth:
             break
         first, last = max(worth, key=worth.__getitem__)
-    start, end = spans[first][0], spans[last][1]
-    in_table = CELL in passage.text[start:end]
-    header = passage.header or table_header(passage.text, start) if in_table else ""
-    return replace(passage, text=passage.text[start:end], header=header)
+    return passage.cut(spans[first][0], spans[last][1])

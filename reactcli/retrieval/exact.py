@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from reactcli.document.blocks import Page
+from reactcli.document.words import keywords, occurrences, terms
 from reactcli.library.catalog import Catalog
+from reactcli.library.catalog.keywords import Keywords
+from reactcli.library.catalog.schema import SHIFT
 from reactcli.library.documents import Document
-from reactcli.library.schema import SHIFT
-from reactcli.readers.pages import Page
-from reactcli.retrieval.keyword import Keywords
-from reactcli.words import keywords, occurrences, terms
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+from reactcli.document.words import keywords, terms
 from reactcli.library.catalog import Catalog
+from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.documents import Document
-from reactcli.retrieval.keyword import Keywords
-from reactcli.words import keywords, terms
 
 DEPTH = 60
 """Rows that each signal ranks."""

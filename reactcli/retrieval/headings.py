@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from reactcli.document.blocks import Page
+from reactcli.document.words import contains, keywords, stems
 from reactcli.library.catalog import Catalog
-from reactcli.readers.pages import Page
-from reactcli.retrieval.keyword import Keywords
-from reactcli.words import contains, keywords, stems
+from reactcli.library.catalog.keywords import Keywords
 
 PAGES = 40
 _ASIDE = re.compile(r"\(.*?\)|^(item|note|part|chapter|section|appendix)? ?[\dIVX]+[A-Z]?\b", re.I)

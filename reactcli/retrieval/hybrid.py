@@ -7,16 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
+from reactcli.document.words import stems
 from reactcli.library.catalog import Catalog, Chunk
+from reactcli.library.catalog.keywords import FEW_DOCUMENTS, Keywords
+from reactcli.library.catalog.schema import SHIFT
 from reactcli.library.documents import Document
-from reactcli.library.schema import SHIFT
-from reactcli.passages import CELL
 from reactcli.retrieval import headings, landmarks, widen
 from reactcli.retrieval.fusion import Nearest, Votes, vote
-from reactcli.retrieval.keyword import FEW_DOCUMENTS, Keywords
 from reactcli.retrieval.naming import named_documents, without_names
 from reactcli.retrieval.query import focus, subject
-from reactcli.words import stems
 
 PAGES, OTHER_CHUNKS = 14, 6
 """What the cross-encoder reads: each good page's best chunk, and the best other chunks."""
@@ -167,12 +166,13 @@ class Ranking:
         """A second round: the best passage may name the section that holds the rest."""
         best = candidates[0].chunk
         page = self._page(best.page)
-        text = page.text[slice(*widen.widen(page, best.start, best.end))]
+        start, end = widen.lines(page, best.start, best.end)
+        if any(block.table and block.start < end and start < block.end for block in page.blocks):
+            return
+        text = page.text[slice(*widen.widen(page, best.start, best.end, 0))]
         links = [
             heading
-            for heading in (
-                [] if CELL in text else headings.referred_to(self._catalog, index, text)
-            )
+            for heading in headings.referred_to(self._catalog, index, text)
             if heading.text not in best.section and heading.page >> SHIFT == best.page >> SHIFT
         ]
         links.sort(key=lambda heading: -self._votes.pages[heading.page])

@@ -6,14 +6,14 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
+from reactcli.document.blocks import Page
+from reactcli.document.tables import is_amount
+from reactcli.document.words import keywords, stems
 from reactcli.library.catalog import Catalog
+from reactcli.library.catalog.keywords import Keywords
+from reactcli.library.catalog.schema import SHIFT
 from reactcli.library.documents import Document
-from reactcli.library.schema import SHIFT
-from reactcli.passages import CELL
-from reactcli.readers.pages import Page
 from reactcli.retrieval.headings import bare
-from reactcli.retrieval.keyword import Keywords
-from reactcli.words import keywords, stems
 
 MIN_MENTIONS = 3
 MAX_TABLES = 5
@@ -50,12 +50,12 @@ def key_tables(catalog: Catalog, document: Document) -> list[KeyTable]:
     runs: list[list[KeyTable]] = []
     for page in pages:
         page_id, tables = (document.id << SHIFT) + page.number, []
-        for line in re.finditer(r"(?m)^[^\n|]+", page.text[: _first_amount(page)]):
-            title = bare(line[0].strip())
+        for start, line in _lines_over_amounts(page):
+            title = bare(line)
             named = len(keywords(title)) > 1 and not stems(title) & own and title[0].isupper()
-            if named and len(title) < 80 and openings[line[0]] <= 3 and not re.search(r"\d", title):
+            if named and len(title) < 80 and openings[line] <= 3 and not re.search(r"\d", title):
                 mentions = index.phrase_count("page_words", title)
-                tables.append(KeyTable(mentions, page_id, line.start(), title))
+                tables.append(KeyTable(mentions, page_id, start, title))
         # Of the lines above a table, its title is the long one that is cited.
         table = max(
             tables, key=lambda t: (len(keywords(t.title)) > 2 and t.mentions > 1, t), default=None
@@ -74,13 +74,20 @@ def key_tables(catalog: Catalog, document: Document) -> list[KeyTable]:
     return sorted(best, reverse=True)[:MAX_TABLES] if cited else []
 
 
-def _first_amount(page: Page) -> int:
-    """Where the amounts begin, on a page that is one table of them. Otherwise 0."""
-    if page.text.count("|") < 16 or "|" not in page.text[:900]:
-        return 0
-    rows = list(re.finditer(r"(?m)^[^\n|]*\|[^\n|a-z]*\d[^\n|a-z]*\|[^\n]*\d", page.text))
-    prose = sum(
-        len(line) for line in page.text.splitlines() if CELL not in line and len(line) > 200
-    )
-    is_table = len(rows) >= 8 and prose < 0.25 * len(page.text) and rows[0].start() < 600
-    return rows[0].start() if is_table else 0
+def _lines_over_amounts(page: Page) -> list[tuple[int, str]]:
+    """On a page that is one table of amounts: what stands above the first, and where."""
+    rows = [
+        line
+        for block in page.blocks
+        for line in (block.table.lines if block.table else ())
+        if sum(is_amount(slot.text) for slot in line[1:]) >= 2
+    ]
+    prose = [block for block in page.blocks if not block.table]
+    long = sum(block.end - block.start for block in prose if block.end - block.start > 200)
+    first = rows[0][-1].start or 0 if rows else 0
+    if len(rows) < 8 or long >= 0.25 * len(page.text) or first > 700:
+        return []
+    lines = [(block.start, page.text[block.start : block.end]) for block in prose]
+    for table in (block.table for block in page.blocks if block.table):
+        lines += ((s.start, s.text) for s in table.slots if s.start is not None and not s.column)
+    return [(start, text) for start, text in lines if start + len(text) < (rows[0][0].start or 0)]

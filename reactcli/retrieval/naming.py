@@ -7,10 +7,10 @@ from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 
+from reactcli.document.words import keywords, stems
 from reactcli.library.catalog import Catalog
+from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.documents import Document
-from reactcli.retrieval.keyword import Keywords
-from reactcli.words import keywords, stems
 
 
 @lru_cache(maxsize=20_000)

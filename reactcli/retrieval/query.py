@@ -2,7 +2,7 @@
 
 import re
 
-from reactcli.passages import sentences
+from reactcli.document.sentences import sentences
 
 # Sentences about the answer or the answerer, and not about the subject.
 _INSTRUCTION = re.compile(

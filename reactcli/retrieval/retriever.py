@@ -10,17 +10,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from reactcli.document.blocks import Page
+from reactcli.document.passages import Passage
+from reactcli.document.words import language
 from reactcli.errors import ModelError, UsageError
 from reactcli.library.catalog import Chunk
+from reactcli.library.catalog.schema import SHIFT
+from reactcli.library.catalog.vectors import check_dimensions, index_id
 from reactcli.library.documents import Document
-from reactcli.library.schema import SHIFT
 from reactcli.library.store import Store
-from reactcli.library.vectors import check_dimensions, index_id
-from reactcli.passages import Passage
 from reactcli.retrieval import exact, mmr, widen
 from reactcli.retrieval.fusion import SIGNALS, Scope
 from reactcli.retrieval.hybrid import Candidate, Ranking
-from reactcli.words import language
 
 if TYPE_CHECKING:
     from reactcli.models.embedders import Vectors
@@ -52,6 +53,8 @@ class Hit:
     """The cross-encoder's logit, where it ran."""
     also: tuple[Passage, ...] = ()
     """Other passages of the page that read about as well."""
+    overleaf: tuple[Passage, ...] = ()
+    """The rest of its table or list, on the page before or after."""
 
 
 def reranker() -> "Reranker | None":
@@ -76,7 +79,13 @@ class Retriever:
         self._embed = lru_cache(8)(self._embed_query)
 
     def search(
-        self, query: str, documents: list[Document], k: int, mode: str, mmr_lambda: float | None
+        self,
+        query: str,
+        documents: list[Document],
+        k: int,
+        mode: str,
+        mmr_lambda: float | None,
+        room: int = widen.ROOM,
     ) -> list[Hit]:
         if mode not in MODES:
             raise UsageError(f"There is no mode {mode!r}. Use one of {', '.join(MODES)}.")
@@ -87,7 +96,7 @@ class Retriever:
         rerank = model.score if model else None
         # One snapshot, so that another process's update cannot take a page away midway.
         with self._catalog.snapshot():
-            present = {row[0] for row in self._catalog.rows("SELECT id FROM documents")}
+            present = set(self._catalog.ids())
             by_id = {document.id: document for document in documents if document.id in present}
             documents, everything = list(by_id.values()), len(by_id) == len(present)
             if not documents:
@@ -104,7 +113,7 @@ class Retriever:
                 candidates = ranking.run(query, documents, everything)
             picked = self._diversify(candidates, by_id, k, mode, mmr_lambda)
             rest = [candidate for candidate in candidates if candidate not in picked]
-            return [self._hit(by_id[c.chunk.page >> SHIFT], c, rest) for c in picked]
+            return [self._hit(by_id[c.chunk.page >> SHIFT], c, rest, room) for c in picked]
 
     def _vectors_help(self, query: str, documents: list[Document]) -> bool:
         """The default embedder knows no Korean, and its guesses would push good pages down."""
@@ -157,9 +166,11 @@ class Retriever:
         order = mmr.pick(relevance, vectors, k, MMR_LAMBDA if weight is None else weight)
         return [candidates[index] for index in order]
 
-    def _hit(self, document: Document, candidate: Candidate, rest: list[Candidate]) -> Hit:
+    def _hit(
+        self, document: Document, candidate: Candidate, rest: list[Candidate], room: int
+    ) -> Hit:
         chunk, page = candidate.chunk, self._catalog.page(candidate.chunk.page)
-        span = widen.widen(page, chunk.start, chunk.end)
+        span = widen.widen(page, chunk.start, chunk.end, room)
         wide = widen.passage(document, page, *span, chunk.section)
         around = widen.passage(document, page, *widen.surroundings(page, *span), chunk.section)
         floor = max((candidate.confidence or 0) - 2, 0)
@@ -167,13 +178,21 @@ class Retriever:
             c.chunk for c in rest if c.chunk.page == chunk.page and (c.confidence or 0) > floor
         ]
         also = tuple(
-            widen.passage(document, page, *widen.widen(page, c.start, c.end), c.section)
+            widen.passage(document, page, *widen.widen(page, c.start, c.end, room), c.section)
             for c in rivals
             if not span[0] <= (c.start + c.end) / 2 <= span[1]
         )
+
+        def turn(number: int) -> Page | None:
+            return next(iter(self._catalog.pages(document.id, number, number)), None)
+
+        overleaf = tuple(
+            widen.passage(document, other, *part, chunk.section)
+            for other, part in widen.overleaf(page, span, turn, room)
+        )
         where = document.name, page.number, page.label
         text, score = page.text[chunk.start : chunk.end], round(candidate.score, 4)
-        return Hit(*where, text, score, wide, around, candidate.confidence, also)
+        return Hit(*where, text, score, wide, around, candidate.confidence, also, overleaf)
 
     def _exact(self, query: str, documents: list[Document], k: int) -> list[Hit]:
         def hits() -> Iterator[Hit]:

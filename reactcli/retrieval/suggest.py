@@ -2,12 +2,12 @@
 
 import difflib
 
+from reactcli.document.passages import Passage
+from reactcli.document.words import keywords, stems
 from reactcli.library.catalog import Catalog
+from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.documents import Document
-from reactcli.passages import Passage
-from reactcli.retrieval.keyword import Keywords
 from reactcli.retrieval.query import focus
-from reactcli.words import keywords, stems
 
 SURE, DOUBTFUL = -2.5, -4.0
 """Cross-encoder logits. Below the first, the passages must share the query's words instead."""

@@ -1,97 +1,107 @@
-"""Match small, read large: a chunk becomes whole sentences or rows, and a short table whole."""
+"""Match small, read large: a chunk becomes whole sentences, and takes in what it introduces."""
 
-import re
+from collections.abc import Callable
+from itertools import takewhile
 
+from reactcli.document.blocks import ITEM, Block, Kind, Page
+from reactcli.document.captions import caption_start
+from reactcli.document.passages import Passage
+from reactcli.document.sentences import Span
 from reactcli.library.documents import Document
-from reactcli.passages import CELL, Passage, sentences
-from reactcli.readers.pages import Page
 
 MAX_SENTENCE = 700
 """A chunk is widened by at most so many characters a side, since some text has no full stop."""
-SHORT_TABLE = 2400
-LABEL = 110
-"""A line this short between a table's rows is a label of the table."""
-_AMOUNT = re.compile(r"\| [^|a-zA-Z가-힣]*(?<![\d,.])(?!(19|20)\d\d\b)\d[^|a-zA-Z가-힣]*(\||$)")
+ROOM = 6000
+"""Characters. A table or list of up to this size is read whole: enough for a statement."""
+HEADED = 200
+"""A heading brings at least so many characters of what it heads."""
 
 
 def passage(document: Document, page: Page, start: int, end: int, section: str = "") -> Passage:
     """Exactly this span of the page, with the header of a table that it starts in."""
-    table = table_around(page.text, end - 1, end)
-    return Passage(
-        document.name,
-        page.number,
-        page.label,
-        page.text[start:end],
-        section,
-        table_header(page.text, start),
-        document.path,
-        page.version,
-        bool(table and table[1] > end),
-    )
+    where = document.name, page.number, page.label
+    whole = Passage(*where, page.text, section, "", document.path, page.version, False, page.blocks)
+    return whole.cut(start, end)
 
 
-def lines(page: Page, start: int, end: int) -> tuple[int, int]:
+def lines(page: Page, start: int, end: int) -> Span:
     """The span of the whole sentences and rows that a span touches."""
-    touched = [(a, b) for a, b in sentences(page.text) if a < end and b > start] or [(start, end)]
+    touched = [(a, b) for a, b in page.pieces if a < end and b > start] or [(start, end)]
     return max(touched[0][0], start - MAX_SENTENCE), min(touched[-1][1], end + MAX_SENTENCE)
 
 
-def widen(page: Page, start: int, end: int) -> tuple[int, int]:
-    """As `lines`, with the rest of a short table, and with the text under a closing heading."""
-    text = page.text
-    if (table := table_around(text, start, end)) and table[1] - table[0] <= SHORT_TABLE:
-        start, end = min(start, table[0]), max(end, table[1])
-    spans = sentences(text)
-    touched = [index for index, (a, b) in enumerate(spans) if a < end and b > start] or [0]
-    first, last = touched[0], touched[-1]
-    if any(spans[last][1] == heading[1] for heading in page.headings):  # with what it heads
-        while last + 1 < len(spans) and spans[last][1] < end + 200:
-            last += 1
-        if table := table_around(text, end, spans[last][1]):
-            rows = [b for _, b in spans[last:] if b <= min(table[1], end + SHORT_TABLE)]
-            return spans[first][0], max(rows, default=spans[last][1])
-    elif first < last and spans[first][0] < start and spans[first][1] - start <= 30:
-        first += 1  # only the overlap with the chunk before
-    return max(spans[first][0], start - MAX_SENTENCE), min(spans[last][1], end + MAX_SENTENCE)
+def widen(page: Page, start: int, end: int, room: int = ROOM) -> Span:
+    """As `lines`, with the table or list that it is in or leads into, and what a heading heads."""
+    touched = [(a, b) for a, b in page.pieces if a < end and b > start]
+    if touched[1:] and touched[0][0] < start and touched[0][1] - start <= 30:
+        start = touched[1][0]  # only the overlap with the chunk before
+    start, end = lines(page, start, end)
+    if any(block.kind is Kind.HEADING and block.end == end for block in page.flow):
+        end = lines(page, start, min(end + HEADED, page.body[1]))[1]
+    wider = start, end
+    for first, last in _wholes(page):
+        if first < end and start < last and last - first <= room:
+            wider = min(wider[0], first), max(wider[1], last)
+        elif start <= first < end:  # it starts here and is too long, so its first part is read
+            stops = [stop for _, stop in page.pieces if first < stop <= first + room]
+            wider = wider[0], max([wider[1], *stops])
+    return wider
 
 
-def surroundings(page: Page, start: int, end: int) -> tuple[int, int]:
+def _wholes(page: Page) -> list[Span]:
+    """Each table with its caption, and each list with the sentence that leads into it."""
+    found = [(caption_start(page, block), block.end) for block in page.flow if block.table]
+    for at, block in enumerate(page.flow):
+        if _leads_in(page, block):
+            following = page.flow[at + 1 :]
+            listed = _items(page, following) or following[:1]
+            if listed and listed[-1].kind is Kind.PARAGRAPH:
+                found.append((lines(page, block.end - 1, block.end)[0], listed[-1].end))
+    return found
+
+
+def _leads_in(page: Page, block: Block) -> bool:
+    return not block.table and page.text.endswith((":", "："), 0, block.end)
+
+
+def _items(page: Page, blocks: list[Block]) -> list[Block]:
+    """Those from the first on that are a list's: marked, or set in from the margin as the first is."""
+    margin = min((block.box[0] for block in page.flow if block.box), default=0)
+
+    def is_item(block: Block) -> bool:
+        indented = block.box and block.box[0] > margin + 8
+        return block.kind is Kind.PARAGRAPH and bool(indented or ITEM.match(page.text, block.start))
+
+    return list(takewhile(is_item, blocks))
+
+
+def surroundings(page: Page, start: int, end: int) -> Span:
     """A span with a sentence or two more on each side, within its paragraph."""
     opens, closes = page.text.rfind("\n", 0, start) + 1, f"{page.text}\n".index("\n", end)
     return lines(page, max(opens, start - 120), min(closes, end + 120))
 
 
-def table_around(text: str, start: int, end: int) -> tuple[int, int] | None:
-    """The span of the table that has a row in the given span, with the captions above it."""
-    spans = [match.span() for match in re.finditer(r"[^\n]+", text)]
-    rows = [index for index, (a, b) in enumerate(spans) if CELL.rstrip() in text[a:b]]
-    inside = [row for row in rows if spans[row][0] < end and spans[row][1] > start]
-    if not inside:
-        return None
-
-    def labels(between: range) -> bool:
-        return len(between) <= 3 and all(spans[i][1] - spans[i][0] < LABEL for i in between)
-
-    first, last = inside[0], inside[-1]
-    for row in reversed(rows[: rows.index(first)]):
-        first = row if labels(range(row + 1, first)) else first
-    for row in rows[rows.index(last) + 1 :]:
-        last = row if labels(range(last + 1, row)) else last
-    top = first
-    while top and first - top < 3 and spans[top - 1][1] - spans[top - 1][0] < LABEL:
-        top -= 1
-    if top == first and top and text[spans[top - 1][1] - 1] == ":":  # the sentence that leads in
-        return next(a for a, b in sentences(text) if b == spans[top - 1][1]), spans[last][1]
-    return spans[top][0], spans[last][1]
+def overleaf(
+    page: Page, span: Span, turn: Callable[[int], Page | None], room: int
+) -> list[tuple[Page, Span]]:
+    """The rest of a table or list that a page break cuts. `turn` gives a page by its number."""
+    found = []
+    tables = [block for block in page.flow if block.table]
+    read = [block for block in tables if block.start < span[1] and span[0] < block.end]
+    if read and _carries_on(read[0]) and (before := turn(page.number - 1)):
+        opening = [block for block in before.flow if block.table][-1:]
+        found += [(before, (caption_start(before, block), block.end)) for block in opening]
+    ends_page = page.body[1] - span[1] < 10
+    if (ends_page or (read and read[-1] is tables[-1])) and (after := turn(page.number + 1)):
+        last, rest = page.flow[-1], [block for block in after.flow if _carries_on(block)]
+        if not read and ends_page and (_leads_in(page, last) or last.kind is Kind.HEADING):
+            rest = _items(after, after.flow) or after.flow[:1]
+        elif not read:
+            rest = _items(after, after.flow) if ITEM.match(page.text, last.start) else []
+        found += [(after, (rest[0].start, rest[-1].end))] if rest else []
+    size = span[1] - span[0] + sum(end - start for _, (start, end) in found)
+    return found if size <= room else []
 
 
-def table_header(text: str, offset: int) -> str:
-    """Of a table that holds the offset: its lines down to the first row of amounts."""
-    table = table_around(text, offset, offset + 1)
-    above = text[table[0] : offset] if table else ""
-    kept: list[str] = []
-    for line in above.splitlines()[:8]:
-        if _AMOUNT.search(line) or (kept and CELL in kept[-1] and not line.startswith("|")):
-            break
-        kept.append(line)
-    return "\n".join(kept)[:600]
+def _carries_on(block: Block) -> bool:
+    return bool(block.table and block.table.continues)

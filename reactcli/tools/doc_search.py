@@ -1,13 +1,18 @@
 """doc_search: the best passages for a query, and advice when they are poor."""
 
+from collections.abc import Callable
+
 from pydantic import Field
 
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
+from reactcli.document.words import language
 from reactcli.retrieval import brief, suggest
 from reactcli.retrieval.retriever import Retriever, reranker
 from reactcli.tools.base import Input, Shelf, built_in, numbered
-from reactcli.words import language
+
+MIN_ROOM, MAX_ROOM = 2400, 12_000
+"""Characters for one table or list. Between these, it gets about an eighth of the context."""
 
 
 class Search(Input):
@@ -15,10 +20,17 @@ class Search(Input):
     document: str | None = None
 
 
-def doc_search(shelf: Shelf, retriever: Retriever, k: int | None, guided: bool) -> Tool:
+def doc_search(
+    shelf: Shelf,
+    retriever: Retriever,
+    k: int | None,
+    guided: bool,
+    context: Callable[[], int] = lambda: 16_000,
+) -> Tool:
     def run(given: Search, task: Task) -> Result:
         documents, catalog = shelf.documents(given.document), shelf.store.catalog
-        hits = retriever.search(given.query, documents, k or 5, "hybrid", None)
+        room = min(MAX_ROOM, max(MIN_ROOM, context() * 3 // 8))
+        hits = retriever.search(given.query, documents, k or 5, "hybrid", None, room)
         passages = [hit.passage for hit in hits]
         scores = [hit.confidence for hit in hits if hit.confidence is not None]
         if guided and scores and (model := reranker()):
@@ -28,6 +40,8 @@ def doc_search(shelf: Shelf, retriever: Retriever, k: int | None, guided: bool) 
             passages = passages[: k or 3]
         elif not k:  # results go to different pages, which must not hide the best page's other half
             passages += [passage for hit in hits[:2] for passage in hit.also[:1]]
+        if not guided:
+            passages += [passage for hit in hits[:3] for passage in hit.overleaf]
         absent = suggest.absent(catalog, documents, given.query)
         weak = suggest.is_weak(given.query, passages, max(scores, default=None), absent)
         ids, shown = numbered(task, passages)

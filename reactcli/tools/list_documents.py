@@ -1,12 +1,9 @@
 """list_documents: what the library holds, or one document's outline."""
 
-from collections import Counter
-
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.library.catalog import Catalog
-from reactcli.library.documents import Document
+from reactcli.library.outline import outline
 from reactcli.tools.base import Input, Shelf, built_in
 
 MAX_ENTRIES = 150
@@ -14,23 +11,6 @@ MAX_ENTRIES = 150
 
 class Which(Input):
     document: str | None = None
-
-
-def outline(catalog: Catalog, document: Document) -> list[tuple[int, str, int]]:
-    """Level, heading and page: the bookmarks, or else the most prominent headings of the text."""
-    marks = catalog.bookmarks(document.id)
-    if len({page for _, _, page in marks}) >= min(4, document.pages):
-        ranked = sorted(marks, key=lambda mark: mark[0])
-    else:
-        found = [
-            (page.text[start:end], page.number, size, start - page.body[0] < 150)
-            for page in catalog.pages(document.id)
-            for start, end, size in page.headings[:8]
-        ]
-        uses = Counter(heading for heading, *_ in found)
-        found.sort(key=lambda h: -(round(h[2], 1) + 0.15 * h[3] + 0.1 * h[0].isupper()))
-        ranked = [(0, heading, page) for heading, page, *_ in found if uses[heading] <= 3]
-    return sorted(ranked[:MAX_ENTRIES], key=lambda entry: entry[2])
 
 
 def list_documents(shelf: Shelf) -> Tool:
@@ -43,7 +23,8 @@ def list_documents(shelf: Shelf) -> Tool:
         if not given.document or documents[1:]:
             return Result(shelf.prompts("observations.documents", documents=rows))
         entries = [
-            (n, defuse(text), p) for n, text, p in outline(shelf.store.catalog, documents[0])
+            (n, defuse(text), p)
+            for n, text, p in outline(shelf.store.catalog, documents[0], MAX_ENTRIES)
         ]
         task.evidence.pages.update(str(page) for *_, page in entries)
         task.evidence.remarks += (text for _, text, _ in entries)

@@ -7,7 +7,7 @@ from pydantic import Field
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.passages import Passage
+from reactcli.document.passages import Passage
 from reactcli.retrieval import exact, suggest, widen
 from reactcli.tools.base import Input, Shelf, built_in, numbered
 

@@ -11,9 +11,9 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
+from reactcli.document.words import plain
 from reactcli.errors import UsageError
 from reactcli.models.chat import untraced
-from reactcli.words import plain
 
 
 def adapt(tool: BaseTool) -> Tool:

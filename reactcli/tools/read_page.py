@@ -2,9 +2,9 @@
 
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
+from reactcli.document.passages import page_ranges
 from reactcli.errors import UsageError
 from reactcli.library.paging import choose_pages
-from reactcli.passages import page_ranges
 from reactcli.retrieval.widen import passage
 from reactcli.tools.base import Input, Shelf, built_in, numbered
 
@@ -22,9 +22,7 @@ def read_page(shelf: Shelf) -> Tool:
         document = shelf.one(given.document)
         if given.page is None and given.label is None:
             raise UsageError("Give `page` or `label`.")
-        parts = [None] if given.page is None else str(given.page).split(",")[:MAX_PAGES]
-        chosen = (choose_pages(shelf.store.catalog, document, part, given.label) for part in parts)
-        pages = [page for some in chosen for page in some][:MAX_PAGES]
+        pages = choose_pages(shelf.store.catalog, document, given.page, given.label)[:MAX_PAGES]
         written = [page for page in pages if page.text]
         ids, shown = numbered(task, [passage(document, p, 0, len(p.text)) for p in written])
         text = shelf.prompts(

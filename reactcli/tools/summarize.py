@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from langchain_core.messages import HumanMessage
 
@@ -12,12 +12,13 @@ from reactcli.agent.parser import without_thinking
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
 from reactcli.agent.transcript import shorten
+from reactcli.document.blocks import Page
+from reactcli.document.passages import Passage
+from reactcli.document.sentences import sentences
 from reactcli.errors import ModelError, ReactError, TooLargeError
 from reactcli.library.documents import Document
 from reactcli.library.paging import choose_pages
 from reactcli.models.chat import MIN_CONTEXT, ChatModel, Reply, Request, estimate_tokens
-from reactcli.passages import Passage, sentences
-from reactcli.readers.pages import Page
 from reactcli.retrieval.widen import passage
 from reactcli.tools.base import Input, Shelf, built_in, numbered
 
@@ -63,7 +64,7 @@ class Summarizer:
         prompts, small = self.shelf.prompts, self.model.english_only
         room = self.model.context * 5 // 8 - estimate_tokens(about or "")
         texts = [
-            defuse(piece.text) if small else evidence.show(number)
+            defuse(piece.read) if small else evidence.show(number)
             for number, piece in enumerate(evidence.passages, 1)
         ]
         values: dict[str, object] = {
@@ -90,24 +91,19 @@ class Summarizer:
         catalog = self.shelf.store.catalog
         server = "" if self.model.in_process else self.model.server
         key = hashlib.sha256(f"{self.model.name}\n{server}\n{prompt}".encode()).hexdigest()
-        sql = "SELECT text FROM summaries WHERE document = ? AND request = ?"
-        if known := catalog.value(sql, document.id, key):
-            return str(known)
+        if known := catalog.summary(document.id, key):
+            return known
         reply = self.call(task, Request([HumanMessage(prompt)], max_tokens=300))
         text = without_thinking(reply.text).strip().removeprefix("Final Answer:").strip()
         if not text:
             raise ModelError(f"{self.model.name} gave an empty summary. Run the command again.")
-        with catalog.transaction() as db:
-            db.execute(
-                "REPLACE INTO summaries SELECT id, ?, ? FROM documents WHERE id = ?",
-                [key, text, document.id],
-            )
+        catalog.keep_summary(document.id, key, text)
         return text
 
 
 def _pieces(document: Document, page: Page) -> Iterator[Passage]:
     start, end = page.body
-    stops = [stop for _, stop in sentences(page.text[:end])]
+    stops = [stop for _, stop in page.pieces if stop <= end]
     while page.text[start:end].strip():
         stop = max(
             (s for s in stops if start < s <= start + PIECE), default=min(end, start + PIECE)
@@ -138,12 +134,17 @@ def _cited(summary: str, evidence: Evidence) -> str:
     return summary
 
 
+def _only(whole: Passage, quote: str) -> Passage:
+    start = whole.text.index(quote)
+    return whole.cut(start, start + len(quote))
+
+
 def summarize(summarizer: Summarizer) -> Tool:
     def run(given: Subject, task: Task) -> Result:
         document = summarizer.shelf.one(given.document)
         text, own = summarizer.summarize(task, document, given.about)
         quoted = {
-            c.id: replace(own.passages[c.id - 1], text=c.quote)
+            c.id: _only(own.passages[c.id - 1], c.quote)
             for c in check(text, "", own, attribute=False).citations
         }
         ids, shown = numbered(task, list(quoted.values()))

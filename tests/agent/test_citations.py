@@ -4,7 +4,7 @@ import pytest
 
 from reactcli.agent.citations import check
 from reactcli.agent.evidence import Evidence
-from reactcli.passages import Passage
+from reactcli.document.passages import Passage
 from tests.server import act, final
 
 TABLE = (

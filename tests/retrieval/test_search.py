@@ -127,10 +127,10 @@ def test_a_large_librarys_shortcuts_find_the_same(cli, library, monkeypatch):
         ("How many people got hurt?", "--doc", "harbour", "--mode", "vector"),
         ("Kittiwake harbour authority", "--mode", "keyword", "-k", 1),
     ]
-    monkeypatch.setattr("reactcli.retrieval.keyword.FEW_DOCUMENTS", 0)
+    monkeypatch.setattr("reactcli.library.catalog.keywords.FEW_DOCUMENTS", 0)
     monkeypatch.setattr("reactcli.retrieval.hybrid.FEW_DOCUMENTS", 0)
     small = [found(cli, *search) for search in searches]
-    monkeypatch.setattr("reactcli.retrieval.keyword.MAX_SCORED", 1)
+    monkeypatch.setattr("reactcli.library.catalog.keywords.MAX_SCORED", 1)
     for large in (1, library.document("harbour").chunks + 1):
         monkeypatch.setattr("reactcli.library.index.LARGE", large)
         assert [found(cli, *search) for search in searches] == small

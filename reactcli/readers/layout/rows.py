@@ -1,4 +1,4 @@
-"""Words to rows of cells, in reading order.
+"""Words to rows of phrases, in reading order.
 
 The order in which a file draws its text is nearly always the author's reading order, so it is
 kept. Geometry mends the two common exceptions: a table drawn cell by cell or column by column,
@@ -7,43 +7,43 @@ and columns of prose drawn line by line across the page.
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 from statistics import median
 
-from reactcli.readers.pages import SOFT_HYPHEN, Word
-from reactcli.readers.textlayer import RIGHT_TO_LEFT
-from reactcli.words import KANA_HAN
+from reactcli.readers.layout.marks import DOTS, RIGHT_TO_LEFT, Word, join
 
 CELL_GAP = 0.75
-"""A gap wider than this share of the line's height parts two cells."""
+"""A gap wider than this share of the line's height parts two phrases."""
 MAX_CELL_LINES = 8
-_OPENER = re.compile(r"[$€£¥₩(△▲•·●○◦▪■□◆◇❍ㅇ※*o]|\(?(\d{1,2}|[a-zA-Z가-힣]|[ivx]{1,4})[.)]")
+OPENER = re.compile(r"[$€£¥₩(△▲•·●○◦▪■□◆◇❍➢➔❖ㅇ※*o☐☑☒]|\(?(\d{1,2}|[a-zA-Z가-힣]|[ivx]{1,4})[.)]")
 _CLOSER = re.compile(r"[)%]{1,2}")
 _PAUSE = re.compile(r"[a-z)][.,:;?!]$")
-_UNSPACED = f"[{KANA_HAN}。、，]"
-_NEEDLESS_SPACE = re.compile(f" (?:(?<={SOFT_HYPHEN} )|(?<={_UNSPACED} )(?={_UNSPACED}))")
-FIGURE = re.compile(r"[-–—$€£¥₩(△▲ ]*[\d.,]*[ )%]*")
+FIGURE = re.compile(r"[-−–—$€£¥₩(△▲ ]*[\d.,]*[ )%]*")
+_LEFT = attrgetter("left")
 
 
 @dataclass
-class Cell:
+class Phrase:
+    """Words with no wide gap between them."""
+
     words: list[Word]
     left: float
     right: float
 
-    @property
+    @classmethod
+    def of(cls, words: list[Word]) -> "Phrase":
+        return cls(words, min(map(_LEFT, words)), max(word.right for word in words))
+
+    @cached_property
     def text(self) -> str:
         return join([word.text for word in self.words])
-
-    def add(self, words: list[Word]) -> None:
-        self.words += words
-        for word in words:
-            self.left, self.right = min(self.left, word.left), max(self.right, word.right)
 
 
 @dataclass
 class Row:
-    cells: list[Cell]
+    cells: list[Phrase]
     top: float
     bottom: float
 
@@ -53,80 +53,128 @@ class Row:
 
     @property
     def left(self) -> float:
-        return min(cell.left for cell in self.cells)
+        return min(map(_LEFT, self.cells))
 
     @property
     def right(self) -> float:
-        return max(cell.right for cell in self.cells)
+        return max([cell.right for cell in self.cells])
 
     @property
     def words(self) -> list[Word]:
         return [word for cell in self.cells for word in cell.words]
+
+    def without(self, taken: set[int]) -> "Row | None":
+        """Without the words that have these ids."""
+        cells = [cell for cell in self.cells if id(cell.words[0]) not in taken]
+        return Row(cells, self.top, self.bottom) if cells else None
 
     def level_with(self, other: "Row | Word") -> bool:
         shared = min(self.bottom, other.bottom) - max(self.top, other.top)
         return shared > 0.5 * min(self.height, other.bottom - other.top)
 
 
-def join(pieces: list[str]) -> str:
-    text = " ".join(pieces)
-    return text if text.isascii() else _NEEDLESS_SPACE.sub("", text)
+def drawn_rows(words: list[Word]) -> list[Row]:
+    """One row for each line as it is drawn, with columns of prose parted."""
+    return _part_columns([row_of(line) for line in _settled(_lines(words))])
 
 
-def arrange(words: list[Word]) -> list[Row]:
-    rows: list[Row] = []
-    for row in _gather_cells(_part_columns([_row(line) for line in _lines(words)])):
-        while rows and len(row.cells) > 1 and _continues(rows[-1], row):
-            above = rows.pop()  # a row's label, wrapped over several lines
-            above.cells[0].add(row.cells[0].words)
-            row = Row(above.cells + row.cells[1:], above.top, row.bottom)
-        rows.append(row)
-    return rows
+def level_lines(words: list[Word]) -> list[list[Word]]:
+    """Lines by geometry alone, from the top."""
+    return _lines(sorted(words, key=lambda word: word.top + word.bottom))
 
 
 def _lines(words: list[Word]) -> list[list[Word]]:
     lines: list[list[Word]] = []
-    band = None
+    top = bottom = -1e9
     for word in words:
-        if band and band.level_with(word) and word.bottom - word.top < 2.5 * band.height:
+        high, low = word.top, word.bottom
+        if (high == top and low == bottom) or (
+            min(bottom, low) - max(top, high) > 0.5 * min(bottom - top, low - high)
+            and low - high < 2.5 * (bottom - top)
+        ):
             lines[-1].append(word)
         else:
             lines.append([word])
-            band = Row([], word.top, word.bottom)
+            top, bottom = high, low
     return lines
 
 
-def _row(words: list[Word]) -> Row:
+def _settled(lines: list[list[Word]]) -> list[list[Word]]:
+    """What is drawn later within an earlier line, or right up against it, belongs to that line."""
+    settled: list[list[Word]] = []
+    by_level: dict[int, list[list[Word]]] = {}
+    for line in lines:
+        first = line[0]
+        level, reach = int((first.top + first.bottom) / 8), 0.5 * (first.bottom - first.top)
+        near = (
+            other for at in (level, level - 1, level + 1) for other in by_level.get(at, ())[-20:]
+        )
+        for other in near:
+            if abs(other[0].bottom - first.bottom) < 0.6 * reach and any(
+                word.left - reach < line[-1].right and first.left < word.right + reach
+                for word in other
+            ):
+                other += line
+                break
+        else:
+            settled.append(line)
+            by_level.setdefault(level, []).append(line)
+    return settled
+
+
+def _once(words: list[Word]) -> list[Word]:
+    """Without what is printed twice over to look bold, and the blanks that are written on."""
+    kept = words[:1]
+    for word in words[1:]:
+        last = kept[-1]
+        shared = min(last.right, word.right) - word.left
+        if shared > 0.7 * (word.right - word.left) and (
+            word.text in last.text or word.text == DOTS
+        ):
+            continue
+        if (shared > 0.7 * (last.right - last.left) and last.text in word.text) or (
+            shared > 3 and last.text == DOTS and last.pale
+        ):
+            kept.pop()
+        kept.append(word)
+    return kept
+
+
+def row_of(words: list[Word]) -> Row:
     usual = sorted(words, key=lambda word: word.bottom - word.top)[len(words) // 2]
     reach = CELL_GAP * (usual.bottom - usual.top)
-    words = _logical_order(words)
-    gaps = [max(b.left - a.right, a.left - b.right) for a, b in pairwise(words)]
-    lower = sum(word.text[0].islower() for word in words)
+    words = sorted(words, key=_LEFT)
+    gaps = [b.left - a.right for a, b in pairwise(words)]
+    if gaps and min(gaps) < -1:
+        words = _once(words)
+    if (ordered := _logical_order(words)) is not words or len(gaps) >= len(words):
+        words = ordered
+        gaps = [max(b.left - a.right, a.left - b.right) for a, b in pairwise(words)]
+    texts = [word.text for word in words]
+    if max(gaps, default=0) <= reach and "$" not in texts and DOTS not in texts:
+        return Row([Phrase.of(words)], usual.top, usual.bottom)
+    lower = sum(text[0].islower() for text in texts)
     if len(gaps) > 2 and lower * 2 >= len(words) and median(gaps) > 0.42 * reach:
         reach = min(max(reach, 1.5 * median(gaps)), 2 * reach)  # justified prose
-    cells = [Cell([words[0]], words[0].left, words[0].right)]
-    for word, gap in zip(words[1:], gaps, strict=True):
-        last = cells[-1]
-        opened = len(last.words) == 1 and bool(_OPENER.fullmatch(last.words[0].text))
-        if opened and len(cells) > 1:
-            opened = last.words[0].text in "$€£¥₩(△▲"
-        priced = word.text == "$" and FIGURE.fullmatch(last.words[-1].text)
-        paused = _PAUSE.search(last.words[-1].text) and word.text[0].isalpha() and lower > 1
-        if (
-            (gap <= reach * (2.5 if paused else 1) and not priced)
-            or opened
-            or _CLOSER.fullmatch(word.text)
-        ):
-            last.add([word])
+    cells = [words[:1]]
+    for word, before, gap in zip(words[1:], texts, gaps, strict=False):
+        opened = len(cells[-1]) == 1 and (
+            before in "$€£¥₩(△▲" if cells[1:] else OPENER.fullmatch(before)
+        )
+        priced = word.text == "$" and FIGURE.fullmatch(before)
+        led = before == DOTS and len(cells[-1]) > 1 and not word.text[0].islower()
+        paused = lower > 1 and word.text[0].isalpha() and _PAUSE.search(before)
+        near = gap <= reach * (2.5 if paused else 1) and not (priced or led)
+        if near or opened or word.text == DOTS or _CLOSER.fullmatch(word.text):
+            cells[-1].append(word)
         else:
-            cells.append(Cell([word], word.left, word.right))
-    return Row(cells, usual.top, usual.bottom)
+            cells.append([word])
+    return Row([Phrase.of(cell) for cell in cells], usual.top, usual.bottom)
 
 
 def _logical_order(words: list[Word]) -> list[Word]:
     """PDFium puts the letters of a right-to-left word in order, but not always the words."""
     leftward = sum(bool(RIGHT_TO_LEFT.search(word.text)) for word in words if word.text > "\u058f")
-    words = sorted(words, key=lambda word: word.left)
     if not leftward:
         return words
     mostly = leftward * 2 > len(words)
@@ -153,11 +201,11 @@ def _part_columns(rows: list[Row]) -> list[Row]:
             while end < len(rows) and _keeps_gutters(rows[end], rows[end - 1], edges):
                 end += 1
         columns: list[list[Row]] = [[] for _ in cells]
-        for row in rows[start:end] if end - start >= 4 else ():
+        for row in rows[start:end] if end - start >= 2 else ():
             for cell in row.cells:
                 column = columns[sum(cell.left > edge for edge in edges)]
                 column.append(Row([cell], row.top, row.bottom))
-        if all(len(column) >= 4 and _is_prose(column) for column in columns):
+        if cells[1:] and all(len(column) >= 2 and _is_prose(column) for column in columns):
             parted += (row for column in columns for row in column)
         else:
             parted += rows[start:end]
@@ -174,13 +222,16 @@ def _is_prose(rows: list[Row]) -> bool:
     """Most lines are long and run on from the line above."""
     texts = [row.cells[0].text for row in rows]
     running = [t for t in texts if len(t) > 15 and not t[0].isupper() and not t[0].isdigit()]
+    if len(texts) < 4:  # so few must be one sentence, wrapped at the width of its first line
+        wrapped = all(text[0].islower() or text[0] > "\u058f" for text in texts[1:])
+        return wrapped and len(texts[0]) > 24 and texts[-1][-1] in ".?!。"
     return len(running) > len(texts) * 0.45
 
 
-def _gather_cells(rows: list[Row]) -> list[Row]:
+def gathered(rows: list[Row]) -> list[Row]:
     """Where the text jumps up and to the right to draw a table's cell, return it to its row."""
     done: list[Row] = []
-    for stack in _stacks(rows):
+    for stack in _stacks([Row(list(row.cells), row.top, row.bottom) for row in rows]):
         first = stack[0]
         beside: list[Row] = []
         while done and done[-1].bottom > first.top + first.height * 0.3:
@@ -230,19 +281,16 @@ def _is_table_column(stack: list[Row], beside: list[Row]) -> bool:
     return len(stack) > 1 and len(short) == len(stack) and spaced
 
 
-def _continues(above: Row, row: Row) -> bool:
-    close = abs(row.top - above.bottom) < 0.3 * (row.words[0].bottom - row.words[0].top)
-    label = len(above.cells) == 1 and above.right < row.cells[1].left
-    return close and label and row.words[0].text[0].islower() and above.words[-1].text[-1] != ":"
-
-
 def _merged(rows: list[Row]) -> Row:
-    cells: list[Cell] = []
+    cells: list[Phrase] = []
     for cell in (cell for row in rows for cell in row.cells):
-        over = next((c for c in cells if c.left < cell.right and cell.left < c.right), None)
-        if over:
-            over.add(cell.words)
-        else:
+        over = next(
+            (n for n, c in enumerate(cells) if c.left < cell.right and cell.left < c.right), None
+        )
+        if over is None:
             cells.append(cell)
-    cells.sort(key=lambda cell: cell.left)
-    return Row(cells, min(row.top for row in rows), max(row.bottom for row in rows))
+        else:
+            cells[over] = Phrase.of(cells[over].words + cell.words)
+    return Row(
+        sorted(cells, key=_LEFT), min(row.top for row in rows), max(row.bottom for row in rows)
+    )

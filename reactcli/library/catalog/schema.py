@@ -1,6 +1,5 @@
-"""The catalog's tables. Any change needs a new FORMAT and a tested migration."""
+"""The catalog's tables. Any change needs a step in `migrations.py`, and a fixture."""
 
-FORMAT = 1
 SHIFT = 24
 """A page's or chunk's id is its document's id, shifted by this, plus its own number."""
 
@@ -19,7 +18,9 @@ CREATE TABLE documents (
     bookmarks TEXT NOT NULL,
     unread TEXT NOT NULL,
     ocr TEXT NOT NULL,
-    shared INTEGER NOT NULL DEFAULT 0
+    shared INTEGER NOT NULL DEFAULT 0,
+    reader TEXT NOT NULL,
+    warnings TEXT NOT NULL
 );
 CREATE INDEX documents_by_hash ON documents (sha256);
 
@@ -37,8 +38,8 @@ CREATE TABLE pages (
     text TEXT NOT NULL,
     body_start INTEGER NOT NULL,
     body_end INTEGER NOT NULL,
-    headings TEXT NOT NULL,
-    figures INTEGER NOT NULL
+    blocks TEXT NOT NULL,
+    earlier TEXT NOT NULL
 );
 
 CREATE TABLE chunks (

@@ -5,10 +5,10 @@ import math
 from collections import defaultdict
 from itertools import accumulate
 
+from reactcli.document.words import UNSPACED_CHARACTER, terms
 from reactcli.library.catalog import Catalog
+from reactcli.library.catalog.schema import SHIFT, id_range
 from reactcli.library.documents import Document
-from reactcli.library.schema import SHIFT, id_range
-from reactcli.words import UNSPACED_CHARACTER, terms
 
 MAX_TERMS = 96
 FEW_DOCUMENTS = 4

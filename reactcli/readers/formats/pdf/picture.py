@@ -1,4 +1,4 @@
-"""A page as a picture, with quotes marked."""
+"""A page as a picture, with quotes and boxes marked."""
 
 import io
 from bisect import bisect_right
@@ -7,19 +7,21 @@ from itertools import accumulate
 import pypdfium2 as pdfium
 from PIL import ImageDraw
 
-from reactcli.passages import sentences
-from reactcli.readers import layout, ocr
-from reactcli.readers.pdf import page_words
-from reactcli.words import occurrences
+from reactcli.document.sentences import sentences
+from reactcli.document.tables import Box
+from reactcli.document.words import occurrences
+from reactcli.readers import ocr
+from reactcli.readers.formats.pdf.page import look
+from reactcli.readers.layout.compose import reading_order
 
 DPI = 110
 MARKER = (255, 220, 0, 100)
 
 
-def draw(page: pdfium.PdfPage, quotes: list[str]) -> tuple[bytes, bool]:
+def draw(page: pdfium.PdfPage, quotes: list[str], boxes: list[Box]) -> tuple[bytes, bool]:
     """A PNG, and whether every quote was found on the page."""
-    words, turn, _ = page_words(page, "auto", lambda: None) if quotes else ([], 0, False)
-    words = [word for row in layout.arrange(words) for word in row.words]
+    seen = look(page, "auto", lambda: None) if quotes or boxes else None
+    words, turn = (reading_order(seen.surface), seen.turn) if seen else ([], 0)
     text = " ".join(word.text for word in words)
     starts = [0, *accumulate(len(word.text) + 1 for word in words)]
     marked: set[int] = set()
@@ -40,6 +42,8 @@ def draw(page: pdfium.PdfPage, quotes: list[str]) -> tuple[bytes, bool]:
         if index + 1 in marked and 0 < words[index + 1].left - right < word.bottom - word.top:
             right = words[index + 1].left - 1 / scale
         pen.rectangle([side * scale for side in (word.left, word.top, right, word.bottom)], MARKER)
+    for box in boxes:
+        pen.rectangle([(side + n // 2 * 3 - 1.5) * scale for n, side in enumerate(box)], MARKER)
     data = io.BytesIO()
     image.rotate(turn - page.get_rotation(), expand=True).save(data, "PNG")
     return data.getvalue(), complete

@@ -10,7 +10,7 @@ import numpy as np
 
 from reactcli.errors import ModelError
 from reactcli.library.catalog import Catalog
-from reactcli.library.schema import SHIFT, id_range, number
+from reactcli.library.catalog.schema import SHIFT, id_range, number
 
 if TYPE_CHECKING:
     from reactcli.models.embedders import Embedder, Vectors
@@ -37,14 +37,15 @@ def unembedded(catalog: Catalog, document: int) -> Iterator[Batch]:
         last,
         BATCH,
     ):
-        span = number(rows[0]["page"]), number(rows[-1]["page"])
-        pages = {page.number: page.text for page in catalog.pages(document, *span)}
+        span = rows[0]["page"], rows[-1]["page"]
+        on = catalog.rows("SELECT id, text FROM pages WHERE id BETWEEN ? AND ?", *span)
+        pages = dict(map(tuple, on))
         if not pages:  # it has been removed meanwhile
             return
         new = (row for row in rows if row["digest"] not in seen)
-        texts = {r["digest"]: pages[number(r["page"])][r["start"] : r["end"]] for r in new}
+        texts = {r["digest"]: pages[r["page"]][r["start"] : r["end"]] for r in new}
         seen.update(texts)
-        yield Batch(texts, span[1], rows[-1]["id"])
+        yield Batch(texts, number(span[1]), rows[-1]["id"])
         after = rows[-1]["id"] + 1
 
 
@@ -129,6 +130,23 @@ def unindexed(
 def mark_indexed(catalog: Catalog, chunks: list[int]) -> None:
     with catalog.transaction() as db:
         db.executemany("UPDATE chunks SET indexed = 1 WHERE id = ?", [(chunk,) for chunk in chunks])
+
+
+def first_indexed(catalog: Catalog) -> list["Vectors"]:
+    """A vector that the index must hold, unless it is empty."""
+    first = catalog.rows("SELECT id FROM chunks WHERE indexed LIMIT 1")
+    return list(stored_vectors(catalog, (row[0] for row in first)).values())
+
+
+def mark_none_indexed(catalog: Catalog) -> None:
+    with catalog.transaction() as db:
+        db.execute("UPDATE chunks SET indexed = 0 WHERE indexed")
+
+
+def discard(catalog: Catalog) -> None:
+    with catalog.transaction() as db:
+        db.execute("DELETE FROM vectors")
+        catalog.set(dimensions=None)
 
 
 def index_id(key: str, chunk: int) -> str:

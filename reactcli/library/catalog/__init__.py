@@ -1,18 +1,19 @@
-"""The catalog: the SQLite file that is the truth about a library."""
+"""The catalog: the SQLite file that is the truth about a library. All its SQL is in this folder."""
 
 import hashlib
 import json
-import sqlite3
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from reactcli.database import Database
+from reactcli.document.blocks import Content, Page
+from reactcli.library.catalog import pages as page_rows
+from reactcli.library.catalog.migrations import MIGRATIONS
+from reactcli.library.catalog.schema import KEYWORD_TABLES, SCHEMA, SHIFT, id_range, number
 from reactcli.library.chunking import Span
 from reactcli.library.documents import Document, short_names
-from reactcli.library.schema import FORMAT, KEYWORD_TABLES, SCHEMA, SHIFT, id_range, number
-from reactcli.readers.pages import Content, Page
-from reactcli.words import terms
 
 
 class Chunk(NamedTuple):
@@ -24,13 +25,22 @@ class Chunk(NamedTuple):
     section: str
 
 
-def text_digest(text: str) -> bytes:
-    return hashlib.sha256(text.encode()).digest()[:16]
+class Stored(NamedTuple):
+    """How a content was read."""
+
+    id: int
+    sha256: str
+    pages: int
+    chunks: int
+    ocr: str
+    reader: str
+    unread: list[int]
+    warnings: list[str]
 
 
 class Catalog(Database):
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder / "catalog.sqlite3", SCHEMA, FORMAT)
+        super().__init__(folder / "catalog.sqlite3", SCHEMA, MIGRATIONS)
 
     def get(self, name: str) -> Any:
         return self.value("SELECT value FROM meta WHERE name = ?", name)
@@ -45,7 +55,7 @@ class Catalog(Database):
             for document, path in self.rows("SELECT document, path FROM files ORDER BY rowid"):
                 paths.setdefault(document, []).append(path)
             rows = self.rows(
-                f"""SELECT id, key, sha256, title, language, pages, chunks, unread, EXISTS (
+                f"""SELECT id, key, sha256, title, language, pages, chunks, unread, reader, EXISTS (
                         SELECT 1 FROM chunks c INDEXED BY chunks_pending WHERE NOT indexed
                         AND c.id >= d.id << {SHIFT} AND c.id < d.id + 1 << {SHIFT}) AS pending
                     FROM documents d"""
@@ -57,6 +67,36 @@ class Catalog(Database):
             documents.append(Document(**fields))
         return sorted(documents, key=lambda document: document.name)
 
+    def ids(self) -> list[int]:
+        return [row[0] for row in self.rows("SELECT id FROM documents")]
+
+    def is_empty(self) -> bool:
+        return not self.value("SELECT 1 FROM documents")
+
+    def stored(self, sha256: str) -> Stored | None:
+        columns = ", ".join(Stored._fields)
+        row = self.row(f"SELECT {columns} FROM documents WHERE sha256 = ?", sha256)
+        return Stored._make([*row[:-2], *map(json.loads, row[-2:])]) if row else None
+
+    def at_path(self, path: str) -> tuple[int, str, str]:
+        """The id and hash of the document at a path, and the file's stamp. 0 if there is none."""
+        sql = "SELECT id, sha256, stamp FROM files JOIN documents ON id = document WHERE path = ?"
+        document, sha256, stamp = self.row(sql, path) or (0, "", "")
+        return document, sha256, stamp
+
+    def paths(self, document: int | None = None) -> list[str]:
+        """Of one document, or of all."""
+        sql = "SELECT path FROM files WHERE ?1 IS NULL OR document = ?1"
+        return [row[0] for row in self.rows(sql, document)]
+
+    def content(self, document: Document) -> tuple[Content, str]:
+        """As its reader gave it, and the OCR setting that it was read with."""
+        [(ocr, warnings)] = self.rows(
+            "SELECT ocr, warnings FROM documents WHERE id = ?", document.id
+        )
+        about = document.title, document.language, self.bookmarks(document.id), [*document.unread]
+        return Content(self.pages(document.id), *about, document.reader, json.loads(warnings)), ocr
+
     def is_pending(self, document: int) -> bool:
         sql = "SELECT 1 FROM chunks INDEXED BY chunks_pending WHERE NOT indexed"
         return bool(self.value(f"{sql} AND id BETWEEN ? AND ? LIMIT 1", *id_range(document)))
@@ -67,10 +107,10 @@ class Catalog(Database):
             (document << SHIFT) + first,
             (document << SHIFT) + last,
         )
-        return [_page(row) for row in rows]
+        return [page_rows.read(row) for row in rows]
 
     def page(self, page_id: int) -> Page:
-        return _page(self.rows("SELECT * FROM pages WHERE id = ?", page_id)[0])
+        return page_rows.read(self.rows("SELECT * FROM pages WHERE id = ?", page_id)[0])
 
     def labelled(self, document: int, label: str) -> list[int]:
         sql = "SELECT id FROM pages WHERE id BETWEEN ? AND ? AND lower(label) = lower(?)"
@@ -89,32 +129,47 @@ class Catalog(Database):
         )
         return [Chunk(*row) for row in rows]
 
-    def add(self, sha256: str, content: Content, spans: list[Span], ocr: str) -> int:
+    def add(self, sha256: str, content: Content, spans: list[Span], ocr: str, key: str = "") -> int:
         """Store a content. In the same transaction, `link` must give it a path."""
-        key = hashlib.sha256(
-            json.dumps([sha256, [page.version for page in content.pages], spans]).encode()
-        ).hexdigest()[:32]
+        read = json.dumps(content.unread), ocr, content.reader, json.dumps(content.warnings)
         with self.transaction() as db:
-            db.execute("DELETE FROM stale WHERE key = ?", [key])
+            key = key or self._key(sha256, content, spans)
+            self.settle(key)
             if same := self.value("SELECT id FROM documents WHERE key = ?", key):
                 db.execute(
-                    "UPDATE documents SET unread = ?, ocr = ? WHERE id = ?",
-                    [json.dumps(content.unread), ocr, same],
+                    "UPDATE documents SET (unread, ocr, reader, warnings) = (?, ?, ?, ?) "
+                    "WHERE id = ?",
+                    [*read, same],
                 )
                 return int(same)
             about = content.title, content.language, len(content.pages), len(spans)
             document = db.execute(
-                "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-                [key, sha256, *about, *map(json.dumps, (content.bookmarks, content.unread)), ocr],
+                "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+                [key, sha256, *about, json.dumps(content.bookmarks), *read],
             ).lastrowid
             assert document
-            _add_text(db, document << SHIFT, content.pages, spans)
+            page_rows.write(db, document << SHIFT, content.pages, spans)
         return document
+
+    def _key(self, sha256: str, content: Content, spans: list[Span]) -> str:
+        """Colleagues on format 1 work the key out again, so it names the reader only if it must."""
+        facts = [sha256, [page.version for page in content.pages], spans]
+        plain, by_reader = (
+            hashlib.sha256(json.dumps(named).encode()).hexdigest()[:32]
+            for named in (facts, [*facts, content.reader])
+        )
+        taken = "SELECT 1 FROM documents WHERE key = ? AND reader != ?"
+        return by_reader if self.value(taken, plain, content.reader) else plain
 
     def replace(self, sha256: str, content: Content, spans: list[Span], ocr: str) -> int:
         """As `add`, in place of an earlier reading of the same file, whose paths it takes."""
         with self.transaction():
-            document = self.add(sha256, content, spans, ocr)
+            before = self.stored(sha256)
+            pages = list(content.pages)
+            for at, old in enumerate(self.pages(before.id, 1, len(pages)) if before else ()):
+                versions = {*old.earlier, old.version} - {pages[at].version}
+                pages[at] = replace(pages[at], earlier=tuple(sorted(versions)))
+            document = self.add(sha256, replace(content, pages=pages), spans, ocr)
             older = "SELECT path, stamp FROM files JOIN documents ON id = document WHERE sha256 = ?"
             for path, stamp in self.rows(older, sha256):
                 self.link(path, document, stamp)
@@ -162,33 +217,30 @@ class Catalog(Database):
             self.set(litter=0)
         self.scrub()
 
+    def stale(self) -> list[str]:
+        """The keys of documents that have left the catalog and are still in the vector index."""
+        return [row[0] for row in self.rows("SELECT key FROM stale")]
 
-def _add_text(db: sqlite3.Connection, base: int, pages: list[Page], spans: list[Span]) -> None:
-    def index(table: str, row: int, text: str) -> None:
-        db.execute(
-            f"INSERT INTO {table} (rowid, words) VALUES (?, ?)", [row, " ".join(terms(text))]
-        )
+    def settle(self, key: str | None = None) -> None:
+        """One stale document, or every one, has left the index."""
+        with self.transaction() as db:
+            db.execute("DELETE FROM stale WHERE ?1 IS NULL OR key = ?1", [key])
 
-    for page in pages:
-        layout = *page.body, json.dumps(page.headings), page.figures
-        db.execute(
-            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [base + page.number, page.label, page.text, *layout],
-        )
-        index("page_words", base + page.number, page.text[slice(*page.body)])
-        if page.headings:
-            headings = "\n".join(page.text[start:end] for start, end, _ in page.headings)
-            index("heading_words", base + page.number, headings)
-    for row, span in enumerate(spans, base):
-        text = pages[span.page - 1].text[span.start : span.end]
-        db.execute(
-            "INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, 0)",
-            [row, base + span.page, span.start, span.end, span.section, text_digest(text)],
-        )
-        index("chunk_words", row, f"{span.section}\n{text}")
+    def summary(self, document: int, request: str) -> str | None:
+        sql = "SELECT text FROM summaries WHERE document = ? AND request = ?"
+        text: str | None = self.value(sql, document, request)
+        return text
 
+    def keep_summary(self, document: int, request: str, text: str) -> None:
+        with self.transaction() as db:
+            db.execute(
+                "REPLACE INTO summaries SELECT id, ?, ? FROM documents WHERE id = ?",
+                [request, text, document],
+            )
 
-def _page(row: sqlite3.Row) -> Page:
-    headings = [tuple(heading) for heading in json.loads(row["headings"])]
-    body = row["body_start"], row["body_end"]
-    return Page(number(row["id"]), row["label"], row["text"], body, headings, bool(row["figures"]))
+    def fault(self) -> str:
+        """What is wrong with the file, if anything."""
+        if (verdict := self.value("PRAGMA quick_check")) != "ok":
+            return f"is damaged ({verdict})"
+        whole = "SELECT (SELECT count(*) FROM chunks) = (SELECT total(chunks) FROM documents)"
+        return "" if self.value(whole) else "has lost chunks"

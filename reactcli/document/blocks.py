@@ -1,0 +1,135 @@
+"""A page as typed blocks. Its text is rendered from them, and each knows its span there."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from reactcli.document.sentences import Span, sentences
+from reactcli.document.tables import Box, Slot, Table
+
+ITEM = re.compile(r"([•·●○◦▪■□◆◇❍➢➔❖✓ㅇ※*–-]|\(?(\d{1,2}|[a-z가나다라마바사])[.)]|\[\d+\]) |[①-⑳]")
+
+
+class Kind(StrEnum):
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    TABLE = "table"
+    FIGURE = "figure"
+
+
+class Block(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    box: Box | None = None
+    size: float = 1.0
+    """A heading's size against the body text's."""
+    table: Table | None = None
+
+
+@dataclass
+class Page:
+    number: int
+    label: str | None
+    text: str
+    body: Span
+    """The span of the text without running headers and footers."""
+    blocks: Sequence[Block] = ()
+    earlier: tuple[str, ...] = ()
+    """The versions that other readings of this same page had."""
+
+    @property
+    def version(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+
+    @cached_property
+    def headings(self) -> list[tuple[int, int, float]]:
+        return [(b.start, b.end, b.size) for b in self.blocks if b.kind is Kind.HEADING]
+
+    @property
+    def figures(self) -> bool:
+        return any(block.kind is Kind.FIGURE for block in self.blocks)
+
+    @cached_property
+    def flow(self) -> list[Block]:
+        """The blocks of the body that have text."""
+        return [b for b in self.blocks if self.body[0] <= b.start < b.end <= self.body[1]]
+
+    @cached_property
+    def pieces(self) -> list[Span]:
+        return pieces(self.text, self.blocks)
+
+
+@dataclass
+class Content:
+    """A document as a reader gives it."""
+
+    pages: list[Page]
+    title: str
+    language: str
+    bookmarks: list[tuple[int, str, int]]
+    """Level, title and page."""
+    unread: list[int]
+    """Pages that need OCR and did not get it."""
+    reader: str = ""
+    """Which reader read it, and in which version."""
+    warnings: list[str] = field(default_factory=list)
+    """What could not be read, each with its cause."""
+
+
+def pieces(text: str, blocks: Sequence[Block]) -> list[Span]:
+    """The spans of the sentences and table rows of a text. A row is never split."""
+    spans: list[Span] = []
+    at = 0
+    for block in blocks:
+        if block.table:
+            spans += sentences(text, at, block.start)
+            spans += (row.span() for row in re.compile(".+").finditer(text, block.start, block.end))
+            at = block.end
+    return spans + sentences(text, at, len(text))
+
+
+def cut(blocks: Sequence[Block], start: int, end: int) -> tuple[Block, ...]:
+    """The blocks of a span, as if it were all the text. A table stays whole."""
+    kept = []
+    for block in blocks:
+        if block.start < end and block.end > start:
+            span = max(block.start, start) - start, min(block.end, end) - start
+            table = block.table and _cut_table(block.table, start, end)
+            kept.append(block._replace(start=span[0], end=span[1], table=table))
+    return tuple(kept)
+
+
+def _cut_table(table: Table, start: int, end: int) -> Table:
+    """Rows outside the span give labels and units, but no longer stand in the text."""
+
+    def moved(slot: Slot) -> Slot:
+        inside = slot.start is not None and start <= slot.start < end
+        return slot._replace(
+            start=slot.start - start if inside and slot.start is not None else None
+        )
+
+    return replace(table, slots=tuple(map(moved, table.slots)))
+
+
+def encode(blocks: Sequence[Block]) -> list[Any]:
+    """As JSON, in which the catalog, the log and a team's server store them."""
+    return [
+        [*block[:5], t and [t.slots, t.header_rows, t.caption, t.note, t.continues]]
+        for block in blocks
+        for t in [block.table]
+    ]
+
+
+def decode(stored: list[Any]) -> tuple[Block, ...]:
+    def table(slots: list[Any], *about: Any) -> Table:
+        return Table(tuple(map(Slot.from_json, slots)), *about)
+
+    return tuple(
+        Block(Kind(kind), start, end, box and tuple(box), size, grid and table(*grid))
+        for kind, start, end, box, size, grid in stored
+    )

@@ -1,0 +1,82 @@
+"""What the blocks around a table say of it: its caption and its unit."""
+
+import re
+from dataclasses import replace
+
+from reactcli.document.blocks import ITEM, Block, Kind, Page
+from reactcli.document.quantities import PERCENT, SIGN
+from reactcli.document.sentences import sentences
+from reactcli.document.units import stated_unit
+
+NUMBERED = re.compile(r"[<\[]?((?i:table|exhibit|schedule) ?[A-Z]?[-.]?[\dIVX]|표 ?\d)")
+MAX_LINE, MAX_LINES, MAX_CAPTION = 130, 4, 500
+_LEADS_IN = re.compile(r"\b(following|below|follows|table)\b|다음과|아래", re.IGNORECASE)
+_STANDING = re.compile(
+    r"\b(tabular|in (the |all )?tables|all (dollar )?(amounts|figures)|unless otherwise)\b.{0,80}"
+    r"\bin (thousands|millions|billions)\b[^.]{0,80}",
+    re.IGNORECASE,
+)
+
+
+def caption_start(page: Page, table: Block) -> int:
+    """Where the short lines above a table begin, or the sentence that leads into it."""
+    above = [block for block in page.flow if block.end <= table.start][-MAX_LINES:]
+    start, titled = table.start, False
+    for block in reversed(above):
+        text = page.text[block.start : block.end]
+        if block.table or (titled and block.kind is not Kind.HEADING and text[-1] in ".:"):
+            break
+        if NUMBERED.match(text) and len(text) < MAX_CAPTION:
+            return block.start
+        if block.kind is Kind.HEADING or (len(text) < MAX_LINE and text[-1] not in ".:"):
+            if ITEM.match(text) and block.kind is not Kind.HEADING and start < table.start:
+                break
+            start, titled = block.start, titled or block.kind is Kind.HEADING
+            continue
+        last = [
+            first
+            for first, end in sentences(page.text, block.start, block.end)[-3:]
+            if page.text[end - 1] == ":" or _LEADS_IN.search(page.text, first, end)
+        ]
+        return last[0] if last and block.end - last[0] < MAX_CAPTION else start
+    return start
+
+
+def captioned(page: Page, standing: str) -> tuple[Page, str]:
+    """The page with its tables' captions and units, and the unit now declared for all tables."""
+    blocks, flow, nearby = list(page.blocks), page.flow, ""
+    for at, block in enumerate(page.blocks):
+        text = page.text[block.start : block.end]
+        if not block.table:
+            if " in " in text and (declared := _STANDING.search(text)):
+                standing = declared[0]
+            elif block.kind is Kind.HEADING or len(text) < MAX_LINE:
+                nearby = text if _is_unit_line(text) else nearby
+            continue
+        lines = page.text[caption_start(page, block) : block.start].splitlines()
+        after = next((b for b in flow if b.start >= block.end), None)
+        below = page.text[after.start : after.end] if after and not after.table else ""
+        heads_next = after and any(b.table for b in flow[flow.index(after) + 1 :][:2])
+        if NUMBERED.match(below) and not heads_next and not any(map(NUMBERED.match, lines)):
+            lines = [below[:MAX_CAPTION]]
+        table = replace(block.table, caption=" / ".join(line.strip() for line in lines))
+        if table.unit.scale is None:
+            previous = blocks[at - 1].table if at else None
+            money = any(re.match(rf"\(?{SIGN}", slot.text) for slot in table.slots)
+            if previous and not lines:  # the second half of one table, under new headers
+                table = replace(table, caption=previous.caption, note=previous.note)
+                corner = [s.text for s in previous.slots if s.row < previous.header_rows]
+                table = replace(table, note=next(filter(_is_unit_line, corner), previous.note))
+            elif _is_unit_line(below):
+                table = table if heads_next else replace(table, note=below)
+            elif money:
+                table = replace(table, note=nearby or standing)
+        blocks[at] = block._replace(table=table)
+    return replace(page, blocks=blocks), standing
+
+
+def _is_unit_line(text: str) -> bool:
+    if len(text) > MAX_LINE or not re.search(r"\)$|^(?i:(amounts|figures|dollars) )", text):
+        return False
+    unit = stated_unit(text)
+    return bool(unit.scale) and unit.name != PERCENT

@@ -1,0 +1,83 @@
+"""A piece of a page, as the model reads it and as an answer cites it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from reactcli.document import blocks
+from reactcli.document.blocks import Block
+from reactcli.document.sentences import Span
+
+
+@dataclass(frozen=True)
+class Passage:
+    document: str
+    page: int
+    page_label: str | None
+    text: str
+    """One unbroken piece of the page's text."""
+    section: str = ""
+    header: str = ""
+    """The caption, unit and header rows of its first table, as far as the text lacks them."""
+    path: str = ""
+    version: str = ""
+    """A digest of the page's text, to notice later that the page has changed."""
+    continues: bool = False
+    """Its table has more rows on the page."""
+    blocks: Sequence[Block] = field(default=(), compare=False, repr=False)
+    """With their spans in `text`."""
+
+    @cached_property
+    def pieces(self) -> list[Span]:
+        """Its sentences and table rows."""
+        return blocks.pieces(self.text, self.blocks)
+
+    @property
+    def read(self) -> str:
+        """As a model reads it."""
+        return f"{self.header}\n{self.text}".strip()
+
+    @property
+    def has_table(self) -> bool:
+        return any(block.table for block in self.blocks)
+
+    def cut(self, start: int, end: int) -> "Passage":
+        """A part of it. One cut from a table carries the headers and the unit."""
+        text, inside = self.text[start:end], blocks.cut(self.blocks, start, end)
+        last = next((b for b in self.blocks if b.table and b.start < end <= b.end), None)
+        continues = bool(last and (last.end > end or self.continues))
+        header = _header(inside, text)
+        return replace(self, text=text, header=header, continues=continues, blocks=inside)
+
+    def to_dict(self) -> dict[str, Any]:
+        stored = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return stored | {"blocks": blocks.encode(self.blocks)}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Passage":
+        return cls(**stored | {"blocks": blocks.decode(stored["blocks"])})
+
+
+def _header(inside: tuple[Block, ...], text: str) -> str:
+    table = next((block.table for block in inside if block.table), None)
+    if not table:
+        return ""
+    lines = [part for part in (*table.caption.split(" / "), table.note) if part not in text]
+    shown = {slot.row for slot in table.slots if slot.start is not None}
+    lines.append(table.render(row for row in range(table.header_rows) if row not in shown)[0])
+    return "\n".join(filter(None, lines))
+
+
+def place(document: str, page: int, label: str | None) -> str:
+    printed = f" (printed {label})" if label and label != str(page) else ""
+    return f"{document}, page {page}{printed}"
+
+
+def page_ranges(pages: list[int]) -> str:
+    """[1, 2, 3, 7] as "1-3, 7"."""
+    runs = [
+        [page for _, page in run] for _, run in groupby(enumerate(pages), lambda p: p[1] - p[0])
+    ]
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

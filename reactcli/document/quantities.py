@@ -1,0 +1,223 @@
+"""Quantities as people write them, in English and Korean: in a cell, on a page or in a claim."""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import lru_cache
+
+PERCENT, POINTS = "%", "pp"
+SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+SCALES |= {"lakh": 5, "crore": 7, "mn": 6, "mln": 6, "bn": 9, "bln": 9, "tn": 12}
+LETTERS = {"k": 3, "m": 6, "mm": 6, "b": 9}
+KOREAN = {"십": 1, "백": 2, "천": 3, "만": 4, "억": 8, "조": 12}
+_CODES = """USD EUR GBP JPY KRW CNY CHF CAD AUD NZD HKD SGD INR MYR SEK NOK DKK PLN BRL MXN ZAR IDR
+THB PHP AED SAR TWD RUB TRY""".split()
+SIGNS = {"US$": "USD", "A$": "AUD", "C$": "CAD", "HK$": "HKD", "S$": "SGD", "NZ$": "NZD"}
+SIGNS |= {"NT$": "TWD", "R$": "BRL", "$": "$", "€": "EUR", "£": "GBP", "¥": "¥", "₩": "KRW"}
+SIGNS |= {"￦": "KRW", "₹": "INR", "Rs.": "INR", "Rs": "INR", "RMB": "CNY", "RM": "MYR"}
+SIGNS |= {"Rp": "IDR"} | {code: code for code in _CODES}
+"""A currency's ISO code, or its sign where several currencies share that."""
+NAMES = {"dollar": "$", "euro": "EUR", "yen": "JPY", "won": "KRW", "yuan": "CNY", "rupee": "INR"}
+NAMES |= {"ringgit": "MYR", "pounds sterling": "GBP", "franc": "CHF"}
+KOREAN_NAMES = {"원": "KRW", "달러": "$", "유로": "EUR", "엔": "JPY", "위안": "CNY"}
+CURRENCIES = frozenset((*SIGNS.values(), *NAMES.values()))
+MINUSES = "-−–‐‑‒﹣－△"
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+fifteen sixteen seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_SPELLED = {word: value for value, word in enumerate(_SMALL)}
+_SPELLED |= {word: 10 * value for value, word in enumerate(_TENS, 2)}
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_WIDE = {code: code - 0xFEE0 for code in (*range(0xFF10, 0xFF1A), *map(ord, "％，．（）＄"))}
+_WIDE |= dict.fromkeys(map(ord, "\xa0\u2009\u202f\u2007"), 0x20)
+
+
+def _any_of(words: object) -> str:
+    assert isinstance(words, dict | list)
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+SIGN = rf"(?:(?<![A-Za-z])(?:{_any_of(SIGNS)})|[$€£¥₩])"
+_PLAIN = (
+    r"(?:\d{1,3}(?:,\d{3}){1,8}(?!\d)|\d{1,2}(?:,\d\d){1,4},\d{3}(?!\d)|\d{1,30})(?:\.\d{1,40})?"
+)
+_CONTINENTAL = (  # 1.234,50 and 1.234.567 and 12,5; but 1.234 alone stays a decimal
+    r"(?:\d{1,3}(?:[. ]\d{3}){1,6},\d{1,2}|\d{1,3}(?:\.\d{3}){2,6}|(?<!,)\d{1,9},\d\d?)(?![,.]?\d)"
+)
+_WORD = rf"(?:{_any_of(_SPELLED)})"
+_LARGE = r"(?:hundred|thousand|[mb]illion|trillion|dozen)"
+_QUANTITY = re.compile(
+    rf"(?=[\d({MINUSES}+.$€£¥₩￦₹]|\b[A-Zaefhnostz])"
+    rf"(?P<open>\( ?)?(?P<minus>(?<![\w%)])[{MINUSES}]|△ ?)?\+?"
+    rf"(?:(?P<sign>{SIGN}) {{0,2}}(?P<inner>\( ?)?(?P<late>[{MINUSES}])?)?"
+    rf"(?:(?P<korean>(?:{_PLAIN} ?(?:[십백천] ?[만억조]?|[만억조](?![가-힣](?<![원명개건톤주달유엔위대여을를은는이에의으]))) ?)"
+    rf"{{1,8}}(?:{_PLAIN}(?= ?[원명개건]))?)"
+    rf"|(?:(?P<continental>{_CONTINENTAL})|(?P<digits>{_PLAIN}|(?<![\w.])\.\d{{1,40}}))"
+    r"(?: ?[×x] ?10(?:(?P<power>⁻?[⁰¹²³⁴-⁹]{1,2})|\^(?P<caret>-?\d\d?)))?"
+    rf"|(?i:\b(?P<spelled>(?:{_WORD}|(?:half )?an?(?= {_LARGE}))"
+    rf"(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and )(?:{_WORD}|{_LARGE})\b|"
+    rf" and a half| point(?: {_WORD}\b)+){{0,12}})\b))"
+    r"(?P<close> ?\))?"
+    rf"(?:[ -]?(?P<scale>(?i:{_any_of(SCALES)}))s?\b|(?P<letter>(?i:mm|[kmb]))\b(?![²³/]))?"
+    r"(?:(?P<points>[ -]?(?i:percentage[ -]points?|%[ -]?p(?:oints?|ts?)?(?![a-z])|p\.?p\b|ppts?\b"
+    r"|% ?포인트|퍼센트 ?포인트))|(?P<basis>[ -]?(?i:basis[ -]points?|bps?(?![a-z])))"
+    r"|(?P<percent> {0,2}(?i:%|per ?cent\b|퍼센트))|(?P<cents> ?(?:cents?\b|¢))"
+    rf"| ?(?:(?P<name>(?i:(?:U\.?S\.? )?(?:{_any_of(NAMES)})))s?\b|(?P<won>{_any_of(KOREAN_NAMES)})"
+    rf"|(?P<code>{_any_of(_CODES)}|€)(?![A-Za-z]| ?\d)))?"
+    r"(?P<last> ?\))?"
+)
+_STRUCK = re.compile(r"~~.+?~~")
+_RANGE = re.compile(r" ?(?:to|and|[-–~]) ?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_FOOTNOTE = re.compile(r"(?:[⁰¹²³⁴-⁹⁽⁾˒ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ*†‡]|(?<=[\d%)]) ?\([a-z1-9]\)| )+$")
+_SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?: \d{3})+(?!\d)")
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    text: str
+    face: Decimal
+    """The digits as written, without sign or scale."""
+    scale: int = 0
+    """The power of ten that goes with them."""
+    unit: str = ""
+    """A currency, PERCENT, POINTS, a counter that a caption names, or nothing."""
+    negative: bool = False
+    start: int = 0
+    bracketed: bool = False
+    """Brackets are a minus in a table. In a sentence they may only set the figure aside."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def size(self) -> Decimal:
+        return self.face.scaleb(self.scale)
+
+    @property
+    def value(self) -> Decimal:
+        """In whole units, with its sign."""
+        return -self.size if self.negative else self.size
+
+    @property
+    def is_year(self) -> bool:
+        return bool(_YEAR.fullmatch(self.text))
+
+
+def quantities(text: str) -> list[Quantity]:
+    """Those of a sentence, in order. What is struck out does not count."""
+    even = text if text.isascii() else text.translate(_WIDE)
+    if "~~" in even:
+        even = _STRUCK.sub(lambda struck: "~" * len(struck[0]), even)
+    found = [_quantity(match, text) for match in _QUANTITY.finditer(even)]
+    for at in reversed(range(len(found) - 1)):  # "3 to 4 million", "10-12%"
+        first, second = found[at : at + 2]
+        open_ended = not first.scale and first.unit in ("", second.unit) and not first.is_year
+        if (
+            open_ended
+            and first.face < second.face
+            and _RANGE.fullmatch(even, first.end, second.start)
+        ):
+            if first.unit or second.unit not in CURRENCIES or second.text[0].isdigit():
+                found[at] = replace(first, scale=second.scale, unit=second.unit)
+    return found
+
+
+@lru_cache(maxsize=20_000)
+def sole_quantity(text: str) -> Quantity | None:
+    """The quantity of a cell that holds one and nothing else but a footnote's mark."""
+    if len(text) > 60 or not any(map(str.isdecimal, text)):
+        return None
+    bare = _STRUCK.sub("", text).strip().translate(_WIDE)
+    bare = bare if "10" in bare and "×" in bare else _FOOTNOTE.sub("", bare)
+    bare = _SPACED.sub(lambda groups: groups[0].replace(" ", ""), bare)
+    bare = re.sub(rf"^([{MINUSES}+]) ", r"\1", re.sub(rf"^([\d.,]+)([{MINUSES}])$", r"\2\1", bare))
+    match = _QUANTITY.fullmatch(bare)
+    if not match or re.match(r"0\d", bare):  # 00977 is a code
+        return None
+    found = _quantity(match, bare)
+    whole = found.text == bare or (found.bracketed and bare[0] == "(")
+    negative = found.negative or found.bracketed
+    return replace(found, text=text, start=0, negative=negative) if whole else None
+
+
+def _quantity(match: re.Match[str], text: str) -> Quantity:
+    if match["korean"]:
+        face, scale = _korean(match["korean"])
+    elif match["spelled"]:
+        face, scale = _spelled(match["spelled"].lower())
+    elif match["continental"]:
+        face, scale = Decimal(re.sub("[. ]", "", match["continental"]).replace(",", ".")), 0
+    else:
+        face, scale = Decimal(match["digits"].replace(",", "")), 0
+    scale += int((match["power"] or match["caret"] or "0").translate(_RAISED))
+    scale += SCALES.get((match["scale"] or "").lower(), 0)
+    unit = _unit(match)
+    if letter := match["letter"]:  # 5m is metres, and $5m is millions
+        scale += LETTERS[letter.lower()] if unit or letter in ("k", "K", "M", "B") else 0
+    scale -= 2 * bool(match["basis"] or match["cents"])
+
+    start, end = match.span()
+    closer = next((name for name in ("close", "last") if match[name]), None)
+    bracketed = bool(closer and (match["open"] or match["inner"]))
+    if match["open"] and (match["inner"] or not closer):
+        start = match.end("open")
+    if closer and not bracketed:
+        end = match.start(closer)
+    elif match["close"] and match["last"]:
+        end = match.start("last")
+    negative = bool(match["minus"] or match["late"])
+    accounting = bracketed and (match["inner"] or (match["close"] and end > match.end("close")))
+    written = text[start:end].rstrip()
+    return Quantity(written, face, scale, unit, negative or bool(accounting), start, bracketed)
+
+
+def _unit(match: re.Match[str]) -> str:
+    if match["points"] or match["basis"]:
+        return POINTS
+    if match["percent"]:
+        return PERCENT
+    if sign := match["sign"] or match["code"]:
+        return SIGNS[sign]
+    if name := match["name"]:
+        return NAMES.get(name.lower(), "USD")
+    return "$" if match["cents"] else KOREAN_NAMES.get(match["won"], "")
+
+
+def _korean(text: str) -> tuple[Decimal, int]:
+    """3조 2천억 as the face 32 and the scale 11: the scale of the last digits written."""
+    total = group = Decimal(0)
+    parts = re.findall(rf"({_PLAIN})([십백천만억조]*)", text.replace(" ", ""))
+    for digits, units in parts:
+        small = sum(KOREAN[unit] for unit in units if KOREAN[unit] < 4)
+        large = sum(KOREAN[unit] for unit in units if KOREAN[unit] >= 4)
+        number = Decimal(digits.replace(",", ""))
+        group += number.scaleb(small)
+        if large:
+            total, group = total + group.scaleb(large), Decimal(0)
+    if len(parts) == 1:
+        return number, small + large
+    last = small + large + int(number.as_tuple().exponent)
+    return (total + group).scaleb(-last).to_integral_value(), last
+
+
+def _spelled(text: str) -> tuple[Decimal, int]:
+    """ "two and a half million" as the face 2.5 and the scale 6."""
+    total = group = Decimal(0)
+    scale = places = 0
+    for word in re.split("[ -]", text.replace("and a half", "half").replace("half a", "half")):
+        if word == "point":
+            places = 1
+        elif word in _SPELLED:
+            group += Decimal(_SPELLED[word]).scaleb(-places)
+            places, scale = places + bool(places), 0
+        elif word in ("half", "a", "an"):
+            group += Decimal("0.5") if word == "half" else 1
+        elif word in ("hundred", "dozen"):
+            group *= 100 if word == "hundred" else 12
+        elif word in SCALES:
+            scale, places = SCALES[word], 0
+            total, group = total + group.scaleb(scale), Decimal(0)
+    return Decimal(f"{(total + group).scaleb(-scale).normalize():f}"), scale

@@ -1,0 +1,26 @@
+"""Where the sentences of prose begin and end."""
+
+import re
+
+Span = tuple[int, int]
+
+_LINE = re.compile(r"[^\n]+")
+_BREAK = re.compile(
+    r"(?<=[。！？])|(?<=[다음함임됨요]\.) +"
+    r"|(?:(?<=[^\sA-Z.][.?!])|(?<=[A-Z]{2}\.)|(?<=[.?!][\"”’)]))"
+    r"(?<!\b(?:Mr|Ms|Dr|St|No|Co|vs|Jr|Mt|pp|al)\.)(?<!\b(?:Mrs|Inc|Fig|Ltd|Rev|Gen)\.)(?<!\bv\.)"
+    r"(?<!^\d\.) +(?=[\"“(]?[^\sa-z|])",
+    re.MULTILINE,
+)
+
+
+def sentences(text: str, start: int = 0, end: int | None = None) -> list[Span]:
+    """Their spans, in all of a text or a part. A line's end is a sentence's end."""
+    spans = []
+    for line in _LINE.finditer(text, start, len(text) if end is None else end):
+        at = line.start()
+        for gap in _BREAK.finditer(text, at, line.end()):
+            spans.append((at, gap.start()))
+            at = gap.end()
+        spans.append((at, line.end()))
+    return [(first, last) for first, last in spans if text[first:last].strip()]

@@ -1,0 +1,35 @@
+"""The steps that bring an older catalog up to date. None needs a PDF or an embedder."""
+
+import json
+import re
+import sqlite3
+
+from reactcli.document.flat import FLAT_READER, typed_page
+from reactcli.library.catalog import pages
+from reactcli.library.catalog.schema import number
+
+_RAISED = re.compile("[⁰¹²³⁴-⁹ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ]")
+"""Format 1 indexed such a mark as a part of the word or number before it."""
+
+
+def _to_blocks(db: sqlite3.Connection) -> None:
+    """The text stays as it is, and with it the chunks, their vectors and saved citations."""
+    db.execute(f"ALTER TABLE documents ADD reader TEXT NOT NULL DEFAULT '{FLAT_READER}'")
+    db.execute("ALTER TABLE documents ADD warnings TEXT NOT NULL DEFAULT '[]'")
+    db.execute("ALTER TABLE pages RENAME headings TO blocks")
+    db.execute("ALTER TABLE pages ADD earlier TEXT NOT NULL DEFAULT ''")
+    for (at,) in db.execute("SELECT id FROM pages").fetchall():
+        _, label, text, start, end, headings, figures, _ = db.execute(
+            "SELECT * FROM pages WHERE id = ?", [at]
+        ).fetchone()
+        page = typed_page(number(at), label, text, (start, end), json.loads(headings), figures)
+        db.execute("UPDATE pages SET blocks = ? WHERE id = ?", [pages.packed(page.blocks), at])
+        if _RAISED.search(text):
+            pages.index_page(db, at, page)
+            chunks = db.execute("SELECT id, section, start, end FROM chunks WHERE page = ?", [at])
+            for chunk, section, first, last in chunks.fetchall():
+                pages.index_chunk(db, chunk, section, text[first:last])
+    db.execute("ALTER TABLE pages DROP figures")
+
+
+MIGRATIONS = (_to_blocks,)

@@ -1,0 +1,88 @@
+"""A table that runs over a page break is one table, and keeps its header."""
+
+import re
+
+from reactcli.document.tables import Slot, is_amount
+from reactcli.readers.pages import Grid, Line
+
+_CONTINUED = re.compile(r"\bcont(inued|['’]?d|\.)|계속", re.IGNORECASE)
+
+
+def last_table(lines: list[Line]) -> Line | None:
+    """The table that a page's body ends with, but for a page number or a word on the break."""
+    for line in reversed(lines[-3:]):
+        if line.grid:
+            return line
+        if not _is_filler(line):
+            return None
+    return None
+
+
+def first_table(lines: list[Line], before: list[Line]) -> Line | None:
+    """The table that it starts with, but for lines that the page before has too."""
+    repeated = {line.text for line in before if line.parts}
+    announced = any(_CONTINUED.search(line.text) and len(line.text) < 200 for line in lines[:5])
+    for line in lines[:6]:
+        if line.grid:
+            return line
+        if not (
+            announced or line.text in repeated or line.text.replace(" ", "").strip("-").isdecimal()
+        ):
+            return None
+    return None
+
+
+def _is_filler(line: Line) -> bool:
+    return len(line.text) < 100 and (
+        line.top > 0.9 or len(line.text) < 8 or bool(_CONTINUED.search(line.text))
+    )
+
+
+def continued(before: Grid, grid: Grid) -> Grid | None:
+    """The grid in the earlier one's columns and under its header, if it carries that one on."""
+    places = _places(before, grid)
+    if not places:
+        return None
+    header = [slot for slot in before.slots if slot.row < before.header_rows]
+    own = [slot for slot in grid.slots if slot.row < grid.header_rows]
+    if own and _letters(own) == _letters(header):
+        return grid
+    figured = {slot.column for slot in grid.slots if is_amount(slot.text)}
+    over_figures = any(places and slot.column in figured and slot.column for slot in own)
+    if own and (grid.headed or over_figures):
+        return None
+    slots = [slot._replace(box=None) for slot in header]
+    for slot in grid.slots:
+        first, last = places[slot.column], places[slot.columns[-1]]
+        slots.append(
+            slot._replace(
+                row=slot.row + before.header_rows, column=first, column_span=last - first + 1
+            )
+        )
+    return Grid(slots, before.header_rows, before.columns, before.headed)
+
+
+def _places(before: Grid, grid: Grid) -> list[int]:
+    """For each column, the earlier one that it lines up with. Facing pages may be set off a little."""
+    same = len(grid.columns) == len(before.columns)
+    shift = grid.columns[0][0] - before.columns[0][0]
+    for offset in (0, shift) if same else (0,):
+        places = [
+            max(range(len(shared)), key=shared.__getitem__)
+            for left, right in grid.columns
+            if max(
+                shared := [
+                    min(right - offset, b) - max(left - offset, a) for a, b in before.columns
+                ]
+            )
+            > -3
+        ]
+        if len(set(places)) == len(grid.columns) >= 0.5 * len(before.columns):
+            return places
+    return []
+
+
+def _letters(slots: list[Slot]) -> list[str]:
+    return sorted(
+        char for slot in slots for char in _CONTINUED.sub("", slot.text) if char.isalnum()
+    )

@@ -1,0 +1,68 @@
+"""The formats that can be read. To add one, add a module here that has a FORMAT.
+
+Such a module is imported by every ingest, so it imports its libraries only in `open`.
+"""
+
+import pkgutil
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from reactcli.document.tables import Box
+from reactcli.readers.pages import About, Sheet
+
+
+class Source(Protocol):
+    """An open file. It lives in a worker process, so it may crash or hang."""
+
+    def describe(self) -> About: ...
+
+    def read(self, number: int, address: Any, ocr: str, slow: Callable[[], None]) -> Sheet:
+        """One page, by its entry in `About.pages`. `slow` is called before work such as OCR."""
+
+    def draw(self, address: Any, quotes: list[str], boxes: list[Box]) -> tuple[bytes, bool]:
+        """A PNG with the quotes and boxes marked, and whether every quote was found."""
+
+    def close(self) -> None: ...
+
+
+class Format(NamedTuple):
+    name: str
+    version: int
+    """Raise it when files are read better, and `ingest` reads the stored ones again."""
+    suffixes: tuple[str, ...]
+    recognises: Callable[[bytes], bool]
+    """Whether a file that starts with these bytes is one, whatever its name."""
+    open: Callable[[str, str | None], Source]
+    """Takes a path and a password."""
+
+    @property
+    def reader(self) -> str:
+        return f"{self.name} {self.version}"
+
+
+@cache
+def known() -> dict[str, Format]:
+    modules = (
+        import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
+    )
+    return {module.FORMAT.name: module.FORMAT for module in modules}
+
+
+def by_name(name: str) -> Format | None:
+    return next((one for one in known().values() if name.lower().endswith(one.suffixes)), None)
+
+
+def of_file(path: Path) -> Format | None:
+    if named := by_name(path.name):
+        return named
+    with path.open("rb") as file:
+        head = file.read(1024)
+    return next((one for one in known().values() if one.recognises(head)), None)
+
+
+def is_outdated(reader: str) -> bool:
+    name, _, version = reader.partition(" ")
+    return name in known() and int(version) < known()[name].version

@@ -1,0 +1,108 @@
+"""A page's marks to its paragraphs and tables, in reading order."""
+
+from dataclasses import replace
+
+from reactcli.document.tables import Box
+from reactcli.readers.layout import entries, paragraphs, regions, ruled, spread, tidy
+from reactcli.readers.layout.marks import (
+    Surface,
+    Word,
+    area,
+    around,
+    box_of,
+    merged,
+    overlap,
+    usual_height,
+)
+from reactcli.readers.layout.rows import Row, drawn_rows, gathered
+from reactcli.readers.layout.slots import Found
+from reactcli.readers.pages import Line
+
+MIN_FIGURE = 0.04
+"""Of the page. A smaller picture is taken for a logo or an ornament."""
+
+
+def compose(surface: Surface) -> tuple[list[Line], list[str], list[Box]]:
+    """The lines, the notes outside their flow, and the figures."""
+    _tidy(surface)
+    figures = _figures(surface)
+    lines = [line for side in spread.sides(surface) for line in _lines(side, figures)]
+    return lines, list(dict.fromkeys(surface.notes)), figures
+
+
+def reading_order(surface: Surface) -> list[Word]:
+    _tidy(surface)
+    return [
+        w
+        for side in spread.sides(surface)
+        for row in gathered(drawn_rows(side.words))
+        for w in row.words
+    ]
+
+
+def _tidy(surface: Surface) -> None:
+    tidy.set_aside_turned(surface)
+    tidy.read_leaders(surface)
+    surface.across, surface.down = merged(surface.across), merged(surface.down)
+    tidy.read_strokes(surface)
+    if surface.entries:
+        entries.place(surface)
+
+
+def _lines(surface: Surface, figures: list[Box]) -> list[Line]:
+    order = {id(word): at for at, word in enumerate(surface.words)}
+    tables = ruled.tables(surface)
+    surface = replace(surface, words=_without(surface.words, tables))
+    tidy.drop_line_numbers(surface)
+    drawn = drawn_rows(surface.words)
+    rows = gathered(drawn)
+    if aligned := regions.tables(surface, drawn, rows, figures):
+        tables += aligned
+        taken = {id(word) for table in aligned for word in table.words}
+        rows = gathered([rest for row in drawn if (rest := row.without(taken))])
+
+    spacing, lines, done = paragraphs.line_spacing(rows), list[Line](), 0
+    places = [(_place(table, rows, order), box_of(table.words), table) for table in tables]
+    for at, box, table in sorted(places, key=lambda place: (place[0], place[1][1])):
+        lines += paragraphs.paragraphs(rows[done:at], spacing, surface.height)
+        size = usual_height(table.words)
+        lines.append(Line([], box[1] / surface.height, size, False, box, table.grid))
+        done = at
+    return lines + paragraphs.paragraphs(rows[done:], spacing, surface.height)
+
+
+def _without(words: list[Word], tables: list[Found]) -> list[Word]:
+    taken = {id(word) for table in tables for word in table.words}
+    return [word for word in words if id(word) not in taken] if taken else words
+
+
+def _place(table: Found, rows: list[Row], order: dict[int, int]) -> int:
+    """After the row that stands right over it, or else where it is drawn."""
+    left, top, right, _ = box_of(table.words)
+    over = [n for n, r in enumerate(rows) if r.top < top and r.left < right and left < r.right]
+    if over:
+        nearest = max(over, key=lambda n: (round(rows[n].top), n))
+        if top - rows[nearest].bottom < 5 * rows[nearest].height:
+            return nearest + 1
+    first = min(order.get(id(word), len(order)) for word in table.words)
+    later = (
+        n
+        for n, row in enumerate(rows)
+        if order.get(id(row.cells[0].words[0]), -1) > first and (not over or n not in over)
+    )
+    return next(later, len(rows))
+
+
+def _figures(surface: Surface) -> list[Box]:
+    """Pictures and curves that touch are one figure."""
+    sheet, clusters = (0, 0, surface.width, surface.height), list[Box]()
+    for box in sorted(surface.pictures, key=area, reverse=True)[:300]:
+        near = box[0] - 6, box[1] - 6, box[2] + 6, box[3] + 6
+        touched = [other for other in clusters if area(overlap(near, other))]
+        clusters = [other for other in clusters if other not in touched] + [around([box, *touched])]
+    shown = (overlap(box, sheet) for box in clusters)
+    return [
+        (round(a, 1), round(b, 1), round(c, 1), round(d, 1))
+        for a, b, c, d in shown
+        if area((a, b, c, d)) > MIN_FIGURE * area(sheet)
+    ]

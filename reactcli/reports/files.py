@@ -1,0 +1,44 @@
+"""Which format an output file gets, and writing it so that a failure spoils nothing."""
+
+import shutil
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+
+from reactcli.errors import UsageError
+
+FOREIGN = (".docx", ".pptx", ".pdf", ".doc", ".ppt", ".xls", ".ods", ".odt", ".hwp", ".hwpx")
+"""Endings that promise a format which no command writes."""
+WRITTEN = ("csv", "xlsx", "html", "json", "md")
+
+
+def format_of(path: Path | None, named: str | None, formats: Sequence[str]) -> str:
+    """`--format` decides, then the file's ending. A neutral ending gets the first format."""
+    ending = path.suffix.lower() if path else ""
+    if named is not None and named.lower() not in formats:
+        raise UsageError(f"There is no format {named!r}. Use {' or '.join(formats)}.")
+    if ending in FOREIGN or (not named and ending[1:] in set(WRITTEN) - set(formats)):
+        choices = " or ".join(f".{name}" for name in formats)
+        raise UsageError(f"This command cannot write a {ending} file. End the name with {choices}.")
+    return (named or "").lower() or (ending[1:] if ending[1:] in formats else formats[0])
+
+
+def write(path: Path, data: bytes) -> None:
+    """All or nothing. Never over a PDF, which a slip of the shell's completion would cost."""
+    if path.suffix.lower() == ".pdf":
+        raise UsageError(f"{path} is named as a PDF. Choose another name for the output.")
+    path = path.expanduser()
+    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+        path.write_bytes(data)  # a pipe takes it as it comes, and anything else says why not
+        return
+    target = path.resolve()
+    draft = target.with_name(f".reactcli-{uuid.uuid4().hex[:8]}")
+    try:
+        draft.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,90 @@
+"""CSV files and workbooks, in which outside text can never become a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import cache
+from typing import Any, NamedTuple
+
+from reactcli.document.words import plain
+
+MAX_CELL = 32_000
+"""Excel's limit is 32,767 characters."""
+MAX_DIGITS = 15
+"""A spreadsheet would round a longer number, so that stays text."""
+
+
+class Number(NamedTuple):
+    value: Decimal
+    percent: bool = False
+    grouped: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.value:f}" + "%" * self.percent
+
+    @property
+    def pattern(self) -> str:
+        places = max(0, -int(self.value.as_tuple().exponent))
+        digits = ("#,##0" if self.grouped else "0") + ("." + "0" * places) * bool(places)
+        return f"{digits}%" if self.percent else f"{digits}_);({digits})"
+
+
+Value = str | Number
+
+
+def as_csv(rows: Iterable[Sequence[Value]], quoting: Any = csv.QUOTE_MINIMAL) -> bytes:
+    """With a byte order mark, without which Excel misreads Korean."""
+    text = io.StringIO()
+    csv.writer(text, quoting=quoting).writerows(map(_inert, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(value: Value) -> str:
+    if isinstance(value, Number):
+        return str(value)
+    text = plain(value)[:MAX_CELL]
+    return f"'{text}" if re.match(r"\s*[=+\-@＝＋－＠]|\t", text) else text
+
+
+class Workbook:
+    def __init__(self) -> None:
+        import xlsxwriter
+
+        self._data = io.BytesIO()
+        self._book = xlsxwriter.Workbook(self._data, {"in_memory": True})
+        self._style = cache(lambda **style: self._book.add_format(style))
+        self._sheet: Any = None
+
+    def add_sheet(self, title: str, widths: Sequence[float], frozen: int = 0) -> None:
+        """What follows is written on it. The title is made fit for a tab, and unlike the others."""
+        base = " ".join(re.sub(r"[\[\]:*?/\\']", " ", plain(title)).split())[:26].strip()
+        taken, name, count = {s.name.lower() for s in self._book.worksheets()}, base, 1
+        while name.lower() in taken:
+            name = f"{base} {(count := count + 1)}"
+        self._sheet = self._book.add_worksheet(name)
+        for column, width in enumerate(widths):
+            self._sheet.set_column(column, column, width)
+        if frozen:
+            self._sheet.freeze_panes(frozen, 0)
+
+    def put(
+        self, row: int, column: int, value: Value, spans: tuple[int, int] = (1, 1), **style: Any
+    ) -> None:
+        if spans != (1, 1):
+            last = row + spans[0] - 1, column + spans[1] - 1
+            self._sheet.merge_range(row, column, *last, "", self._style(**style))
+        if isinstance(value, Number) and len(value.value.as_tuple().digits) <= MAX_DIGITS:
+            number = float(value.value.scaleb(-2 * value.percent))
+            look = self._style(**style, num_format=value.pattern)
+            self._sheet.write_number(row, column, number, look)
+        else:
+            text = plain(str(value))[:MAX_CELL]
+            # XlsxWriter takes a string of this shape for markup of its own.
+            text += " " * (text.startswith("<r>") and text.endswith("</r>"))
+            self._sheet.write_string(row, column, text, self._style(**style))
+
+    def close(self) -> bytes:
+        self._book.close()
+        return self._data.getvalue()
