@@ -18,11 +18,13 @@ _PER_SHARE = re.compile(
     re.IGNORECASE,
 )
 _COUNT = re.compile(
-    r"^(total )?(number|no\.) of\b|^notes?$|^주석$|\((in )?(years|days|months)\)|\bratio\b|인원|직원 ?수",
+    r"^(total )?(number|no\.) of\b|^notes?$|\((in )?(years|days|months)\)|\bratio\b"
+    r"|^주석$|인원|직원 ?수",
     re.IGNORECASE,
 )
 _IN_PASSING = re.compile(
-    r"\d(?<!\d{4})[\d,.]* (\w+ )?(shares|par|per)|\$ ?\d|purchase|issu(e|ance) of|proceeds|\bcost\b",
+    r"\d(?<!\d{4})[\d,.]* (\w+ )?(shares|par|per)|\$ ?\d"
+    r"|purchase|issu(e|ance) of|proceeds|\bcost\b",
     re.IGNORECASE,
 )
 _TOTAL = re.compile(r"(sub-?)?total\b|net cash\b|[합소총] ?계", re.IGNORECASE)
@@ -80,11 +82,16 @@ class _Reading:
             self.labels += 1
         if not any(self.by_column[column] for column in range(1, table.width)):
             self.labels = 1
-        # The sign is often printed in a column's first row alone.
+        self.groups = self._groups()
+        # The sign is often printed in the first row alone, of a column or of a group of rows.
+        runs: dict[tuple[int, str | None], list[Quantity]] = defaultdict(list)
+        for slot, quantity in sorted(self.written.items(), key=lambda written: written[0].row):
+            for group in {None, self.groups.get(slot.row) or None}:
+                runs[slot.column, group].append(quantity)
         self.rates = {
-            column
-            for column, found in self.by_column.items()
-            if found and found[0].unit == PERCENT and not any(q.unit in CURRENCIES for q in found)
+            run
+            for run, found in runs.items()
+            if found[0].unit == PERCENT and not any(q.unit in CURRENCIES for q in found)
         }
         signs = [q.unit for q in self.written.values() if q.unit in CURRENCIES]
         self.currency = signs[0] if len(set(signs)) == 1 else ""
@@ -93,12 +100,12 @@ class _Reading:
         table = self.table
         header = sorted((s for s in table.slots if s.row < table.header_rows), key=lambda s: s.row)
         over = [[s for s in header if column in s.columns] for column in range(table.width)]
-        groups, cells = self._groups(), []
+        cells = []
         for slot in sorted(table.slots, key=lambda slot: (slot.row, slot.column)):
             above = tuple(s.text for s in over[slot.column] if s.row < slot.row)
             left = min(slot.column, self.labels) if slot.row >= table.header_rows else 0
             beside = tuple(s.text for s in table.lines[slot.row] if s.column < left)
-            group = groups.get(slot.row, "")
+            group = self.groups.get(slot.row, "")
             quantity = self.written.get(slot)
             if quantity and not (
                 quantity.is_year and (slot.column in self.dated or not slot.column)
@@ -142,7 +149,7 @@ class _Reading:
         named = table.name in CURRENCIES and written.unit in ("", "$")
         currency = table.name if named else written.unit or self.currency
         may_be_rate = not written.unit and written.face < 1000
-        if may_be_rate and slot.column in self.rates:
+        if may_be_rate and {(slot.column, None), (slot.column, group)} & self.rates:
             return replace(written, unit=PERCENT)
         for text in (label, *reversed(above), group):
             own = stated_unit(text)

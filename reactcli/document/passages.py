@@ -57,7 +57,7 @@ class Passage:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Passage":
-        return cls(**stored | {"blocks": blocks.decode(stored["blocks"])})
+        return replace(cls(**stored), blocks=blocks.decode(stored["blocks"]))
 
 
 def _header(inside: tuple[Block, ...], text: str) -> str:

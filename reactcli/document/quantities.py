@@ -47,11 +47,13 @@ _CONTINENTAL = (  # 1.234,50 and 1.234.567 and 12,5; but 1.234 alone stays a dec
 )
 _WORD = rf"(?:{_any_of(_SPELLED)})"
 _LARGE = r"(?:hundred|thousand|[mb]illion|trillion|dozen)"
+_OTHER_WORD = "(?<= 만)에|[가-힣](?<![원명개건톤주달유엔위대여을를은는이에의으])"
+"""After 만, 억 or 조, a syllable that is no counter and no particle makes them part of a word."""
 _QUANTITY = re.compile(
     rf"(?=[\d({MINUSES}+.$€£¥₩￦₹]|\b[A-Zaefhnostz])"
     rf"(?P<open>\( ?)?(?P<minus>(?<![\w%)])[{MINUSES}]|△ ?)?\+?"
     rf"(?:(?P<sign>{SIGN}) {{0,2}}(?P<inner>\( ?)?(?P<late>[{MINUSES}])?)?"
-    rf"(?:(?P<korean>(?:{_PLAIN} ?(?:[십백천] ?[만억조]?|[만억조](?![가-힣](?<![원명개건톤주달유엔위대여을를은는이에의으]))) ?)"
+    rf"(?:(?P<korean>(?:{_PLAIN} ?(?:[십백천] ?[만억조]?|[만억조](?!{_OTHER_WORD})) ?)"
     rf"{{1,8}}(?:{_PLAIN}(?= ?[원명개건]))?)"
     rf"|(?:(?P<continental>{_CONTINENTAL})|(?P<digits>{_PLAIN}|(?<![\w.])\.\d{{1,40}}))"
     r"(?: ?[×x] ?10(?:(?P<power>⁻?[⁰¹²³⁴-⁹]{1,2})|\^(?P<caret>-?\d\d?)))?"
@@ -114,14 +116,11 @@ def quantities(text: str) -> list[Quantity]:
     found = [_quantity(match, text) for match in _QUANTITY.finditer(even)]
     for at in reversed(range(len(found) - 1)):  # "3 to 4 million", "10-12%"
         first, second = found[at : at + 2]
-        open_ended = not first.scale and first.unit in ("", second.unit) and not first.is_year
-        if (
-            open_ended
-            and first.face < second.face
-            and _RANGE.fullmatch(even, first.end, second.start)
-        ):
-            if first.unit or second.unit not in CURRENCIES or second.text[0].isdigit():
-                found[at] = replace(first, scale=second.scale, unit=second.unit)
+        bare = not (first.scale or first.is_year) and first.unit in ("", second.unit)
+        priced_anew = not first.unit and second.unit in CURRENCIES and not second.text[0].isdigit()
+        ranged = first.face < second.face and _RANGE.fullmatch(even, first.end, second.start)
+        if bare and ranged and not priced_anew:
+            found[at] = replace(first, scale=second.scale, unit=second.unit)
     return found
 
 

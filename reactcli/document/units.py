@@ -18,7 +18,8 @@ _KOREAN = re.compile(rf"(?:단위 ?[:：]?|[(,]) ?([십백천만억조]{{0,2}}) 
 _BARE_KOREAN = re.compile(r"단위 ?[:：] ?([십백천만억조]{1,2})")
 _CURRENCY = re.compile(rf"({SIGN})(?![A-Za-z]{{3}})|(?i:\b({'|'.join(NAMES)})s?\b)")
 _PERCENT = re.compile(
-    r"(?<![\d\s])\s*%|^\s*%|(?<=\d{4}) %|(?<!\d )\bper ?cent(?:age)?s?\b|비중|구성비|[율률](?: ?\(|$)",
+    r"(?<![\d\s])\s*%|^\s*%|(?<=\d{4}) %|(?<!\d )\bper ?cent(?:age)?s?\b"
+    r"|비중|구성비|[율률](?: ?\(|$)",
     re.IGNORECASE,
 )
 _EXCEPT = re.compile(r"\b(?:except|other than|excluding)\b[^)]*", re.IGNORECASE)

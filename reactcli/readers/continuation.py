@@ -38,8 +38,10 @@ def _is_filler(line: Line) -> bool:
     )
 
 
-def continued(before: Grid, grid: Grid) -> Grid | None:
-    """The grid in the earlier one's columns and under its header, if it carries that one on."""
+def continued(earlier: Line, later: Line) -> Grid | None:
+    """The later table in the earlier one's columns and under its header, if it carries that on."""
+    before, grid = earlier.grid, later.grid
+    assert before and grid
     places = _places(before, grid)
     if not places:
         return None
@@ -48,7 +50,7 @@ def continued(before: Grid, grid: Grid) -> Grid | None:
     if own and _letters(own) == _letters(header):
         return grid
     figured = {slot.column for slot in grid.slots if is_amount(slot.text)}
-    over_figures = any(places and slot.column in figured and slot.column for slot in own)
+    over_figures = any(slot.column in figured and slot.column for slot in own)
     if own and (grid.headed or over_figures):
         return None
     slots = [slot._replace(box=None) for slot in header]
@@ -63,7 +65,7 @@ def continued(before: Grid, grid: Grid) -> Grid | None:
 
 
 def _places(before: Grid, grid: Grid) -> list[int]:
-    """For each column, the earlier one that it lines up with. Facing pages may be set off a little."""
+    """For each column, the earlier one that it lines up with. Facing pages may be offset."""
     same = len(grid.columns) == len(before.columns)
     shift = grid.columns[0][0] - before.columns[0][0]
     for offset in (0, shift) if same else (0,):

@@ -1,6 +1,6 @@
 """What a format yields for each page, before anything is known of the other pages."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from reactcli.document.blocks import Content, Page
@@ -59,7 +59,7 @@ class Sheet:
             Line(parts, top, size, bold, box and tuple(box), table and grid(*table))
             for parts, top, size, bold, box, table in data["lines"]
         ]
-        return cls(**data | {"lines": lines, "figures": [tuple(box) for box in data["figures"]]})
+        return replace(cls(**data), lines=lines, figures=[tuple(box) for box in data["figures"]])
 
 
 class About(NamedTuple):

@@ -94,12 +94,12 @@ def _join_tables(sheets: list[Sheet]) -> set[int]:
     for sheet in sheets:
         body = [line for at, line in enumerate(sheet.lines) if at not in running[sheet.number]]
         last, first = continuation.last_table(before), continuation.first_table(body, before)
-        if last and last.grid and first and first.grid:
-            if grid := continuation.continued(last.grid, first.grid):
-                whole = first._replace(grid=grid)
-                sheet.lines[sheet.lines.index(first)] = body[body.index(first)] = whole
-                carried.add(sheet.number)
-                joined |= {id(last), id(whole)}
+        grid = last and first and continuation.continued(last, first)
+        if first and grid:
+            whole = first._replace(grid=grid)
+            sheet.lines[sheet.lines.index(first)] = body[body.index(first)] = whole
+            carried.add(sheet.number)
+            joined |= {id(last), id(whole)}
         before = body
     for sheet in sheets:
         for at, line in enumerate(sheet.lines):

@@ -65,7 +65,7 @@ def _leads_in(page: Page, block: Block) -> bool:
 
 
 def _items(page: Page, blocks: list[Block]) -> list[Block]:
-    """Those from the first on that are a list's: marked, or set in from the margin as the first is."""
+    """Those from the first on that are a list's: marked, or set in from the margin."""
     margin = min((block.box[0] for block in page.flow if block.box), default=0)
 
     def is_item(block: Block) -> bool:

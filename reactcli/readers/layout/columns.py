@@ -16,36 +16,31 @@ def phrased(words: list[Word], down: list[Rule]) -> Row:
     """A line's phrases. In a table, two figures side by side are two cells however close."""
     row = row_of(words)
     xs = [rule.at for rule in down if rule.start < (row.top + row.bottom) / 2 < rule.end]
-    cells = []
+    cells: list[Phrase] = []
     for phrase in sorted(row.cells, key=lambda cell: cell.left):
         own = [word for word in phrase.words if word.text != DOTS]
-        all_figures = own[1:] and all(_FIGURE.fullmatch(w.text) or w.text in _SIGNS for w in own)
+        all_figures = all(_FIGURE.fullmatch(w.text) or w.text in _SIGNS for w in own)
         parts = [own[:1]]
         for before, word in pairwise(own):
             gap = (word.left - before.right) / row.height
-            figures = (
-                (gap > 0.4 or all_figures)
-                and _FIGURE.fullmatch(before.text)
-                and _FIGURE.fullmatch(word.text)
-            )
-            grouped = re.fullmatch(r"\D?\d{1,3} \d{3}([.,]\d+)?\D?", f"{before.text} {word.text}")
-            aside = (
-                (word.text[0] == "(" and before.text[-1] != ")")
-                or word.text in "—–"
-                or before.text in "—–"
-            )
-            walled = (
-                any(before.right - 1 < x < word.left + 1 for x in xs) and before.text not in _SIGNS
-            )
-            if walled or (
-                figures
-                and before.text[-1] != ","
-                and gap > (0.62 if aside else 0.4 if grouped else 0)
-            ):
+            walled = any(before.right - 1 < x < word.left + 1 for x in xs)
+            if (walled and before.text not in _SIGNS) or _are_two(before, word, gap, all_figures):
                 parts.append([])
             parts[-1].append(word)
         cells += (Phrase.of(part) for part in parts if part)
     return Row(cells or row.cells, row.top, row.bottom)
+
+
+def _are_two(before: Word, word: Word, gap: float, all_figures: bool) -> bool:
+    """Whether they are two figures, and neither "1 200" nor "12 (3.4)" nor a list in a label."""
+    first, second = before.text, word.text
+    if not (gap > 0.4 or all_figures) or first[-1] == ",":
+        return False
+    if not (_FIGURE.fullmatch(first) and _FIGURE.fullmatch(second)):
+        return False
+    aside = (second[0] == "(" and first[-1] != ")") or second in "—–" or first in "—–"
+    grouped = re.fullmatch(r"\D?\d{1,3} \d{3}([.,]\d+)?\D?", f"{first} {second}")
+    return gap > (0.62 if aside else 0.4 if grouped else 0)
 
 
 def find(body: list[Row], header: list[Row]) -> list[Edges]:
@@ -100,37 +95,33 @@ def nearest(phrase: Phrase, columns: list[Edges]) -> int:
     )
 
 
-def split(phrase: Phrase, columns: list[Edges]) -> list[Phrase]:
-    """A phrase over several columns is several, if its words keep to them as set apart or aligned."""
+def parted(row: Row, columns: list[Edges], spanning: bool = False) -> Row:
+    """With each phrase over several columns as several, if its words keep to those columns.
+
+    In a line that may be `spanning` them, words can be in line with a column by chance.
+    """
+    cells = [part for cell in row.cells for part in _split(cell, columns, spanning)]
+    return Row(cells, row.top, row.bottom)
+
+
+def _split(phrase: Phrase, columns: list[Edges], spanning: bool) -> list[Phrase]:
     covered = under(phrase, columns)
     if len(covered) < 2 or len(phrase.words) < len(covered):
         return [phrase]
     height = phrase.words[0].bottom - phrase.words[0].top
-    gaps = [b.left - a.right for a, b in pairwise(phrase.words)]
-    parts, cuts = [phrase.words[:1]], iter(pairwise(covered))
-    first, second = next(cuts)
+    gaps = [(b.left - a.right) / height for a, b in pairwise(phrase.words)]
+    wide = min(0.6, max(0.36, 1.4 * min(gaps))) if gaps[1:] else 0.36
+    parts, cuts = [phrase.words[:1]], list(pairwise(covered))
     for (before, word), gap in zip(pairwise(phrase.words), gaps, strict=True):
-        in_gutter = (
-            second
-            and before.right < columns[second][0] + 0.3 * height
-            and word.left > columns[first][1] - 0.3 * height
-        )
-        flush = second and (
-            (abs(before.right - columns[first][1]) < 1.2 and first > 0)
-            or abs(word.left - columns[second][0]) < 0.6
-        )
-        alike = (
-            _FIGURE.match(before.text)
-            and _FIGURE.match(word.text)
-            and len(before.text) == len(word.text)
-        )
-        if in_gutter and (
-            flush
-            or alike
-            or gap > min(0.6 * height, max(0.36 * height, 1.4 * min(gaps)))
-            or (len(gaps) == 1 and gap > 0.36 * height)
-        ):
-            parts.append([])
-            first, second = next(cuts, (0, 0))
+        if cuts:
+            first, second = cuts[0]
+            end, start = columns[first][1], columns[second][0]
+            in_gutter = before.right < start + 0.3 * height and word.left > end - 0.3 * height
+            flush = (first and abs(before.right - end) < 1.2) or abs(word.left - start) < 0.6
+            figures = _FIGURE.match(before.text) and _FIGURE.match(word.text)
+            alike = figures and len(before.text) == len(word.text)
+            if in_gutter and (gap > wide or alike or (flush and not spanning)):
+                parts.append([])
+                del cuts[0]
         parts[-1].append(word)
     return [Phrase.of(part) for part in parts]

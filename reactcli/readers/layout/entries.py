@@ -33,11 +33,15 @@ def place(surface: Surface) -> None:
         label = [] if in_column or entry.tick else _label_line(entry, printed, height)
         if entry.typed and not (before and _fills_blank(entry, before, level, surface)):
             before, beyond, label, in_column = None, None, [], False
-        if beyond and beyond.left - right < 2 * height and (entry.tick or not (before or label)):
-            if not (before and left - before.right < beyond.left - right):
-                value = beyond._replace(text=entry.text, left=left, right=beyond.left - 1)
-                after.setdefault(id(beyond), []).append(value)
-                continue
+        leads = entry.tick or not (before or label)
+        if (
+            beyond
+            and leads
+            and beyond.left - right < min(2 * height, left - before.right if before else 1e6)
+        ):
+            value = beyond._replace(text=entry.text, left=left, right=beyond.left - 1)
+            after.setdefault(id(beyond), []).append(value)
+            continue
         if label and not (before and left - before.right < 3 * height):
             last = label[-1]
             value = last._replace(

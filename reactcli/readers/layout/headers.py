@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reactcli.document.units import stated_unit
 from reactcli.readers.layout import columns as alignment
-from reactcli.readers.layout.marks import Rule, Word
+from reactcli.readers.layout.marks import Rule, Word, box_of
 from reactcli.readers.layout.records import Edges
 from reactcli.readers.layout.rows import Phrase, Row
 from reactcli.readers.layout.slots import Tile
@@ -36,6 +36,8 @@ def tiles(lines: list[Row], columns: list[Edges], across: list[Rule]) -> list[Ti
             underlined = any(rule.start < middle < rule.end for rule in rules)
             over = [head for head in heads if head.first <= last and first <= head.last]
             top = over[-1] if over else None
+            if top and first < last and _is_a_columns_own(phrase, top, columns):
+                first = last = alignment.nearest(phrase, columns)
             beside = top and top.bottom == line.bottom
             wraps = top and not top.underlined and line.top - top.bottom < line.height
             if top and (beside or (wraps and (top.first, top.last) == (first, last))):
@@ -56,6 +58,14 @@ def tiles(lines: list[Row], columns: list[Edges], across: list[Rule]) -> list[Ti
             Tile(head.words, head.level, head.first, min(below, default=depth + 1) - 1, head.last)
         )
     return found
+
+
+def _is_a_columns_own(phrase: Phrase, over: _Head, columns: list[Edges]) -> bool:
+    """It stands over one column, and is not set as the next line of a wider header."""
+    left, _, right, _ = box_of(over.words)
+    lined_up = min(abs(left - phrase.left), abs(left + right - phrase.left - phrase.right) / 2) < 6
+    own = alignment.under(phrase, columns)
+    return len(own) == 1 and (own == [over.first] if over.first == over.last else not lined_up)
 
 
 def _spans(
@@ -94,12 +104,10 @@ def _spans(
         if ruled and low <= ruled[0] <= last and first <= ruled[-1] <= high:
             spans[n] = ruled[0], ruled[-1]
         elif not lower and not (len(line.cells) == 1 and stated_unit(phrase.text).scale):
-            spans[n] = (
-                (first, last)
-                if last - first > 1
-                or (len(line.cells) < len(columns) - 1 and _evenly(phrase, columns, first, last))
-                else (alignment.nearest(phrase, columns),) * 2
-            )  # type: ignore[assignment]
+            sparse = len(line.cells) < len(columns) - 1
+            wide = last - first > 1 or (sparse and _evenly(phrase, columns, first, last))
+            nearest = alignment.nearest(phrase, columns)
+            spans[n] = (first, last) if wide else (nearest, nearest)
         elif first:
             spans[n] = _widened(
                 phrase, (first, last), range(max(low, 1), high + 1), columns, below, line

@@ -1,4 +1,4 @@
-"""Much lines up that is no table: lists, contents pages, the labels of a chart, spaced-out prose."""
+"""Much lines up that is no table: lists, contents pages, a chart's labels, spaced-out prose."""
 
 import re
 from itertools import pairwise

@@ -48,70 +48,82 @@ def grouped(
     lines: list[Placed], columns: list[Edges], surface: Surface, ruled: bool = False
 ) -> list[list[Placed]]:
     """The lines of each row."""
+    if not lines:
+        return []
     walls = [_parted(a, b, columns, surface) for a, b in pairwise(lines)]
-    anchors = [n for n, line in enumerate(lines) if line.figures]
-    numeric = len(anchors) >= max(
-        1, 0.5 * sum(len(line.parts) > 1 and 0 in line.parts for line in lines)
-    )
-    pairs = list(pairwise(anchors))
-    lined = not ruled and (
-        sum(any(walls[a:b]) for a, b in pairs) > 0.8 * len(pairs) > 1
-        if numeric
-        else sum(walls) >= 2
-    )
-    height = lines[0].bottom - lines[0].top if lines else 1
-    gaps = sorted((b.top - a.bottom) / height for a, b in pairwise(lines))
-    tight = max(gaps[0], -0.1) + 0.2 if gaps else 0
-    loose = bool(gaps) and gaps[-1] > tight + 0.1
-
-    groups = [lines[:1]] if lines else []
-    for n, (above, line) in enumerate(pairwise(lines)):
-        group, gap = groups[-1], (line.top - above.bottom) / height
-        held = {column for member in group for column in member.figures}
+    height = lines[0].bottom - lines[0].top
+    gaps = [(b.top - a.bottom) / height for a, b in pairwise(lines)]
+    habits, groups = _Habits.of(lines, columns, walls, gaps, ruled), [lines[:1]]
+    for n, line in enumerate(lines[1:]):
         following = lines[n + 2] if n + 2 < len(lines) and not walls[n + 1] else None
-        if walls[n] or line.figures & held or gap > 0.9:
-            same = False
-        elif gap < -0.3 or (
-            lined
-            and not (above.is_label and above.texts[0].endswith(":"))
-            and (not numeric or gap <= tight)
-        ):
-            same = not (
-                lined
-                and numeric
-                and held
-                and line.is_label
-                and not _goes_on(above, line, None, columns)
-            )
-            same = same or gap < -0.3
-        elif gap > max(tight, 0.35) and numeric:
-            same = False
-        elif not numeric:
-            runs_on = all(_wraps(group, line, c, columns) for c in line.parts)
-            lower = all(text[0].islower() for text in line.texts.values())
-            close = gap <= tight
-            same = close and (
-                0 not in line.parts or (runs_on and (lower or loose or line.is_label))
-            )
-            same = same and (
-                0 in line.parts or loose or any(_wraps(group, line, c, columns) for c in line.parts)
-            )
-        elif all(member.is_label for member in group):
-            same = 0 not in line.parts or _goes_on(above, line, None, columns)
-        elif line.is_label:
-            labelled = next((member for member in reversed(group) if 0 in member.parts), above)
-            same = _goes_on(labelled, line, following, columns)
-        elif line.figures:
-            same = not held and (0 not in line.parts or line.texts[0][0].islower())
-        else:
-            same = 0 not in line.parts or all(
-                _wraps(group, line, c, columns) and line.texts[c][0].islower() for c in line.parts
-            )
-        if same:
-            group.append(line)
+        if not walls[n] and habits.joins(groups[-1], line, following, gaps[n]):
+            groups[-1].append(line)
         else:
             groups.append([line])
     return groups
+
+
+@dataclass
+class _Habits:
+    """How one table sets its rows apart. Gaps are in heights of a line."""
+
+    columns: list[Edges]
+    numeric: bool
+    lined: bool
+    """Rules or stripes part its rows."""
+    tight: float
+    """The widest gap inside a row."""
+    loose: bool
+    """Some gaps are wider than that."""
+
+    @classmethod
+    def of(
+        cls,
+        lines: list[Placed],
+        columns: list[Edges],
+        walls: list[bool],
+        gaps: list[float],
+        ruled: bool,
+    ) -> "_Habits":
+        anchors = [n for n, line in enumerate(lines) if line.figures]
+        labelled = sum(len(line.parts) > 1 and 0 in line.parts for line in lines)
+        numeric, pairs = len(anchors) >= max(1, 0.5 * labelled), list(pairwise(anchors))
+        walled = sum(any(walls[a:b]) for a, b in pairs) > 0.8 * len(pairs) > 1
+        lined = not ruled and (walled if numeric else sum(walls) >= 2)
+        tight = max(min(gaps, default=0), -0.1) + 0.2
+        return cls(columns, numeric, lined, tight, max(gaps, default=0) > tight + 0.1)
+
+    def joins(self, row: list[Placed], line: Placed, following: Placed | None, gap: float) -> bool:
+        above, held = row[-1], {column for member in row for column in member.figures}
+        if line.figures & held or gap > 0.9:
+            return False
+        if gap < -0.3:
+            return True
+        heads = above.is_label and above.texts[0].endswith(":")
+        if self.lined and not heads and (not self.numeric or gap <= self.tight):
+            after_figures = self.numeric and held and line.is_label
+            return not after_figures or _goes_on(above, line, None, self.columns)
+        if not self.numeric:
+            return gap <= self.tight and self._words_run_on(row, line)
+        if gap > max(self.tight, 0.35):
+            return False
+        if 0 not in line.parts:
+            return not (held and line.figures)
+        if all(member.is_label for member in row):
+            return _goes_on(above, line, None, self.columns)
+        if line.is_label:
+            labelled = next((member for member in reversed(row) if 0 in member.parts), above)
+            return _goes_on(labelled, line, following, self.columns)
+        if line.figures:
+            return not held and line.texts[0][0].islower()
+        return all(text[0].islower() for text in line.texts.values())
+
+    def _words_run_on(self, row: list[Placed], line: Placed) -> bool:
+        wraps = [_wraps(row, line, column, self.columns) for column in line.parts]
+        if 0 not in line.parts:
+            return self.loose or any(wraps)
+        lower = all(text[0].islower() for text in line.texts.values())
+        return (all(wraps) and (lower or self.loose or line.is_label)) or (self.loose and lower)
 
 
 def _wraps(group: list[Placed], line: Placed, column: int, columns: list[Edges]) -> bool:
@@ -158,7 +170,7 @@ def _goes_on(above: Placed, line: Placed, following: Placed | None, columns: lis
 
 
 def _parted(above: Placed, line: Placed, columns: list[Edges], surface: Surface) -> bool:
-    """Whether a rule, or the edge of a stripe, runs between them across the last column and more."""
+    """Whether a rule, or the edge of a stripe, runs between them across the last columns."""
     high, low = (above.top + above.bottom) / 2, (line.top + line.bottom) / 2
     xs = [(left + right) / 2 for left, right in columns[-2:]]
     if any(high < at < low and start < xs[0] and xs[-1] < end for at, start, end in surface.across):
@@ -177,8 +189,6 @@ def is_set_off(first: list[Word], everything: list[Word], fills: list[Box]) -> b
         x, y = (word.left + word.right) / 2, (word.top + word.bottom) / 2
         return word.bold, any(holds(box, x, y) for box in fills)
 
-    own, rest = (
-        marked(first[-1]),
-        [marked(word) for word in everything[len(first) :: len(everything) // 12 + 1]],
-    )
+    own, step = marked(first[-1]), len(everything) // 12 + 1
+    rest = [marked(word) for word in everything[len(first) :: step]]
     return any(own[n] and sum(other[n] for other in rest) <= 0.3 * len(rest) for n in (0, 1))

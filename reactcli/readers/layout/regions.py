@@ -1,9 +1,10 @@
 """Where on a page words line up as a table."""
 
-from reactcli.document.tables import Box, is_amount
+from reactcli.document.tables import Box
 from reactcli.readers.layout import aligned
+from reactcli.readers.layout.extent import has_figures
 from reactcli.readers.layout.marks import Surface, area, around, overlap
-from reactcli.readers.layout.rows import Row, level_lines
+from reactcli.readers.layout.rows import Phrase, Row, level_lines
 from reactcli.readers.layout.slots import Found
 
 MAX_LABELS = 6
@@ -29,11 +30,11 @@ def tables(surface: Surface, drawn: list[Row], rows: list[Row], figures: list[Bo
     found: list[Found] = []
     taken: set[int] = set()
     for region in regions:
-        if not region[1:] and not any(is_amount(cell.text) for cell in region[0].cells[1:]):
-            if region[0].height < 2 * (region[0].words[0].bottom - region[0].words[0].top):
-                continue
+        first = region[0]
+        height = first.words[0].bottom - first.words[0].top
+        if not (region[1:] or has_figures(first) or first.height >= 2 * height):
+            continue
         left, top, right, bottom = box = _box(region)
-        height = region[0].words[0].bottom - region[0].words[0].top
         words = [
             word
             for x0, y0, x1, y1, phrase in phrases
@@ -55,17 +56,14 @@ def _box(rows: list[Row]) -> Box:
 
 
 def _joins(
-    region: list[Row], seed: Row, phrases: list[tuple[float, float, float, float, object]]
+    region: list[Row], seed: Row, phrases: list[tuple[float, float, float, float, Phrase]]
 ) -> bool:
     """Whether only labels, and no wide gap, come between a region and the next row of cells."""
     left, _, right, bottom = _box(region[-12:])
     if seed.right < left or right < seed.left:
         return False
-    left, right, height = (
-        min(left, seed.left),
-        max(right, seed.right),
-        seed.words[0].bottom - seed.words[0].top,
-    )
+    left, right = min(left, seed.left), max(right, seed.right)
+    height = seed.words[0].bottom - seed.words[0].top
     between = sorted(
         (p[1], p[3], p[0], p[2])
         for p in phrases

@@ -53,7 +53,7 @@ class Row:
 
     @property
     def left(self) -> float:
-        return min(map(_LEFT, self.cells))
+        return min([cell.left for cell in self.cells])
 
     @property
     def right(self) -> float:

@@ -1,4 +1,4 @@
-"""Tables whose cells are drawn. Where a rule is left out, the text shows whether cells are merged."""
+"""Tables whose cells are drawn. Where a rule is left out, the text shows what is merged."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -165,7 +165,7 @@ class _Lattice:
         by_band: dict[tuple[int, int], list[Tile]] = defaultdict(list)
         for tile in tiles:
             by_band[tile.row, tile.last_row].append(tile)
-        cuts = []
+        cuts: list[Rule] = []
         for band in by_band.values():
             stacks = [level_lines(tile.words) for tile in band]
             if len(band) < 2 or sum(len(stack) > 1 for stack in stacks) < 2:

@@ -101,7 +101,7 @@ class Drawing:
         )
 
     def clip(self, item: int, group: Group) -> tuple[Box, bool]:
-        """The box that an object is clipped to, and whether the clip has another shape than that."""
+        """The box that an object is clipped to, and whether the clip has another shape."""
         clip = bare.function("FPDFPageObj_GetClipPath")(item)
         box, shaped = group.clip, False
         for path in range(bare.function("FPDFClipPath_CountPaths")(clip)):

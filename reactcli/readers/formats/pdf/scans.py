@@ -34,9 +34,8 @@ def _shows_print(page: pdfium.PdfPage, words: list[Word], turn: int) -> bool:
     image, scale = ocr.render(page, 72, turn)
     image = image.convert("L")
     for word in words:
-        image.paste(
-            255, tuple(round(side * scale) + n // 2 * 4 - 2 for n, side in enumerate(word[1:5]))
-        )  # type: ignore[arg-type]
+        left, top, right, bottom = (round(side * scale) for side in word[1:5])
+        image.paste(255, (left - 2, top - 2, right + 2, bottom + 2))
     dots, width = image.point(lambda level: level < 165).tobytes(), image.width
     if dots.count(1) > 0.2 * len(dots):
         return False

@@ -153,6 +153,7 @@ class TextLayer:
         parts: list[Run] = []
         drawn: list[tuple[str, Box]] = []
         boxes = self.boxes(indices)
+        boxes = boxes if run.angle else _levelled(boxes, self._baselines(indices))
         point = _decimal_point(run.text, boxes, items)
         for at, char, item, box in zip(indices, run.text, items, boxes, strict=False):
             style, width = self._styles[item], box[2] - box[0]
@@ -186,6 +187,15 @@ class TextLayer:
                 joined = not apart if last else run.joined
                 parts.append(Run(char, box, style, at, at + 1, item, 0, run.unmapped, joined))
         return parts
+
+    def _baselines(self, indices: range) -> list[int]:
+        page, x, y = self._drawing.page.matrix, ctypes.c_double(), ctypes.c_double()
+        origin, into = bare.function("FPDFText_GetCharOrigin"), [*map(ctypes.addressof, (x, y))]
+        return [
+            round(page.point(x.value, y.value)[1])
+            for at in indices
+            if origin(self._handle, at, *into)
+        ]
 
     def _crossing(self, box: Box) -> list[float]:
         middle = (box[1] + box[3]) / 2
@@ -247,6 +257,16 @@ class TextLayer:
                 if before < at < after and abs(boxes[after][0] - boxes[before][2]) < 1:
                     chars[before + 1 : after] = BLANK * (after - before - 1)
         self.text = "".join(chars)
+
+
+def _levelled(boxes: list[Box], baselines: list[int]) -> list[Box]:
+    """A ligature's box may hug its ink. On one baseline, letters get the tallest one's height."""
+    by_height = sorted(zip(baselines, boxes, strict=True), key=lambda on: on[1][3] - on[1][1])
+    tallest = dict(by_height)
+    return [
+        (left, tallest[line][1], right, tallest[line][3])
+        for line, (left, _, right, _) in zip(baselines, boxes, strict=True)
+    ]
 
 
 def _decimal_point(word: str, boxes: list[Box], items: list[int]) -> int | None:

@@ -1,4 +1,4 @@
-"""Runs to words: signs get their Unicode, raised marks stay raised, and turned text is one piece."""
+"""Runs to words: signs get their Unicode, raised marks stay raised, turned text is one piece."""
 
 import math
 import re
