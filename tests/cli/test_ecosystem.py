@@ -23,6 +23,8 @@ def test_mcp_serves_the_reading_tools(library):
         async with Client(StdioServerParameters(**command)) as client:
             tools = await client.list_tools()
             found = await client.call_tool("doc_search", {"query": "salt marsh"})
+            tables = await client.call_tool("tables", {"document": "harbour"})
+            assert "page 4" in tables.content[0].text
             return tools, found, await client.call_tool("read_page", {"document": "x", "page": 1})
 
     tools, found, refused = asyncio.run(talk())

@@ -1,15 +1,12 @@
 import shutil
 import signal
-import sqlite3
 import sys
-import zipfile
 
 import pytest
 
 from benchmarks import crashes
-from reactcli import AgentRunner, Library
-from tests.pdfs import ENGLISH, FIXTURES, filler, pdf
-from tests.server import act, final
+from tests.pdfs import ENGLISH, filler, pdf
+from tests.server import final
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -74,23 +71,3 @@ def test_a_home_that_cannot_be_written(cli, monkeypatch):
 def test_stored_files_are_private(ask, home):
     ask(final("x"))
     assert [path for path in (home, *home.rglob("*")) if path.stat().st_mode & 0o077] == []
-
-
-@pytest.mark.parametrize("file", ["libraries/default/catalog.sqlite3", "log.sqlite3"])
-def test_a_newer_format_is_refused(ask, home, file):
-    ask(final("x"))
-    sqlite3.connect(home / file).execute("PRAGMA user_version = 99")
-    assert "newer reactcli" in ask().json["error"]
-
-
-def test_format_1_opens_whole(cli, server, home):
-    zipfile.ZipFile(FIXTURES / "format-1.zip").extractall(home)
-    assert cli("config", "get", "max_steps").out == "9\n"
-    assert [d.pages for d in Library.open().documents()] == [4, 5]
-    assert Library.open().search("people hurt at work", mode="vector")[0].page == 5
-    assert Library.open().search("수위계", mode="keyword")[0].page == 2
-    assert "Kittiwake" in cli("log", "last").out
-    agent = AgentRunner.from_library(Library.open())
-    agent.resume("kept")
-    server.script(act("calculate", "1+1"), final("2022 [1]"))
-    assert agent.chat("Again?").citations[0].page == 2

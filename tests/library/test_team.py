@@ -1,3 +1,4 @@
+import json
 import os
 import socket
 import subprocess
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.pdfs import ENGLISH, KOREAN, filler, pdf
+from tests.pdfs import ENGLISH, KOREAN, filler, pdf, statement
 from tests.server import act, final
 
 
@@ -124,3 +125,29 @@ def test_a_colleague_is_told_the_teams_recipe_and_embedding_server(person, serve
     assert person("bo", "search", "river").json["results"]
     person("ann", "remove", "note")
     assert "300/30" in person("cy", "ingest", note, "--chunk-size", 200).json["error"]
+
+
+def test_a_teams_older_format_is_used_as_it_is_until_upgraded(person, chroma, tmp_path):
+    import chromadb
+
+    person("ann", "ingest", statement(tmp_path / "a.pdf"), "--embedder", "openai:e")
+    client = chromadb.HttpClient(chroma.url)
+    for part in client.list_collections():
+        part.modify(metadata=part.metadata | {"format": 1})
+        rows = part.get(include=["documents", "embeddings"])
+        if not part.name.endswith("vectors"):
+            newer = ("blocks", "earlier", "reader", "warnings")
+            kept = [
+                {k: v for k, v in json.loads(r).items() if k not in newer}
+                for r in rows["documents"]
+            ]
+            part.update(rows["ids"], rows["embeddings"], documents=list(map(json.dumps, kept)))
+
+    def formats():
+        return {part.metadata["format"] for part in client.list_collections()}
+
+    assert person("bo", "tables", "a").json["tables"]
+    assert person("bo", "ingest", "a.pdf").json["files"][0]["status"] == "unchanged"
+    assert formats() == {1}
+    assert person("bo", "upgrade", "--yes").json["files"][0]["status"] == "updated"
+    assert formats() == {2} and names(person("cy", "list")) == ["a.pdf"]

@@ -11,16 +11,20 @@ from PIL import Image, ImageChops
 
 from reactcli import Library
 from reactcli.readers import ocr, reader
-from tests.pdfs import ENGLISH, FIXTURES, KOREAN, drawn, filler, pdf, scan, write
+from tests.pdfs import (
+    ENGLISH,
+    FIXTURES,
+    KOREAN,
+    drawn,
+    filler,
+    needs_ocr,
+    pdf,
+    scan,
+    text_of,
+    write,
+)
 
-needs_ocr = pytest.mark.skipif("kor" not in ocr.languages(), reason="needs Tesseract with Korean")
 ROWS = [["Port", "In", "Out"], ["Ansel", "", "41"], ["Skerry", "17", ""], ["Ness", "25", "36"]]
-
-
-def text_of(path, page=1):
-    library = Library.open()
-    assert library.ingest(path)[0].status == "added"
-    return library.pages(path.name, page)[0].text
 
 
 @pytest.mark.parametrize("by_column", [False, True])

@@ -40,7 +40,7 @@ def _are_two(before: Word, word: Word, gap: float, all_figures: bool) -> bool:
         return False
     aside = (second[0] == "(" and first[-1] != ")") or second in "—–" or first in "—–"
     grouped = re.fullmatch(r"\D?\d{1,3} \d{3}([.,]\d+)?\D?", f"{first} {second}")
-    return gap > (0.62 if aside else 0.4 if grouped else 0)
+    return gap > (0.62 if aside else 0.32 if grouped else 0)
 
 
 def find(body: list[Row], header: list[Row]) -> list[Edges]:

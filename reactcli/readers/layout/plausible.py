@@ -54,11 +54,13 @@ def is_table(found: Found, on_figure: bool) -> bool:
 def _is_contents(slots: list[Slot], width: int) -> bool:
     last = [slot.text for slot in slots if slot.column == width - 1]
     pages = [int(text) for text in last if text.isdecimal() and len(text) < 4]
-    titled = last[0].isdecimal() or re.match(r"(?i)pages?\b|[ivx]+$|쪽|페이지", last[0])
+    titled = re.match(r"(?i)\d{1,3}$|pages?\b|[ivx]+$|쪽|페이지", last[0])
+    titles = [slot.text for slot in slots if slot.column == width - 2]
     rising = sum(a <= b for a, b in pairwise(pages)) >= 0.9 * (len(pages) - 1)
     return (
         bool(titled)
         and width <= 3
+        and sum(map(is_amount, titles)) * 2 < len(titles)
         and len(pages) >= max(5, 0.7 * len(last))
         and rising
         and pages[0] < pages[-1]

@@ -5,6 +5,8 @@ be hidden, and that text is then judged by whether the picture changes without i
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
@@ -43,6 +45,7 @@ class Sight:
         self._scans = [box for box in drawing.images if area(box) > 0.5 * area(sheet)]
         self.has_scan_text = False
         """The page is a scan that brings its own OCR."""
+        self.hidden: list[Run] = []
 
     def visible(self, runs: list[Run]) -> list[Run]:
         _, _, width, height = self._sheet
@@ -72,8 +75,9 @@ class Sight:
             self.has_scan_text = True
             known = set(map(id, pictured))
             doubted = [run for run in doubted if id(run) not in known]
-        hidden = set(map(id, self._hidden(doubted, shown))) if doubted else set()
-        return [run for run in shown if id(run) not in hidden]
+        self.hidden = self._hidden(doubted, shown) if doubted else []
+        gone = set(map(id, self.hidden))
+        return [run for run in shown if id(run) not in gone]
 
     def _limits(self, items: set[int]) -> dict[int, Box]:
         """For objects that are clipped, the box outside which they may not show."""
@@ -144,12 +148,8 @@ class Sight:
         hidden = [run for run in doubted if run.style.mode in UNPAINTED]
         for batch in _apart([run for run in doubted if run.style.mode not in UNPAINTED]):
             items = {i for run in batch for i in self._layer.items(range(run.start, run.end)) if i}
-            switch = bare.function("FPDFPageObj_SetIsActive")
-            for item in items:
-                switch(item, False)
-            without = ocr.render(self._page, DPI, self._turn, window)[0]
-            for item in items:
-                switch(item, True)
+            with switched_off(items):
+                without = ocr.render(self._page, DPI, self._turn, window)[0]
             bands = ImageChops.difference(whole, without).split()
             change = ImageChops.lighter(ImageChops.lighter(bands[0], bands[1]), bands[2])
             hidden += (run for run in batch if not any(core(change, run).histogram()[UNSEEN:]))
@@ -165,6 +165,19 @@ class Sight:
             return sum(levels[170:]) > 0.4 * sum(levels) and sum(levels[:140]) > 0.02 * sum(levels)
 
         return [run for run in hidden if not transcribes(run)]
+
+
+@contextmanager
+def switched_off(items: set[int]) -> Iterator[None]:
+    """The page without these objects, in its picture and in its text."""
+    switch = bare.function("FPDFPageObj_SetIsActive")
+    for item in items:
+        switch(item, False)
+    try:
+        yield
+    finally:
+        for item in items:
+            switch(item, True)
 
 
 def _apart(runs: list[Run]) -> list[list[Run]]:
