@@ -21,7 +21,7 @@ OPENER = re.compile(r"[$€£¥₩(△▲•·●○◦▪■□◆◇❍➢➔�
 _CLOSER = re.compile(r"[)%]{1,2}")
 _PAUSE = re.compile(r"[a-z)][.,:;?!]$")
 FIGURE = re.compile(r"[-−–—$€£¥₩(△▲ ]*[\d.,]*[ )%]*")
-_LEFT = attrgetter("left")
+_LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Phrase:
 
     @classmethod
     def of(cls, words: list[Word]) -> "Phrase":
-        return cls(words, min(map(_LEFT, words)), max(word.right for word in words))
+        return cls(words, min(map(_LEFT, words)), max(map(_RIGHT, words)))
 
     @cached_property
     def text(self) -> str:

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from reactcli.document.tables import Slot
-from reactcli.readers.layout.marks import DOTS, Word, box_of, join
+from reactcli.readers.layout.marks import DOTS, RIGHT_TO_LEFT, Word, box_of, join
 from reactcli.readers.layout.rows import level_lines, row_of
 from reactcli.readers.pages import Grid
 
@@ -33,6 +34,10 @@ def text_of(words: list[Word]) -> str:
         return join(
             w.text for w in sorted(words, key=lambda w: w.left, reverse=words[0].angle > 180)
         )
+    if all(a.top == b.top and a.right < b.left for a, b in pairwise(words)):
+        text = join([word.text for word in words if word.text != DOTS])
+        if not RIGHT_TO_LEFT.search(text):
+            return text
     ordered = (word for line in level_lines(words) for word in row_of(line).words)
     return join(word.text for word in ordered if word.text != DOTS)
 

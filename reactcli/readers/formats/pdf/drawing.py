@@ -1,7 +1,6 @@
 """What a page paints besides text: rules, filled areas and pictures, and in which order."""
 
 import ctypes
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -48,8 +47,8 @@ class Matrix(NamedTuple):
         """This, after an object's own matrix."""
         own = (ctypes.c_float * 6)()
         bare.function("FPDFPageObj_GetMatrix")(item, own)
-        linear = self._replace(e=0, f=0)
-        return Matrix(*linear.point(*own[:2]), *linear.point(*own[2:4]), *self.point(*own[4:]))
+        (a, b, c, d, _, _), (p, q, r, s, x, y) = self, own[:]
+        return Matrix(a * p + c * q, b * p + d * q, a * r + c * s, b * r + d * s, *self.point(x, y))
 
 
 def upright(page: pdfium.PdfPage, turn: int) -> tuple[Matrix, float, float]:
@@ -168,8 +167,8 @@ class Drawing:
             self.shapes += [box] * (not outlines)
         for outline in outlines or ():
             if stroked:
-                for ends in pairwise(outline):
-                    self._line(_around(list(ends)))
+                for (p, q), (r, s) in pairwise(outline):
+                    self._line((min(p, r), min(q, s), max(p, r), max(q, s)))
             if fill:
                 self._filled(_around(outline), fill)
         if fill and outlines == []:
@@ -193,9 +192,14 @@ class Drawing:
 def _outlines(item: int, count: int, matrix: Matrix) -> list[list[Point]]:
     """The corners of each part of a path. Nothing, unless its edges are all level or plumb."""
     outlines: list[list[Point]] = []
-    matrix = matrix.inside(item)
-    for kind, point in _segments(item, count):
-        x, y = matrix.point(*point)
+    a, b, c, d, e, f = matrix.inside(item)
+    segment, point = bare.function("FPDFPath_GetPathSegment"), (ctypes.c_float * 2)()
+    locate, kind_of = map(bare.function, ("FPDFPathSegment_GetPoint", "FPDFPathSegment_GetType"))
+    place = ctypes.addressof(point)
+    for index in range(count):
+        locate(handle := segment(item, index), place, place + 4)
+        kind, (p, q) = kind_of(handle), point[:]
+        x, y = a * p + c * q + e, b * p + d * q + f
         if kind == raw.FPDF_SEGMENT_MOVETO or not outlines:
             outlines.append([(x, y)])
             continue
@@ -204,14 +208,6 @@ def _outlines(item: int, count: int, matrix: Matrix) -> list[list[Point]]:
             return []
         outlines[-1].append((x, y))
     return outlines
-
-
-def _segments(item: int, count: int) -> Iterator[tuple[int, Point]]:
-    """The first few come apart, since they show most curves for what they are."""
-    for some in (range(min(count, 6)), range(6, count)):
-        segments = bare.within("FPDFPath_GetPathSegment", item, some)
-        points = bare.outputs("FPDFPathSegment_GetPoint", segments, 2)
-        yield from zip(bare.each("FPDFPathSegment_GetType", segments), points, strict=True)
 
 
 def _around(points: list[Point]) -> Box:

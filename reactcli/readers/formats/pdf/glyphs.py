@@ -19,6 +19,7 @@ ACCENTS |= {mark: mark for mark in ACCENTS.values()}
 _COMPATIBLE = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf]+")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]|\u00ad(?!$)")
 # Some fonts give the hyphen that they draw as a soft one. Beside a figure it is never that.
+_PLAIN_KOREAN = re.compile("[!-~가-힣]+")
 _DRAWN_HYPHEN = re.compile("(?<![^\\W\\d_])\u00ad|\u00ad(?=[\\d$€£(.])")
 _UNMAPPED = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
@@ -62,7 +63,7 @@ def symbols(font: str) -> dict[int, str]:
 
 def spelled(word: str) -> str:
     """The word as a person would type it."""
-    if word.isascii() and word.isprintable():
+    if (word.isascii() and word.isprintable()) or _PLAIN_KOREAN.fullmatch(word):
         return word
     word = _DRAWN_HYPHEN.sub("-", word)
     if word[-1] in "\ufffe\x02":

@@ -16,11 +16,15 @@ _SHAPELY = re.compile(r"\W?([A-Z]?[a-z]*[aeiouy][a-z]*)\W{0,2}")
 
 def legible(words: list[Word], unmapped: list[Word]) -> list[Word]:
     """The words, less those of fonts that map glyphs to the wrong characters or to none."""
-    if length(unmapped) > max(12, 0.1 * length(words)) and not _reads_as_text(unmapped):
+    if (
+        unmapped
+        and length(unmapped) > max(12, 0.1 * length(words))
+        and not _reads_as_text(unmapped)
+    ):
         lost = set(map(id, unmapped))
         words = [word for word in words if id(word) not in lost]
     sound = [word for word in words if word.text.isascii() or not _NOISE.search(word.text)]
-    if length(sound) >= 0.8 * length(words) - 12:
+    if len(sound) == len(words) or length(sound) >= 0.8 * length(words) - 12:
         return [] if _scrambled(words) else words
     # A bad font's other words look clean. They are known by their size.
     votes: Counter[float] = Counter()
@@ -43,10 +47,11 @@ def _size(word: Word) -> float:
 
 
 def length(words: list[Word]) -> int:
-    return sum(len(word.text) for word in words)
+    return len("".join([word.text for word in words]))
 
 
 def _scrambled(words: list[Word]) -> bool:
+    words = words[:: 1 + len(words) // 300]
     latin = [word.text for word in words if _FOUR_LETTERS.match(word.text)]
     if len(latin) < 8 or sum(map(len, latin)) < length(words) / 2:
         return False

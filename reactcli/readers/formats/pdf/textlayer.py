@@ -31,6 +31,7 @@ class Style(NamedTuple):
     bold: bool
     colour: Colour
     mode: int
+    pale: bool
 
 
 @dataclass(slots=True)
@@ -85,10 +86,23 @@ class TextLayer:
         self._place_accents()
 
     def boxes(self, indices: list[int] | range) -> list[Box]:
-        box = self._drawing.page.matrix.box
-        return [
-            box(*b) for b in bare.structures("FPDFText_GetLooseCharBox", self._handle, indices, 4)
-        ]
+        found = bare.structures("FPDFText_GetLooseCharBox", self._handle, indices, 4)
+        matrix = self._drawing.page.matrix
+        if self._turn:
+            return [matrix.box(*box) for box in found]
+        x, y = matrix.e, matrix.f
+        return [(left + x, y - top, right + x, y - bottom) for left, top, right, bottom in found]
+
+    def _angles(self, items: list[int], starts: list[int]) -> dict[int, int]:
+        """By object, since all its characters share its direction."""
+        one = dict(zip(items, starts, strict=True))
+        matrices = bare.structures("FPDFText_GetMatrix", self._handle, list(one.values()), 6)
+        return {
+            item: (round(math.degrees(math.atan2(m[1], m[0]))) - self._turn) % 360
+            if m[1] or m[0] < 0 or self._turn
+            else 0
+            for item, m in zip(one, matrices, strict=True)
+        }
 
     def items(self, indices: list[int] | range) -> list[int]:
         return bare.within("FPDFText_GetTextObject", self._handle, indices)
@@ -99,7 +113,7 @@ class TextLayer:
         starts, ends = [start for start, _ in spans], [end - 1 for _, end in spans]
         items, last_items = self.items(starts), self.items(ends)
         self._learn([*items, *last_items])
-        matrices = bare.structures("FPDFText_GetMatrix", self._handle, starts, 6)
+        angles = self._angles(items, starts)
         unmapped = bare.within("FPDFText_HasUnicodeMapError", self._handle, starts)
         firsts, styles = self.boxes(starts), self._styles
         inner = [match.start() for match in _INNER_DIGIT.finditer(text)]
@@ -113,14 +127,11 @@ class TextLayer:
             (start, end), first, style = spans[n], firsts[n], styles[items[n]]
             if style is None:
                 continue
-            word, (a, b, *_) = text[start:end], matrices[n]
-            angle = (
-                (round(math.degrees(math.atan2(b, a))) - self._turn) % 360
-                if b or a < 0 or self._turn
-                else 0
-            )
+            word, angle = text[start:end], angles[items[n]]
             if angle < 6 or angle > 354:
-                box = (min(first[0], last[0]), first[1], max(first[2], last[2]), first[3])
+                box = first[0], first[1], last[2], first[3]
+                if last[0] < first[0] or last[2] < first[2]:
+                    box = min(first[0], last[0]), first[1], max(first[2], last[2]), first[3]
                 run = Run(word, box, style, start, end, items[n], 0, unmapped[n] > 0)
             else:
                 runs.append(
@@ -219,9 +230,9 @@ class TextLayer:
         for item, font, mode, colour in zip(new, fonts, modes, colours, strict=True):
             called, bold = self._fonts[font]
             if (key := (called, colour, mode)) not in known:
-                known[key] = Style(
-                    called, bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE, colour, mode
-                )
+                bold = bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+                pale = colour[3] < 160 or 400 < sum(colour[:3]) < 740
+                known[key] = Style(called, bold, colour, mode, pale)
             self._styles[item] = known[key]
         self._styles[None] = None  # type: ignore[index]
 

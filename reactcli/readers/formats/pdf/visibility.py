@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
-PAPER = (255, 255, 255, 255)
+PAPER, INK = (255, 255, 255, 255), (0, 0, 0, 255)
 ALIKE, UNSEEN = 40, 14
 """Of 255 levels: colours this close are looked into, and a change this small is not seen."""
 SPECK = 1.5
@@ -63,6 +63,10 @@ class Sight:
         shown: list[Run] = []
         doubted: list[Run] = []
         for run in runs:
+            clear = run.style.colour == INK and not run.style.mode and run.item not in limits
+            if clear and (run.box[1] + run.box[3]) // (2 * BAND) not in self._bands:
+                shown.append(run)  # as nearly all are
+                continue
             doubt, partly = self._doubt(run, limits.get(run.item))
             parts = self._layer.parts(run, letters=True) if partly else [run]
             shown += parts

@@ -17,9 +17,11 @@ def words(runs: list[Run]) -> tuple[list[Word], list[Word]]:
     """The words, and those of them whose font does not say which characters it draws."""
     found: list[Word] = []
     unmapped: set[int] = set()
+    feet = [run.box[3] for run in runs]
     for at, run in enumerate(runs):
-        signs = glyphs.symbols(run.style.font)
-        text = glyphs.spelled(run.text.translate(signs) if signs else run.text)
+        signs, text = glyphs.symbols(run.style.font), run.text
+        if signs or not text.isalnum() or not text.isascii():
+            text = glyphs.spelled(text.translate(signs))
         if not text:
             continue
         left, top, right, bottom = run.box
@@ -33,10 +35,11 @@ def words(runs: list[Run]) -> tuple[list[Word], list[Word]]:
             else:
                 size = min(right - left, bottom - top) if run.angle % 90 else 0
                 size = size or (right - left if run.angle % 180 else bottom - top)
-                found.append(Word(text, *run.box, run.style.bold, _is_pale(run), run.angle, size))
+                found.append(Word(text, *run.box, run.style.bold, run.style.pale, run.angle, size))
             continue
         joined = run.joined
-        if len(text) <= 12 and (host := _host(run, last, runs[at + 1 : at + 2])):
+        uneven = (last and last.bottom > bottom + 0.3) or feet[(at + 1) % len(feet)] > bottom + 0.3
+        if uneven and len(text) <= 12 and (host := _host(run, last, runs[at + 1 : at + 2])):
             if _MARK.fullmatch(text):
                 text = text.translate(_RAISED)
             elif last and text[0].isdigit() and last.text[-1].isdigit():
@@ -49,17 +52,11 @@ def words(runs: list[Run]) -> tuple[list[Word], list[Word]]:
             if len(text) == 1 and not text.isascii() and glyphs.PRIVATE.match(text):
                 opens_line = not last or abs(last.bottom - bottom) > 3
                 text = "•" if opens_line else text
-            found.append(
-                Word(text, left, top, right, max(bottom, top + 1), run.style.bold, _is_pale(run))
-            )
+            bottom = bottom if bottom > top + 1 else top + 1
+            found.append(Word(text, left, top, right, bottom, run.style.bold, run.style.pale))
         if run.unmapped and not signs:
             unmapped.add(len(found) - 1)
     return found, [found[at] for at in sorted(unmapped)]
-
-
-def _is_pale(run: Run) -> bool:
-    red, green, blue, alpha = run.style.colour
-    return alpha < 160 or 400 < red + green + blue < 740
 
 
 def _abuts(last: Word, left: float, top: float, bottom: float) -> bool:
