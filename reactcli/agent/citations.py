@@ -1,186 +1,188 @@
-"""Checks an answer against its evidence, and turns passage ids into pages and quotes.
-
-This shows that a figure or quotation is in the source, not that the reasoning is right.
-"""
+"""Checks an answer against its evidence, and turns passage ids into pages and quotes."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from reactcli.agent.evidence import Evidence, defuse
-from reactcli.agent.figures import Figure, figures, held, matches
-from reactcli.agent.steps import Citation
+from reactcli.agent.marks import MARK, cited_ids, rewritten
+from reactcli.agent.steps import By, Citation
+from reactcli.checking.answers import rulings
+from reactcli.checking.facts import Counted, Told
+from reactcli.checking.findings import Finding, Verdict
+from reactcli.checking.sources import Ruling, Source
+from reactcli.document.figuring import is_contents
 from reactcli.document.passages import Passage
 from reactcli.document.sentences import Span, sentences
-from reactcli.document.words import contains, stems
+from reactcli.document.words import contains, language, occurrences, stems
 
-MARK = re.compile(
-    r" ?[\[【]\^?(?:(?i:passages?|sources?|id):? ?)?(\d{1,6}(?: ?[,;–-] ?\d{1,6})*)"
-    r"(?:,? (?:pp?\.|pages?) ?[\d–-]+)?[\]】]"
-)
 _QUOTATION = re.compile(r'"([^"\n]+)"|“([^”\n]+)”|「([^」\n]+)」|‘([^’\n]+ [^’\n]+)’(?!\w)')
-_LIST_NUMBER = re.compile(r"^\s*\d{1,2}[.)] (?=\S)|\(\d\)(?= \w)", re.MULTILINE)
 _PAGE = re.compile(
     r"\b(?:pages?|pp?\.) ?\d+(?:(?:,? and |, |[-–])\d+\b(?![,.]\d))*|(?<![\d,.])\d+ ?(?:쪽|페이지)",
     re.I,
 )
-_PART_OF_NAME = re.compile(r"(?<![A-Za-z])(?!FY|Rs|x|[A-Z]{3}$)[A-Za-z]{1,20}$")
-MAX_RANGE = 50
+_ABOUT_CONTENTS = stems("contents section chapter page appendix heading title 목차 페이지")
+SUPPORTS = 0.6
+"""The share of a sentence's own words that a passage has, for code to cite it."""
 
 
 @dataclass(frozen=True)
 class Checked:
+    answer: str
+    """Without the citations that were dropped."""
     citations: list[Citation]
-    unsupported: list[str]
+    findings: list[Finding]
+    faults: dict[str, str]
+    """What is unsupported, and why."""
+
+    @property
+    def unsupported(self) -> list[str]:
+        return list(self.faults)
 
 
-def cited_ids(text: str) -> list[int]:
-    ids: list[int] = []
-    for mark in MARK.findall(text):
-        for first, last in re.findall(r"(\d+)(?: ?[–-] ?(\d+))?", mark):
-            span = range(int(first), int(last or first) + 1)
-            ids += span if 0 < len(span) <= MAX_RANGE else (int(first), int(last))
-    return list(dict.fromkeys(ids))
+def check(answer: str, question: str, evidence: Evidence, attribute: bool = True) -> Checked:
+    """With `attribute`, passages that hold what the answer says are cited even if it did not."""
+    reading = _Reading(answer, question, evidence)
+    if not (dropped := reading.idle()):
+        return reading.checked(attribute)
+    kept = rewritten(answer, lambda number: None if number in dropped else number)
+    checked = _Reading(kept, question, evidence).checked(attribute)
+    lost = {f"[{number}]": reason for number, reason in dropped.items() if reason}
+    return replace(checked, faults=lost | checked.faults)
 
 
-def check(
-    answer: str, question: str, evidence: Evidence, attribute: bool = True, said: str = ""
-) -> Checked:
-    """With `attribute`, passages that hold what the answer says are cited even if it did not.
+class _Reading:
+    def __init__(self, answer: str, question: str, evidence: Evidence) -> None:
+        self.answer, self.question, self.evidence = answer, question, evidence
+        self.passages = {n: p for n, p in enumerate(evidence.passages, 1) if p.text}
+        self.ids = [number for number in cited_ids(answer) if number in self.passages]
+        text = MARK.sub(_blank, answer)
+        for name in {passage.document for passage in self.passages.values()}:
+            text = text.replace(name, " " * len(name))
+        self.text = _PAGE.sub(_blank, text)
+        self._pages = [page for said in _PAGE.findall(text) for page in re.findall(r"\d+", said)]
+        self.sentences = sentences(self.text)
 
-    `said` is all that the user has asked, where that is more than the question.
-    """
-    ids = cited_ids(answer)
-    unsupported = [f"[{number}]" for number in ids if not evidence.get(number)]
-    cited = {number: "model" for number in ids if evidence.get(number)}
-    text = MARK.sub("", answer)
-    asked = stems(f"{text} {question}")
-    by_fit = sorted(
-        range(len(evidence.passages), 0, -1),
-        key=lambda number: -_fit(evidence.passages[number - 1], text, asked),
-    )
-    said = "\n".join([said or question, *evidence.remarks])
-    given = [
-        *held(said),
-        *(f for r in evidence.results for f in held(r, computed=True)),
-    ]
+    def _cited(self, span: Span) -> list[int]:
+        """A mark may follow its sentence's full stop. A sentence with none shares the others'."""
+        end = len(self.text) - len(self.text[span[1] :].lstrip(" "))
+        start = len(self.text) - len(self.text[span[0] :].lstrip(" ")) if span[0] else 0
+        return [
+            n for n in cited_ids(self.answer[max(0, start - 1) : end]) if n in self.ids
+        ] or self.ids
 
-    def trace(what: str, known: bool, holds: Callable[[Passage], bool]) -> None:
-        relied_on = [evidence.passages[number - 1] for number in cited]
-        if known or any(map(holds, relied_on)):
-            return
-        # A sentence that restates a cited passage cannot borrow its figure from an unrelated one.
-        claim = next((text[a:b] for a, b in sentences(text) if what in text[a:b]), "")
-        strict = bool(ids) and any(_restates(claim, passage) for passage in relied_on)
-        others = ((number, evidence.passages[number - 1]) for number in by_fit)
-        sources = (n for n, p in others if holds(p) and (not strict or _restates(claim, p)))
-        if not (source := next(sources, None)):
-            unsupported.append(what)
-        elif attribute:
-            cited[source] = "code"
+    @cached_property
+    def rulings(self) -> list[Ruling]:
+        def cited(span: Span) -> list[Passage]:
+            return [self.passages[number] for number in self._cited(span)]
 
-    if attribute and not cited and by_fit:
-        _attribute(text, by_fit, evidence, cited)
-    for figure in _claimed(text, evidence):
-        known = any(matches(figure, source) for source in given)
-        trace(figure.text, known, partial(_holds, figure=figure))
-    for quotation in ("".join(groups) for groups in _QUOTATION.findall(text)):
-        for part in filter(stems, re.split(r"\.\.\.|…|\[.*?\]", quotation)):
-            known = any(contains(part, source) for source in (said, *evidence.results))
-            trace(quotation, known, partial(_says, words=part))
+        evidence, passages = self.evidence, list(self.passages.values())
+        return rulings(self.text, self.question, cited, passages, evidence.facts, evidence.embed)
 
-    citations = [_cite(n, by, answer, question, evidence) for n, by in cited.items()]
-    return Checked(citations, list(dict.fromkeys(unsupported)))
+    def _sources(self, number: int) -> list[Source]:
+        placed = sorted(self.rulings, key=lambda ruling: ruling.verdict.rank)
+        return [s for r in placed for s in r.sources if s.passage == self.passages[number]]
+
+    def _supporter(self, span: Span) -> int | None:
+        """The passage that holds a sentence: its figures, or else its words."""
+        own = [ruling for ruling in self.rulings if span[0] <= ruling.claim.span[0] < span[1]]
+        if own:
+            placed = [r.sources[0] for r in own if r.verdict is Verdict.CONFIRMED and r.sources]
+            return self.evidence.passages.index(placed[0].passage) + 1 if placed else None
+        said, asked = stems(self.text[slice(*span)]) - {"yes", "no"}, stems(self.question)
+        new = said - asked or said or asked
+
+        def support(number: int) -> tuple[bool, int]:
+            passage = self.passages[number]
+            words = stems(f"{passage.section} {passage.read}")
+            enough = len(words & new) >= SUPPORTS * len(new) > 0 and not is_contents(passage.text)
+            return enough, len(words & said) + len(words & asked)
+
+        best = max(self.passages, key=support, default=None)
+        return best if best and support(best)[0] else None
+
+    def idle(self) -> dict[int, str]:
+        """Citations that support nothing, with a reason unless another passage stands in."""
+        found = {}
+        for number in self.ids:
+            passage = self.passages[number]
+            spans = [span for span in self.sentences if number in self._cited(span)]
+            said = " ".join(self.text[slice(*span)] for span in spans)
+            if self._sources(number):
+                continue
+            others = [self._supporter(span) for span in spans]
+            replaced = bool(others) and all(other not in (None, number) for other in others)
+            shared = stems(said) & stems(f"{passage.section} {passage.read}")
+            if is_contents(passage.text) and not stems(f"{said} {self.question}") & _ABOUT_CONTENTS:
+                found[number] = "" if replaced else "It is the table of contents."
+            elif replaced and not shared and language(said) == language(passage.text):
+                found[number] = ""
+        return found
+
+    def checked(self, attribute: bool) -> Checked:
+        unknown = [number for number in cited_ids(self.answer) if number not in self.passages]
+        faults = {f"[{number}]": "No passage has this id." for number in unknown}
+        pages = {str(page) for p in self.passages.values() for page in (p.page, p.page_label)}
+        counted = (fact for fact in self.evidence.facts if isinstance(fact, Counted))
+        pages |= {str(page) for fact in counted for page in fact.pages}
+        faults |= {
+            page: "No passage is from this page." for page in self._pages if page not in pages
+        }
+        findings = [ruling.finding(self.answer) for ruling in self.rulings]
+        faults |= {found.figure: found.reason for found in findings if found.verdict.is_fault}
+
+        attached = []
+        for ruling in self.rulings:
+            if ruling.verdict is Verdict.CONFIRMED or (ruling.sources and not self.ids):
+                attached += [self.evidence.passages.index(s.passage) + 1 for s in ruling.sources]
+        if not self.ids:
+            attached += filter(None, map(self._supporter, self.sentences))
+        for quotation in ("".join(groups) for groups in _QUOTATION.findall(self.text)):
+            for part in filter(stems, re.split(r"\.\.\.|…|\[.*?\]", quotation)):
+                holders = [n for n in (*self.ids, *self.passages) if _says(self.passages[n], part)]
+                told = [fact.text for fact in self.evidence.facts if isinstance(fact, Told)]
+                attached += holders[:1]
+                if not holders and not any(contains(part, t) for t in (self.question, *told)):
+                    faults[quotation] = "No passage has these words."
+        numbers = dict.fromkeys([*self.ids, *(attached if attribute else ())])
+        return Checked(self.answer, list(map(self._citation, numbers)), findings, faults)
+
+    def _citation(self, number: int) -> Citation:
+        passage, sources = self.passages[number], self._sources(number)
+        spans = [source.figure.line for source in sources] or [self._quote(number)]
+        quote = passage.cut(min(spans)[0], max(end for _, end in spans))
+        by = By.MODEL if number in self.ids else By.CODE
+        where = passage.document, passage.page, passage.page_label
+        cited = Citation(
+            number, *where, quote.text, by, passage.path, passage.version, quote.header
+        )
+        if cells := [source for source in sources if source.figure.row is not None]:
+            first = cells[0].figure
+            boxes = tuple(dict.fromkeys(cell.figure.box for cell in cells if cell.figure.box))
+            labels = first.row or None, first.column or None
+            return replace(cited, row=labels[0], column=labels[1], unit=cells[0].unit, boxes=boxes)
+        return cited
+
+    def _quote(self, number: int) -> Span:
+        """The sentence or row that best supports what cites it."""
+        passage = self.passages[number]
+        citing = [span for span in self.sentences if number in self._cited(span)] or self.sentences
+        claim = " ".join(self.text[slice(*span)] for span in citing)
+        said, wanted = stems(claim), stems(self.question)
+        quoted = ["".join(groups) for groups in _QUOTATION.findall(claim)]
+        held = [start for words in quoted for start, _ in occurrences(words, passage.text)]
+
+        def support(span: Span) -> float:
+            words = stems(passage.text[slice(*span)])
+            overlap = len(words & said) + len(words & (said - wanted)) + 0.5 * len(words & wanted)
+            return overlap + 100 * any(span[0] <= at < span[1] for at in held)
+
+        return max(passage.pieces, key=support, default=(0, len(passage.text)))
 
 
-def _attribute(text: str, by_fit: list[int], evidence: Evidence, cited: dict[int, str]) -> None:
-    """The fewest passages that between them hold the answer's words."""
-    left = stems(text)
-    for number in by_fit[:3]:
-        passage = evidence.passages[number - 1]
-        shared = left & stems(passage.text)
-        if len(shared) >= (3 if cited else 1) or (not cited and not stems(text) - {"yes", "no"}):
-            cited[number] = "code"
-            left -= shared
-
-
-def _restates(claim: str, passage: Passage) -> bool:
-    """Whether one sentence or row of the passage has nearly all of the claim's words."""
-    words = {stem for stem in stems(claim) if not stem[0].isdigit()}
-    shared = (len(words & stems(passage.text[a:b])) for a, b in passage.pieces)
-    return len(words) >= 3 and max(shared, default=0) >= 0.85 * len(words)
-
-
-def _fit(passage: Passage, text: str, asked: set[str]) -> float:
-    words = stems(passage.text)
-    return len(words & stems(text)) + 0.5 * len(words & asked)
-
-
-def _claimed(text: str, evidence: Evidence) -> list[Figure]:
-    """The answer's figures, without list numbers, true page references and names such as Q3."""
-    pages = {str(value) for p in evidence.passages for value in (p.page, p.page_label)}
-    pages |= evidence.pages
-    for name in {passage.document for passage in evidence.passages}:
-        text = text.replace(name, "")
-    text = _PAGE.sub(
-        lambda m: "" if set(re.findall(r"\d+", m[0])) <= pages else m[0], _LIST_NUMBER.sub("", text)
-    )
-    text = re.sub(r"\bFY ?'?(\d\d)\b", r"FY20\1", text)
-    return [
-        f for f in figures(text) if not _PART_OF_NAME.search(text[max(0, f.start - 25) : f.start])
-    ]
-
-
-def _holds(passage: Passage, figure: Figure) -> bool:
-    context = f"{passage.section}\n{passage.header}"
-    sources = (
-        *held(passage.text, context, tabular=passage.has_table),
-        *held(f"{context}\n{passage.document}"),
-    )
-    return any(matches(figure, source) for source in sources)
+def _blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])
 
 
 def _says(passage: Passage, words: str) -> bool:
-    return contains(
-        words, defuse(f"{passage.document} {passage.section}\n{passage.header}\n{passage.text}")
-    )
-
-
-def _cite(number: int, by: str, answer: str, question: str, evidence: Evidence) -> Citation:
-    passage = evidence.passages[number - 1]
-    # A mark may follow its sentence's full stop.
-    joined = re.sub(rf"([.!?])((?:{MARK.pattern})+)", r"\2\1", answer)
-    parts = [joined[start:end] for start, end in sentences(joined)]
-    claim = MARK.sub("", " ".join(p for p in parts if number in cited_ids(p)) or answer)
-    quote = passage.cut(*_quote(passage, claim, question, " ; ".join(evidence.sums[-5:])))
-    where = passage.document, passage.page, passage.page_label
-    return Citation(number, *where, quote.text, by, passage.path, passage.version, quote.header)
-
-
-def _quote(passage: Passage, claim: str, question: str, operands: str) -> Span:
-    """The sentence or row that best supports the claim, run on to others that hold its figures."""
-    text, spans = passage.text, passage.pieces
-    if not spans:
-        return 0, len(text)
-    context = f"{passage.section}\n{passage.header}\n{text}"
-    asked = {figure.value for figure in figures(question)}
-    stated = [figure for figure in figures(claim) if figure.value not in asked]
-    said, wanted, used = stems(claim), stems(question), figures(operands)
-
-    def holding(span: tuple[int, int], sought: list[Figure]) -> set[Figure]:
-        sources = held(text[slice(*span)], context, tabular=passage.has_table)
-        return {figure for figure in sought if any(matches(figure, s) for s in sources)}
-
-    def support(span: tuple[int, int]) -> float:
-        words = stems(text[slice(*span)])
-        overlap = len(words & said) + len(words & (said - wanted)) + 0.5 * len(words & wanted)
-        return 6 * len(holding(span, stated)) + 3 * len(holding(span, used)) + overlap
-
-    chosen: list[tuple[int, int]] = []
-    missing = set(stated)
-    for span in sorted(spans, key=support, reverse=True):
-        if (here := holding(span, stated)) & missing or not chosen:
-            chosen.append(span)
-            missing -= here
-    return min(chosen)[0], max(chosen)[1]
+    return contains(words, defuse(f"{passage.document} {passage.section}\n{passage.read}"))

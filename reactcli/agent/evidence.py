@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from reactcli.checking.facts import Fact
+from reactcli.checking.likeness import Embed
 from reactcli.document.passages import Passage, place
 from reactcli.document.words import plain
 
@@ -21,14 +23,9 @@ def defuse(text: str) -> str:
 @dataclass
 class Evidence:
     passages: list[Passage] = field(default_factory=list)
-    results: list[str] = field(default_factory=list)
-    """What the calculator and a user's own tools gave. A figure here may be in any unit."""
-    remarks: list[str] = field(default_factory=list)
-    """Counts, outlines and the user's words. A figure here is only what it says."""
-    sums: list[str] = field(default_factory=list)
-    """The calculator's expressions. They prove nothing, but show which rows were used."""
-    pages: set[str] = field(default_factory=set)
-    """Page numbers that a tool has named without showing the page."""
+    facts: list[Fact] = field(default_factory=list)
+    embed: Embed | None = field(default=None, repr=False)
+    """Lets the checker compare a claim's words with a row's by their meaning."""
 
     def add(self, passage: Passage) -> int:
         if passage not in self.passages:

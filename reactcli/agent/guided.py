@@ -14,11 +14,11 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from reactcli.agent import cues, transcript
 from reactcli.agent.citations import check
 from reactcli.agent.evidence import defuse
-from reactcli.agent.figures import figures
 from reactcli.agent.parser import parse, read_object, without_thinking
 from reactcli.agent.protocols import Setup
-from reactcli.agent.steps import FINAL, NOT_FOUND, Proposal, Task
+from reactcli.agent.steps import FINAL, NOT_FOUND, By, Proposal, Task
 from reactcli.agent.toolbox import Tool
+from reactcli.document.quantities import quantities
 from reactcli.document.sentences import sentences
 from reactcli.document.words import keywords, language, stems
 from reactcli.models.chat import Request
@@ -68,7 +68,7 @@ class GuidedProtocol:
         if cues.ONLY_PLANS.match(reading):
             reading = self._read(task, messages[:1], grammar=STATEMENT)
             messages[1] = AIMessage(reading)
-            if cues.METHOD.search(reading) and not figures(reading):
+            if cues.METHOD.search(reading) and not quantities(reading):
                 return Proposal(reading, FINAL, f"{NOT_FOUND}. {reading}")
         if offered and not self._is_done(task, messages, reading, own_tools):
             action = self._act(task, reading, messages, offered)
@@ -94,7 +94,7 @@ class GuidedProtocol:
     def _first_search(self, task: Task) -> Proposal:
         question = task.question
         if task.hint or not task.turns or not cues.is_follow_up(question):
-            return Proposal("", SEARCH, task.hint or question, by="code")
+            return Proposal("", SEARCH, task.hint or question, by=By.CODE)
         last = task.turns[-1]
         earlier = str(last.steps[0].action_input) if last.steps else last.question
         if language(question) == "English":
@@ -104,7 +104,7 @@ class GuidedProtocol:
             whole = self._say(task, [HumanMessage(prompt)], LINE, 48, 0).strip('" ')
             if stems(question) < stems(whole):
                 return Proposal("", SEARCH, whole)
-        return Proposal("", SEARCH, f"{last.question} {question}", by="code")
+        return Proposal("", SEARCH, f"{last.question} {question}", by=By.CODE)
 
     def _question(self, task: Task) -> str:
         """The question, or the whole form of a follow-up."""
@@ -151,6 +151,7 @@ class GuidedProtocol:
         sections = {(passage.document, passage.section) for passage in seen}
         values["scattered"] = len(sections) > 1 and not _has_calculated(task)
         texts = [transcript.shorten(text, room, prompts) for text in texts]
+        values["hints"] = [*task.hints, *(s.observation for s in task.steps if s.action == FINAL)]
         return HumanMessage(
             prompts("guided.check" if task.claim else "guided.read", texts=texts, **values)
         )
@@ -229,7 +230,7 @@ class GuidedProtocol:
     def _decline(self, task: Task) -> Proposal:
         opening = "NOT ENOUGH INFO" if task.claim else NOT_FOUND
         return Proposal(
-            "", FINAL, self.setup.prompts("notices.no_match", opening=opening), by="code"
+            "", FINAL, self.setup.prompts("notices.no_match", opening=opening), by=By.CODE
         )
 
     def _beyond_its_language(self, task: Task) -> Proposal | None:
@@ -242,7 +243,7 @@ class GuidedProtocol:
         if not foreign:
             return None
         notice = self.setup.prompts("notices.language", language=foreign[0], passages=found)
-        return Proposal("", FINAL, notice, by="code")
+        return Proposal("", FINAL, notice, by=By.CODE)
 
     def _choose(self, task: Task, messages: list[BaseMessage], options: list[str]) -> str:
         if len(options) == 1:
@@ -274,7 +275,7 @@ def _arithmetic(text: str) -> str:
     """A grammar for sums over the figures in the text, so that none can be invented."""
     question = text.rpartition("\n")[2]
     constants = [value for value, cue in cues.CONSTANTS.items() if re.search(cue, question, re.I)]
-    numbers = dict.fromkeys([*(str(figure.face) for figure in figures(text)), *constants] or "0")
+    numbers = dict.fromkeys([*(str(figure.face) for figure in quantities(text)), *constants] or "0")
     return (
         'root ::= term (op term){1,5}\nterm ::= number | "(" number (op number){1,3} ")"\n'
         f'op ::= " " [-+*/] " "\nnumber ::= {" | ".join(map(json.dumps, numbers))}'

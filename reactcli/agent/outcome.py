@@ -1,53 +1,89 @@
 """How a run ends: its status, its verdict and its checked answer."""
 
+from dataclasses import replace
+
 from reactcli.agent.citations import Checked, check
-from reactcli.agent.steps import FINAL, NOT_FOUND, VERDICTS, Response, Step, Task, opening
+from reactcli.agent.marks import cited_ids
+from reactcli.agent.openings import declines, judgement
+from reactcli.agent.steps import FINAL, By, Judgement, Response, Status, Step, Task
 from reactcli.agent.voting import has_majority
+from reactcli.checking.facts import Told
+from reactcli.document.clauses import numbers_in
+from reactcli.document.periods import periods
 from reactcli.templates import Prompts
 
 
 def _checked(task: Task, answer: str, attribute: bool = True) -> Checked:
-    asked = "\n".join([*(turn.question for turn in task.turns), task.question])
-    declined = opening(answer, (NOT_FOUND, VERDICTS[2]))
-    return check(answer, task.question, task.evidence, attribute and not declined, asked)
+    earlier = [Told(turn.question, "question") for turn in task.turns if not turn.verdict]
+    evidence = replace(task.evidence, facts=[*task.evidence.facts, *earlier])
+    judged = judgement(answer) if task.claim else None
+    attribute &= not declines(answer) and judged is not Judgement.NOT_ENOUGH_INFO
+    if not task.claim:
+        return check(answer, task.question, evidence, attribute)
+    # A claim is no evidence for itself: it is checked with an answer that supports it.
+    checked = check(answer, "", evidence, attribute)
+    if judged is Judgement.SUPPORTS:
+        marks = "".join(f"[{number}]" for number in cited_ids(checked.answer))
+        claimed = check(f"{task.question} {marks}", "", evidence, attribute)
+        stated = {finding.figure for finding in checked.findings}
+        extra = [replace(f, start=-1) for f in claimed.findings if f.figure not in stated]
+        own = {citation.id: citation for citation in checked.citations}
+        cited = own | {c.id: c for c in claimed.citations if c.row or c.id not in own}
+        faults = claimed.faults | checked.faults
+        return Checked(checked.answer, list(cited.values()), checked.findings + extra, faults)
+    restated = {number.text for number in numbers_in(task.question)}
+    restated |= {str(mention.period.year) for mention in periods(task.question)}
+    findings = [f for f in checked.findings if not (f.verdict.is_fault and f.figure in restated)]
+    faults = {
+        what: why
+        for what, why in checked.faults.items()
+        if what not in restated and (what[0].isdigit() or what not in task.question)
+    }
+    return replace(checked, findings=findings, faults=faults)
 
 
 def faults(task: Task, answer: str, prompts: Prompts) -> str:
     """What to tell the model about an answer that it could mend, if anything."""
-    if task.claim and not opening(answer, (*VERDICTS, NOT_FOUND)):
+    if task.claim and not (judgement(answer) or declines(answer)):
         return prompts("feedback.no_verdict")
-    unsupported = _checked(task, answer).unsupported
-    return prompts("feedback.unsupported", unsupported=unsupported) if unsupported else ""
+    found = reasons(task, answer)
+    return prompts("feedback.unsupported", unsupported=found) if found else ""
+
+
+def reasons(task: Task, answer: str) -> list[str]:
+    return [f"{what} ({why})" for what, why in _checked(task, answer).faults.items()]
 
 
 def respond(task: Task, last: Step, model: str) -> Response:
-    asking_user = last.action != FINAL
+    asking_user, by_code = last.action != FINAL, last.by == By.CODE
     answer = last.observation if asking_user else str(last.action_input)
-    checked = Checked([], []) if asking_user else _checked(task, answer, last.by != "code")
-    verdict = (opening(answer, VERDICTS) or VERDICTS[2]) if task.claim else None
+    checked = Checked(answer, [], [], {}) if asking_user else _checked(task, answer, not by_code)
+    if by_code:  # a notice claims nothing
+        checked = replace(checked, findings=[], faults={})
     unsettled = not has_majority(last.votes) if last.votes else task.at_cap
-    unsettled |= task.hurried and last.by == "code" and not opening(answer, (NOT_FOUND, *VERDICTS))
+    unsettled |= task.hurried and by_code and not (declines(answer) or judgement(answer))
     if asking_user:
-        status = "needs_input"
+        status = Status.NEEDS_INPUT
     elif unsettled:
-        status = "step_limit"
-    elif opening(answer, (NOT_FOUND,)) and not task.claim:
-        status = "not_found"
+        status = Status.STEP_LIMIT
+    elif declines(answer) and not task.claim:
+        status = Status.NOT_FOUND
     else:
-        status = "answered"
+        status = Status.ANSWERED
     return Response(
         task.task_id,
         task.question,
-        answer,
+        checked.answer,
         status,
         model,
         checked.citations,
-        [] if last.by == "code" else checked.unsupported,  # a notice claims nothing
+        checked.unsupported,
         [*task.steps, last] if asking_user else list(task.steps),
         task.usage,
         last.thought,
-        verdict,
+        (judgement(answer) or Judgement.NOT_ENOUGH_INFO) if task.claim else None,
         last.votes,
+        checked.findings,
     )
 
 

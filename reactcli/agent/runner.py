@@ -10,10 +10,24 @@ from reactcli.agent import outcome
 from reactcli.agent.evidence import Evidence
 from reactcli.agent.guided import GuidedProtocol
 from reactcli.agent.protocols import Asking, JsonProtocol, Setup, ToolsProtocol
-from reactcli.agent.steps import FINAL, Doing, Draft, Listener, Proposal, Response, Step, Task
+from reactcli.agent.steps import (
+    FINAL,
+    By,
+    Doing,
+    Draft,
+    Exchange,
+    Listener,
+    Proposal,
+    Response,
+    Status,
+    Step,
+    Task,
+)
 from reactcli.agent.toolbox import Result, Tool, Toolbox
 from reactcli.agent.voting import has_majority
 from reactcli.agent.worker import Worker
+from reactcli.checking.facts import Told
+from reactcli.checking.likeness import Embed
 from reactcli.errors import ModelError, TooLargeError, UnreadableError, UsageError
 from reactcli.models.chat import ChatModel, Reply, Request
 from reactcli.settings import Settings, checked_question
@@ -45,7 +59,9 @@ class Runner:
         settings: Settings,
         prompts: Prompts,
         documents: Callable[[], list[str]] = list,
+        embed: Embed | None = None,
     ) -> None:
+        self._embed = embed
         self.model, self.settings, self.prompts = model, settings, prompts
         self.listener: Listener = lambda event: None
         self.turns: list[Response] = []
@@ -89,7 +105,8 @@ class Runner:
         task = Task(checked_question(question), max_steps or cap, claim, remember)
         if remember:
             task.turns, task.evidence = list(self.turns), self.evidence
-            task.earlier_results = len(self.evidence.results)
+            task.earlier_facts = len(self.evidence.facts)
+        task.evidence.embed = self._embed
         self._changed(task)
         self._tasks[task.task_id] = task
         return task
@@ -108,7 +125,7 @@ class Runner:
         task = self._open_task(task_id)
         if input and input.strip():
             task.hint = f"{task.hint}\n{checked_question(input)}".strip()
-            task.evidence.remarks.append(input)
+            task.evidence.facts.append(Told(input, "user"))
         task.hurried |= answer_now
         if input or answer_now:
             task.upcoming = []
@@ -126,7 +143,7 @@ class Runner:
         task = self._open_task(task_id)
         if action:
             task.hint = "\n".join(filter(None, (task.hint, input)))
-            task.upcoming = [Proposal("", action[0], action[1], by="user")]
+            task.upcoming = [Proposal("", action[0], action[1], by=By.USER)]
             self.listener(task.upcoming[0])
         else:
             self.propose(task_id, input)
@@ -163,12 +180,16 @@ class Runner:
 
     def abandon(self, task_id: str) -> None:
         """Stop a task that has not ended."""
-        self._changed(self._open_task(task_id), "interrupted")
+        self._changed(self._open_task(task_id), Status.INTERRUPTED)
         del self._tasks[task_id]
 
     def call(self, task: Task, request: Request) -> Reply:
         """Call the model on a task's account."""
         reply = self.model.complete(request, lambda text: self.listener(Draft(text)))
+        step = None if task.upcoming else len(task.steps)
+        task.exchanges.append(
+            Exchange(request.as_sent(), reply.as_message(), [*request.tools], step)
+        )
         task.usage.model_calls += 1
         task.usage.input_tokens += reply.input_tokens
         task.usage.output_tokens += reply.output_tokens
@@ -177,7 +198,7 @@ class Runner:
             task.usage.cost = spent / 1e6
         return reply
 
-    def _changed(self, task: Task, ended: str = "") -> None:
+    def _changed(self, task: Task, ended: Status | None = None) -> None:
         """A task has begun, taken a step, or been `interrupted` or `failed`."""
 
     def _task(self, task_id: str) -> Task:
@@ -196,7 +217,9 @@ class Runner:
         try:
             yield
         except BaseException as error:
-            self._changed(task, "failed" if isinstance(error, Exception) else "interrupted")
+            self._changed(
+                task, Status.FAILED if isinstance(error, Exception) else Status.INTERRUPTED
+            )
             raise
         finally:
             task.usage.seconds = round(task.usage.seconds + time.monotonic() - started, 3)
@@ -223,9 +246,9 @@ class Runner:
         return self._worker.propose(task)
 
     def _take(self, task: Task, proposal: Proposal) -> Step:
-        closing = (task.at_cap or task.hurried) and proposal.by != "user"
+        closing = (task.at_cap or task.hurried) and proposal.by != By.USER
         if closing and proposal.action != FINAL:
-            proposal = Proposal("", FINAL, self.prompts("notices.no_answer"), by="code")
+            proposal = Proposal("", FINAL, self.prompts("notices.no_answer"), by=By.CODE)
         tool = self.toolbox.find(proposal.action)
         if proposal.action == FINAL:
             result = self._review(task, proposal)
@@ -256,15 +279,13 @@ class Runner:
     def _review(self, task: Task, proposal: Proposal) -> Result:
         """An answer ends the task, unless it is sent back: once, and only if that can help."""
         sent_back = any(step.action == FINAL and not step.votes for step in task.steps)
-        if sent_back or task.at_cap or task.hurried or proposal.by != "model":
+        if sent_back or task.at_cap or task.hurried or proposal.by != By.MODEL:
             return Result("")
         if proposal.votes:
             if self.settings.strategy == "cot-sc-react" and not has_majority(proposal.votes):
                 return Result(
                     self.prompts("feedback.no_majority", votes=proposal.votes), failed=True
                 )
-            return Result("")
-        if self.protocol == "guided" or self.settings.strategy == "cot":
             return Result("")
         faults = outcome.faults(task, str(proposal.action_input), self.prompts)
         return Result(faults, failed=bool(faults))

@@ -1,16 +1,41 @@
 """The record of a run. The trace, `--json`, the log and the exports all read these."""
 
-import re
 import uuid
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
 from typing import Any
 
 from reactcli.agent.evidence import Evidence
+from reactcli.checking.findings import Finding
+from reactcli.document.tables import Box
 
 FINAL = "Final Answer"
 NOT_FOUND = "NOT FOUND"
-VERDICTS = ("SUPPORTS", "REFUTES", "NOT ENOUGH INFO")
+
+
+class By(StrEnum):
+    MODEL = "model"
+    CODE = "code"
+    USER = "user"
+
+
+class Status(StrEnum):
+    ANSWERED = "answered"
+    NOT_FOUND = "not_found"
+    STEP_LIMIT = "step_limit"
+    NEEDS_INPUT = "needs_input"
+    RUNNING = "running"
+    INTERRUPTED = "interrupted"
+    FAILED = "failed"
+
+
+class Judgement(StrEnum):
+    """What `verify` says of a claim."""
+
+    SUPPORTS = "SUPPORTS"
+    REFUTES = "REFUTES"
+    NOT_ENOUGH_INFO = "NOT ENOUGH INFO"
 
 
 @dataclass(frozen=True)
@@ -20,8 +45,8 @@ class Proposal:
     thought: str = ""
     action: str | None = None
     action_input: Any = None
-    by: str = "model"
-    """Who chose it: model, code or user. A thought is only ever the model's."""
+    by: By = By.MODEL
+    """Who chose it. A thought is only ever the model's."""
     problem: str = ""
     """Why the reply could not be read, which `action_input` then holds."""
     call_id: str = ""
@@ -34,7 +59,7 @@ class Step:
     action: str | None
     action_input: Any
     observation: str
-    by: str = "model"
+    by: By = By.MODEL
     hint: str = ""
     """What the user said just before."""
     passages: tuple[int, ...] = ()
@@ -51,12 +76,42 @@ class Citation:
     page: int
     page_label: str | None
     quote: str
-    by: str = "model"
+    by: By = By.MODEL
     """`code` when the model did not cite the passage, and it was matched to the answer."""
     path: str = ""
     version: str = ""
     header: str = ""
     """The caption, unit and header rows of the table that the quote is from."""
+    row: str | None = None
+    column: str | None = None
+    unit: str | None = None
+    boxes: tuple[Box, ...] = ()
+    """The cells that the answer's figures come from."""
+
+    @property
+    def cell(self) -> str:
+        """Its row, column and unit in words. Empty outside tables."""
+        named = {"Row": self.row, "Column": self.column, "Unit": self.unit}
+        return "; ".join(f"{name}: {value}" for name, value in named.items() if value)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Citation":
+        typed: dict[str, Any] = {
+            "by": By(data["by"]),
+            "boxes": tuple(map(tuple, data.get("boxes", ()))),
+        }
+        return cls(**data | typed)
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """One call of the model as it took place, in OpenAI's chat format."""
+
+    sent: list[dict[str, Any]]
+    reply: dict[str, Any]
+    tools: list[dict[str, Any]]
+    step: int | None
+    """The index of the step that it was to decide. None for a tool's own call."""
 
 
 @dataclass
@@ -73,7 +128,7 @@ class Response:
     run: str
     question: str
     answer: str
-    status: str
+    status: Status
     model: str
     citations: list[Citation]
     unsupported: list[str]
@@ -82,8 +137,9 @@ class Response:
     usage: Usage
     thought: str = ""
     """The thought that came with the answer."""
-    verdict: str | None = None
+    verdict: Judgement | None = None
     votes: dict[str, int] | None = None
+    findings: list[Finding] = field(default_factory=list)
 
     def __str__(self) -> str:
         return self.answer
@@ -94,8 +150,14 @@ class Response:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Response":
         parts: dict[str, Any] = {
-            "citations": [Citation(**citation) for citation in data["citations"]],
-            "steps": [Step(**s | {"passages": tuple(s["passages"])}) for s in data["steps"]],
+            "status": Status(data["status"]),
+            "verdict": data["verdict"] and Judgement(data["verdict"]),
+            "citations": [Citation.from_dict(citation) for citation in data["citations"]],
+            "findings": [Finding.from_dict(finding) for finding in data.get("findings", ())],
+            "steps": [
+                Step(**step | {"passages": tuple(step["passages"]), "by": By(step["by"])})
+                for step in data["steps"]
+            ],
             "usage": Usage(**data["usage"]),
         }
         return cls(**data | parts)
@@ -110,8 +172,8 @@ class Task:
     remember: bool = False
     turns: list[Response] = field(default_factory=list)
     evidence: Evidence = field(default_factory=Evidence)
-    earlier_results: int = 0
-    """How many of the evidence's results came from earlier turns."""
+    earlier_facts: int = 0
+    """How many of the evidence's facts came from earlier turns."""
     task_id: str = field(default_factory=lambda: uuid.uuid4().hex[:10])
     steps: list[Step] = field(default_factory=list)
     upcoming: list[Proposal] = field(default_factory=list)
@@ -120,6 +182,7 @@ class Task:
     hurried: bool = False
     """The user wants the answer now."""
     usage: Usage = field(default_factory=Usage)
+    exchanges: list[Exchange] = field(default_factory=list, repr=False)
     response: Response | None = None
 
     @property
@@ -145,10 +208,3 @@ class Draft:
 
 Event = Doing | Draft | Proposal | Step
 Listener = Callable[[Event], None]
-
-
-def opening(answer: str, words: tuple[str, ...]) -> str | None:
-    """Which of the words the answer opens with, whatever its case and Markdown."""
-    bare = answer[:80].replace("_", " ").lstrip(" *\"'`[#").upper().removeprefix("VERDICT: ")
-    bare = re.sub(r"^(SUPPORT|REFUTE)(D|ED)?\b", r"\1S", bare).replace("INFORMATION", "INFO")
-    return next((word for word in words if re.match(rf"{word}(?![A-Z])", bare)), None)

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import ValidationError
 
 from reactcli.agent.parser import read_object
-from reactcli.agent.steps import FINAL, Proposal, Step, Task
+from reactcli.agent.steps import FINAL, By, Proposal, Step, Task
+from reactcli.checking.facts import Fact
 from reactcli.errors import ModelError, StorageError, UsageError
 from reactcli.templates import Prompts
 
@@ -21,6 +22,8 @@ class Result:
     passages: tuple[int, ...] = ()
     failed: bool = False
     needs_input: bool = False
+    facts: tuple[Fact, ...] = ()
+    """What it gave beside passages. The checker reads these, and never `text`."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class Toolbox:
             return self._failure("unknown_tool", name=proposal.action, tools=self.tools)
         arguments = tool.arguments(proposal.action_input)
         earlier = [step for step in task.steps if self._same(tool, arguments, step)]
-        if earlier and tool.read_only and proposal.by != "user":
+        if earlier and tool.read_only and proposal.by != By.USER:
             number = task.steps.index(earlier[0]) + 1
             return self._failure("repeat", step=number, untried=self._untried(task))
         try:
@@ -102,7 +105,8 @@ class Toolbox:
             text += "\n\n" + self._prompts("feedback.nothing_new", untried=self._untried(task))
         elif sum(step.observation.startswith(text) for step in earlier) >= 2:
             text += "\n\n" + self._prompts("feedback.circling", untried=self._untried(task))
-        return Result(text, result.passages, result.failed, result.needs_input)
+        task.evidence.facts += result.facts
+        return replace(result, text=text)
 
     def _failure(self, kind: str, **values: Any) -> Result:
         return Result(self._prompts(f"feedback.{kind}", **values), failed=True)

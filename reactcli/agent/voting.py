@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from reactcli.agent.citations import MARK
+from reactcli.agent.marks import MARK
+from reactcli.agent.openings import declines, judgement
 from reactcli.agent.protocols import Asking
-from reactcli.agent.steps import FINAL, NOT_FOUND, VERDICTS, Proposal, Task, opening
+from reactcli.agent.steps import FINAL, NOT_FOUND, By, Proposal, Task
 from reactcli.document.words import UNSPACED_CHARACTER, fold, terms
 
 TEMPERATURE = 0.7
@@ -14,7 +15,7 @@ TEMPERATURE = 0.7
 
 def normalise(answer: str) -> str:
     """Without citations, case, punctuation, articles or a number's trailing zeros."""
-    if verdict := opening(answer, (NOT_FOUND, *VERDICTS)):
+    if verdict := (NOT_FOUND if declines(answer) else judgement(answer)):
         return verdict.lower()
     text = re.sub(r"(?<!\w)[-−△](?=\$?\d)", "minus ", fold(MARK.sub("", answer)))
     text = text.replace("-", " ").replace("%", " percent")
@@ -28,7 +29,7 @@ def vote(asking: Asking, task: Task, samples: int) -> Proposal:
     answers = []
     for _ in range(samples):
         answer = asking.conclude(task, "vote", TEMPERATURE)
-        if answer.by == "code":  # there is nothing to sample
+        if answer.by == By.CODE:  # there is nothing to sample
             return answer
         answers.append(answer)
     ballots = [(normalise(a.action_input), a) for a in answers if a.action == FINAL]

@@ -15,7 +15,7 @@ the model may act and how it is asked for the answer:
 from dataclasses import dataclass
 
 from reactcli.agent.protocols import Asking
-from reactcli.agent.steps import FINAL, Proposal, Task
+from reactcli.agent.steps import FINAL, By, Proposal, Task
 from reactcli.agent.voting import vote
 
 
@@ -35,7 +35,7 @@ class Worker:
             return self.asking.next(task)
         if self.can_search and not task.steps:
             earlier = [turn.question for turn in task.turns[-1:]]
-            return [Proposal("", "doc_search", " ".join([*earlier, task.question]), by="code")]
+            return [Proposal("", "doc_search", " ".join([*earlier, task.question]), by=By.CODE)]
         if self.strategy == "cot":
             return [self.asking.conclude(task, "reason")]
         return [vote(self.asking, task, self.samples)]

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from reactcli.agent import outcome
 from reactcli.agent.evidence import defuse
-from reactcli.agent.protocols import JsonProtocol
 from reactcli.agent.runner import Runner, protocol_for
-from reactcli.agent.steps import FINAL, Doing, Listener, Response, Step, Task
+from reactcli.agent.steps import FINAL, Doing, Listener, Response, Status, Step, Task
 from reactcli.agent.toolbox import Tool
 from reactcli.api.library import Library, listed
 from reactcli.errors import UsageError
@@ -71,7 +70,9 @@ class AgentRunner(Runner):
             found = shelf.documents() if shelf else []
             return [defuse(f"{d.name} ({d.language}, {d.pages} pages)") for d in found]
 
-        super().__init__(model, [*ours, *own], settings, prompts, names)
+        super().__init__(
+            model, [*ours, *own], settings, prompts, names, library.meanings if library else None
+        )
 
     @classmethod
     def from_library(
@@ -124,23 +125,28 @@ class AgentRunner(Runner):
             raise UsageError("This agent has no documents. Make it with from_library.")
         found = self._summarizer.shelf.one(document)
         asked = f"Summarise {found.name}{f', about {about}' if about else ''}"
-        task = Task(asked, self.settings.max_steps)
+        task = Task(asked, max(2, self.settings.max_steps))
         with self._working(task):
             text, task.evidence = self._summarizer.summarize(task, found, about, pages)
-        task.response = outcome.respond(task, Step("", FINAL, text, ""), self.model.name)
+            task.evidence.embed = self._embed
+            if faults := outcome.reasons(replace(task, question=""), text):
+                task.steps.append(Step("", FINAL, text, "; ".join(faults), failed=True))
+                text = self._summarizer.mend(task, found, text, "; ".join(faults))
+        last = Step("", FINAL, text, "")
+        task.response = outcome.respond(replace(task, question=""), last, self.model.name)
+        task.response = replace(task.response, question=asked)
         self._changed(task)
         return task.response
 
-    def _changed(self, task: Task, ended: str = "") -> None:
-        system = JsonProtocol(self._setup).system(task) if not task.steps and not ended else ""
+    def _changed(self, task: Task, ended: Status | None = None) -> None:
         if not self.log:
             return
-        status, name = ended or "running", self.model.name
+        status, name = ended or Status.RUNNING, self.model.name
         response = task.response or Response(
             task.task_id, task.question, "", status, name, [], [], task.steps, task.usage
         )
         library = self.library.store.name if self.library else ""
-        self.log.save(task, response, library, self.session if task.remember else None, system)
+        self.log.save(task, response, library, self.session if task.remember else None)
 
 
 def _with(settings: Settings, changes: dict[str, Any]) -> Settings:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from reactcli.agent.steps import Response, Usage
+from reactcli.agent.steps import Response, Status, Usage
 from reactcli.api.agent import AgentRunner
 from reactcli.errors import ReactError
 from reactcli.library.documents import Document
@@ -56,7 +56,7 @@ def fill(agent: AgentRunner, cells: list[Cell], fresh: bool) -> Iterator[tuple[C
         if isinstance(result, BaseException):
             cause = str(result) if isinstance(result, ReactError) else repr(result)
             name = agent.model.name
-            result = Response("", cell.question, cause, "failed", name, [], [], [], Usage())
+            result = Response("", cell.question, cause, Status.FAILED, name, [], [], [], Usage())
         yield cell, result
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reactcli.document.blocks import Page
+from reactcli.document.tables import Box
 from reactcli.errors import ReactError, StorageError, UsageError
 from reactcli.library import files
 from reactcli.library.documents import Document, select, select_one
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from langchain_core.retrievers import BaseRetriever
 
     from reactcli.agent.steps import Citation
+    from reactcli.checking.findings import Memo
+    from reactcli.checking.likeness import Embed
     from reactcli.document.extracts import PageTable
     from reactcli.library.embedding import Progress
     from reactcli.library.ingest import FileResult
@@ -104,6 +107,33 @@ class Library:
 
         return list(tables_of(self.document(document).name, self.pages(document, pages)))
 
+    def check(
+        self,
+        memo: str | Path,
+        *,
+        documents: str | Iterable[str] | None = None,
+        password: str | None = None,
+        progress: "Progress" = lambda *_: None,
+    ) -> "Memo":
+        """Trace every figure to its page. A string is the memo's text, and a Path its file."""
+        from reactcli.jobs.memo import check_memo, read_memo
+
+        allowed = select(self.store.documents(), listed(documents))
+        text, page = read_memo(memo, self.settings, password)
+        if isinstance(memo, Path):  # a memo that was ingested is no source for itself
+            digest = files.sha256(memo) if memo.is_file() else ""
+            if not (allowed := [document for document in allowed if document.sha256 != digest]):
+                raise UsageError("That file is the only document. Ingest the reports it draws on.")
+        with self.store.catalog.snapshot():
+            return check_memo(text, page, self.store.catalog, allowed, self.meanings, progress)
+
+    @cached_property
+    def meanings(self) -> "Embed":
+        """For the checker: vectors of short phrases, by a model on this machine."""
+        from reactcli.models.embedders import phrase_embedder
+
+        return phrase_embedder(self.store.local_embedder)
+
     def outline(self, document: str) -> list[Entry]:
         """The bookmarks, or else the headings: level, title and page."""
         return outline(self.store.catalog, self.document(document))
@@ -137,7 +167,12 @@ class Library:
         return self.retriever.search(query, scope, k, mode, mmr_lambda)
 
     def draw(
-        self, document: str, page: int, quotes: Iterable[str] = (), password: str | None = None
+        self,
+        document: str,
+        page: int,
+        quotes: Iterable[str] = (),
+        password: str | None = None,
+        boxes: Iterable[Box] = (),
     ) -> tuple[bytes, bool]:
         """A PNG of a page with the quotes marked, and whether all of them were found on it."""
         from reactcli.readers.reader import Reader
@@ -152,7 +187,7 @@ class Library:
                 "Ingest the PDF from where it is now."
             )
         with Reader(self.settings.read_timeout) as reader:
-            return reader.draw(original, password, page, listed(quotes), [])
+            return reader.draw(original, password, page, listed(quotes), list(boxes))
 
     def has_changed(self, cited: "Citation") -> bool:
         """Whether the cited page's text is no longer what the answer rested on."""
@@ -169,7 +204,8 @@ class Library:
             raise ReactError(f"{cited.document} is no longer in the library, so it is not shown.")
         if self.has_changed(cited):
             raise ReactError("This page has changed since the answer, so it is not shown.")
-        return self.draw(cited.path, cited.page, [cited.quote], password)[0]
+        quotes = [] if cited.boxes else [cited.quote]
+        return self.draw(cited.path, cited.page, quotes, password, cited.boxes)[0]
 
     def as_retriever(self, k: int = 4, **options: Any) -> "BaseRetriever":
         """A LangChain retriever. Keywords are those of `search`."""

@@ -60,7 +60,7 @@ def export(
 def render(
     runs: list["Run"], kind: str | None, out: Path | None, settings: Settings, password: str | None
 ) -> bytes:
-    from reactcli.history import exports, report
+    from reactcli.history import examples, exports, report
 
     def draw(run: "Run", cited: "Citation") -> bytes:
         return library_of(run.library, settings).draw_citation(cited, password)
@@ -71,5 +71,5 @@ def render(
         case "csv":
             return exports.spreadsheet(exports.row(run.response) for run in runs)
         case "finetune":
-            return exports.finetune(runs)
+            return examples.finetune(runs)
     return exports.markdown(runs)

@@ -104,6 +104,15 @@ def cut(blocks: Sequence[Block], start: int, end: int) -> tuple[Block, ...]:
     return tuple(kept)
 
 
+def joined(pages: Sequence[Page]) -> Page:
+    """Their bodies as one page."""
+    text, found = "", list[Block]()
+    for page in pages:
+        found += cut(page.flow, page.body[0] - len(text), page.body[1])
+        text += page.text[slice(*page.body)] + "\n"
+    return Page(1, None, text, (0, len(text)), found)
+
+
 def _cut_table(table: Table, start: int, end: int) -> Table:
     """Rows outside the span give labels and units, but no longer stand in the text."""
 

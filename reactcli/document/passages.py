@@ -8,6 +8,7 @@ from typing import Any
 
 from reactcli.document import blocks
 from reactcli.document.blocks import Block
+from reactcli.document.calendar import Calendar
 from reactcli.document.sentences import Span
 
 
@@ -28,6 +29,8 @@ class Passage:
     """Its table has more rows on the page."""
     blocks: Sequence[Block] = field(default=(), compare=False, repr=False)
     """With their spans in `text`."""
+    calendar: Calendar = field(default=Calendar(), compare=False, repr=False)
+    """Its document's."""
 
     @cached_property
     def pieces(self) -> list[Span]:
@@ -57,7 +60,8 @@ class Passage:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Passage":
-        return replace(cls(**stored), blocks=blocks.decode(stored["blocks"]))
+        calendar = Calendar(*stored["calendar"])
+        return replace(cls(**stored), blocks=blocks.decode(stored["blocks"]), calendar=calendar)
 
 
 def _header(inside: tuple[Block, ...], text: str) -> str:

@@ -89,13 +89,13 @@ def keywords(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=50_000)
-def _stem(term: str) -> str:
+def stem(term: str) -> str:
     return re.sub(r"(?<=[a-z]{3})(ies|ied|ing|ed|es|(?<!s)s|e|y)$", "", term)
 
 
 def stems(text: str) -> set[str]:
     """Keywords without their commonest English endings, to measure overlap."""
-    return {_stem(term) for term in keywords(text)}
+    return {stem(term) for term in keywords(text)}
 
 
 def occurrences(needle: str, text: str) -> Iterator[tuple[int, int]]:

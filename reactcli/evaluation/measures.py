@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from statistics import mean, median
 from typing import Any
 
-from reactcli.agent.citations import MARK
+from reactcli.agent.marks import MARK
 from reactcli.document.words import language
 from reactcli.evaluation.questions import ALL_PAGES_KINDS, Question
 

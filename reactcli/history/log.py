@@ -9,7 +9,8 @@ from pathlib import PurePath
 from typing import Any
 
 from reactcli.agent.evidence import Evidence
-from reactcli.agent.steps import Response, Task
+from reactcli.agent.steps import Exchange, Response, Status, Task
+from reactcli.checking import facts
 from reactcli.database import Database
 from reactcli.document.passages import Passage
 from reactcli.document.words import fold
@@ -25,14 +26,15 @@ CREATE TABLE runs (
     session TEXT,
     fingerprint TEXT,  -- of a grid cell: its document, question and settings
     correct INTEGER,   -- against a gold answer, where one is known
-    system TEXT NOT NULL,
+    system TEXT NOT NULL,  -- of a run from format 1, which kept no requests
     response TEXT NOT NULL,
-    evidence TEXT NOT NULL
+    evidence TEXT NOT NULL,
+    requests TEXT
 );
 CREATE INDEX runs_by_session ON runs (session);
 CREATE INDEX runs_by_fingerprint ON runs (fingerprint)
 """
-UNFINISHED = ("running", "interrupted", "failed")
+UNFINISHED = (Status.RUNNING, Status.INTERRUPTED, Status.FAILED)
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Run:
     session: str | None
     correct: bool | None
     system: str
-    """The system prompt of the `json` protocol, for fine-tuning."""
+    """The system prompt of a run from format 1, from which its conversation can be rebuilt."""
     response: Response
     paths: tuple[str, ...] = ()
     """The files whose text the run saw."""
@@ -61,24 +63,32 @@ class Log(Database):
     def __init__(self) -> None:
         super().__init__(home() / "log.sqlite3", SCHEMA, MIGRATIONS)
 
-    def save(
-        self, task: Task, response: Response, library: str, session: str | None, system: str
-    ) -> None:
+    def save(self, task: Task, response: Response, library: str, session: str | None) -> None:
         used = {n for step in task.steps for n in step.passages} | {
             c.id for c in response.citations
         }
         evidence = {
             "passages": {n: task.evidence.passages[n - 1].to_dict() for n in used},
-            "results": task.evidence.results[task.earlier_results :],
+            "facts": list(map(facts.encode, task.evidence.facts[task.earlier_facts :])),
         }
         started = datetime.now(UTC).isoformat(timespec="seconds")
-        documents = [json.dumps(data, default=str) for data in (response.to_dict(), evidence)]
+        stored = response.to_dict(), evidence, _packed(task.exchanges)
+        documents = [json.dumps(data, default=str) for data in stored]
         with self.transaction() as db:
             db.execute(
-                "INSERT INTO runs VALUES (?1, ?2, ?3, ?4, NULL, NULL, ?5, ?6, ?7) "
-                "ON CONFLICT DO UPDATE SET response = ?6, evidence = ?7",
-                [task.task_id, started, library, session, system, *documents],
+                "INSERT INTO runs VALUES (?1, ?2, ?3, ?4, NULL, NULL, '', ?5, ?6, ?7) "
+                "ON CONFLICT DO UPDATE SET response = ?5, evidence = ?6, requests = ?7",
+                [task.task_id, started, library, session, *documents],
             )
+
+    def exchanges(self, run: str) -> list[Exchange]:
+        """The calls of the model, as they took place."""
+        stored = json.loads(self.value("SELECT requests FROM runs WHERE id = ?", run) or "[[], []]")
+        parts, calls = stored
+        return [
+            Exchange([parts[n] for n in sent], parts[reply], parts[tools], step)
+            for sent, reply, tools, step in calls
+        ]
 
     def mark(self, run: str, column: str, value: Any) -> None:
         with self.transaction() as db:
@@ -120,7 +130,7 @@ class Log(Database):
         ):
             seen = json.loads(stored)
             passages |= {int(n): Passage.from_dict(data) for n, data in seen["passages"].items()}
-            evidence.results += seen["results"]
+            evidence.facts += map(facts.decode, seen["facts"])
         deleted = Passage("", 0, None, "")
         evidence.passages = [passages.get(n + 1, deleted) for n in range(max(passages, default=0))]
         turns = [run.response for run in self.runs(session=session)]
@@ -132,9 +142,27 @@ class Log(Database):
             db.execute("UPDATE runs SET session = NULL WHERE session = ?", [session])
 
     def delete(self, runs: list[Run]) -> None:
+        """The requests of a conversation's later turns quote the earlier ones, so they go too."""
+        ids = [(run.response.run,) for run in runs]
         with self.transaction() as db:
-            db.executemany("DELETE FROM runs WHERE id = ?", [(run.response.run,) for run in runs])
+            db.executemany(
+                "UPDATE runs SET requests = NULL FROM runs gone "
+                "WHERE gone.id = ? AND runs.session = gone.session AND runs.rowid > gone.rowid",
+                ids,
+            )
+            db.executemany("DELETE FROM runs WHERE id = ?", ids)
         self.scrub()
+
+
+def _packed(exchanges: list[Exchange]) -> list[Any]:
+    """Each request repeats most of the one before, so every message is stored once."""
+    numbers: dict[str, int] = {}
+
+    def number(part: object) -> int:
+        return numbers.setdefault(json.dumps(part, default=str), len(numbers))
+
+    calls = [[[*map(number, e.sent)], number(e.reply), number(e.tools), e.step] for e in exchanges]
+    return [[*map(json.loads, numbers)], calls]
 
 
 def _run(row: sqlite3.Row) -> Run:

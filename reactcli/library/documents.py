@@ -4,10 +4,11 @@ import difflib
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from reactcli.document.calendar import Calendar
 from reactcli.errors import ReactError
 
 EMPTY = "The library is empty. Add a PDF with `reactcli ingest FILE.pdf`, or pass --pdf FILE.pdf."
@@ -28,6 +29,7 @@ class Document:
     pending: bool
     """Some chunks have no vector in the index yet, and are found by keywords alone."""
     reader: str = ""
+    calendar: Calendar = field(default=Calendar(), repr=False)
 
     @property
     def path(self) -> str:

@@ -149,6 +149,11 @@ class Store:
                 self._embedders[spec] = load_embedder(spec, self._embed_url(spec), settings.timeout)
         return self._embedders[spec]
 
+    def local_embedder(self) -> "Embedder | None":
+        """The library's own, if it runs on this machine."""
+        recipe = self.stored_recipe()
+        return self.embedder(recipe) if recipe and recipe.embedder.startswith("local") else None
+
     def remove(self, documents: list[Document]) -> None:
         with self.catalog.transaction():
             for document in documents:

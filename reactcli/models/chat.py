@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
 
 from reactcli.errors import TooLargeError
 from reactcli.models.endpoints import BrokenReplyError, persist
@@ -35,6 +35,9 @@ class Request:
     """GBNF, which only the local model obeys. The caller still checks the reply."""
     schema: dict[str, Any] | None = None
 
+    def as_sent(self) -> list[dict[str, Any]]:
+        return list(convert_to_openai_messages(self.messages))
+
 
 @dataclass(frozen=True)
 class ToolCall:
@@ -53,6 +56,11 @@ class Reply:
     output_tokens: int
     cached_tokens: int
     """Of the input, where the server tells."""
+
+    def as_message(self) -> dict[str, Any]:
+        whole = [call for call in self.calls if isinstance(call.arguments, dict)]
+        calls = [{"name": call.name, "args": call.arguments, "id": call.id} for call in whole]
+        return dict(convert_to_openai_messages(AIMessage(self.text, tool_calls=calls)))
 
 
 def estimate_tokens(text: str) -> int:

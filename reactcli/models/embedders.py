@@ -1,6 +1,6 @@
 """Text to unit vectors, in this process or on a server."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -31,6 +31,20 @@ def load_embedder(spec: str, url: str | None, timeout: float) -> Embedder:
     raise UsageError(
         f"{spec!r} is not an embedder. Use local, local:ORG/REPO, openai:NAME or ollama:NAME."
     )
+
+
+def phrase_embedder(load: Callable[[], Embedder | None]) -> Callable[[Sequence[str]], Vectors]:
+    """It remembers each phrase, and loads its model at the first. With none, all are alike."""
+    known: dict[str, Vectors] = {}
+
+    def embed(phrases: Sequence[str]) -> Vectors:
+        if not (embedder := load()):
+            return np.zeros((len(phrases), 1), np.float32)
+        if new := [phrase for phrase in phrases if phrase not in known]:
+            known.update(zip(new, embedder.embed(new), strict=True))
+        return np.stack([known[phrase] for phrase in phrases])
+
+    return embed
 
 
 def _unit(vectors: Vectors) -> Vectors:

@@ -1,6 +1,7 @@
 """Match small, read large: a chunk becomes whole sentences, and takes in what it introduces."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import takewhile
 
 from reactcli.document.blocks import ITEM, Block, Kind, Page
@@ -21,7 +22,7 @@ def passage(document: Document, page: Page, start: int, end: int, section: str =
     """Exactly this span of the page, with the header of a table that it starts in."""
     where = document.name, page.number, page.label
     whole = Passage(*where, page.text, section, "", document.path, page.version, False, page.blocks)
-    return whole.cut(start, end)
+    return replace(whole, calendar=document.calendar).cut(start, end)
 
 
 def lines(page: Page, start: int, end: int) -> Span:

@@ -3,6 +3,7 @@
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
+from reactcli.checking.facts import Counted, Told
 from reactcli.library.outline import outline
 from reactcli.tools.base import Input, Shelf, built_in
 
@@ -17,18 +18,18 @@ def list_documents(shelf: Shelf) -> Tool:
     def run(given: Which, task: Task) -> Result:
         documents = shelf.documents(given.document)
         rows = [(defuse(d.name), defuse(d.title), d.language, d.pages) for d in documents]
-        task.evidence.remarks.append(
-            "; ".join(map(str, [len(rows), *(x for r in rows for x in r)]))
-        )
+        titles = Told("; ".join(f"{d.name}; {d.title}" for d in documents), "titles")
+        facts = titles, Counted((len(rows), *(d.pages for d in documents)))
         if not given.document or documents[1:]:
-            return Result(shelf.prompts("observations.documents", documents=rows))
+            return Result(shelf.prompts("observations.documents", documents=rows), facts=facts)
         entries = [
             (n, defuse(text), p)
             for n, text, p in outline(shelf.store.catalog, documents[0], MAX_ENTRIES)
         ]
-        task.evidence.pages.update(str(page) for *_, page in entries)
-        task.evidence.remarks += (text for _, text, _ in entries)
+        headings = Told("; ".join(text for _, text, _ in entries), "outline")
+        pages = Counted((), tuple(page for *_, page in entries))
         values = dict(zip(("name", "title", "language", "pages"), rows[0], strict=True))
-        return Result(shelf.prompts("observations.outline", entries=entries, **values))
+        text = shelf.prompts("observations.outline", entries=entries, **values)
+        return Result(text, facts=(*facts, headings, pages))
 
     return built_in("list_documents", shelf.prompts, Which, run)

@@ -7,6 +7,7 @@ from pydantic import Field
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
+from reactcli.checking.facts import Counted
 from reactcli.document.passages import Passage
 from reactcli.retrieval import exact, suggest, widen
 from reactcli.tools.base import Input, Shelf, built_in, numbered
@@ -32,8 +33,7 @@ def lookup(shelf: Shelf) -> Tool:
         counts = [(name, seen.total(), list(seen.items())) for name, seen in pages.items()]
         total = sum(count for _, count, _ in counts)
         tallies = [total, len(counts), *(n for _, count, on in counts for n in (count, len(on)))]
-        task.evidence.remarks.append("; ".join(map(str, tallies)))
-        task.evidence.pages.update(str(page) for seen in pages.values() for page in seen)
+        counted = Counted(tuple(tallies), tuple(page for seen in pages.values() for page in seen))
         absent = [] if total else suggest.absent(catalog, documents, given.text)
         ids, shown = numbered(task, list(lines))
         text = shelf.prompts(
@@ -44,6 +44,6 @@ def lookup(shelf: Shelf) -> Tool:
             passages=shown,
             near=suggest.near(catalog, documents, absent),
         )
-        return Result(text, ids)
+        return Result(text, ids, facts=(counted,))
 
     return built_in("lookup", shelf.prompts, Lookup, run)

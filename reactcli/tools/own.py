@@ -11,6 +11,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
+from reactcli.checking.facts import Told
 from reactcli.document.words import plain
 from reactcli.errors import UsageError
 from reactcli.models.chat import untraced
@@ -33,8 +34,8 @@ def adapt(tool: BaseTool) -> Tool:
             result = tool.invoke(given)
         if isinstance(result, dict | list):
             result = json.dumps(result, ensure_ascii=False, default=str)
-        task.evidence.results.append(plain(str(result)))
-        return Result(plain(str(result)))
+        text = plain(str(result))
+        return Result(text, facts=(Told(text, "tool"),))
 
     about = " ".join(tool.description.split())
     return Tool(tool.name, about, schema, run, read_only=False, guided=True)

@@ -2,6 +2,7 @@
 
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
+from reactcli.checking.facts import Counted
 from reactcli.document.passages import page_ranges
 from reactcli.errors import UsageError
 from reactcli.library.paging import choose_pages
@@ -32,7 +33,6 @@ def read_page(shelf: Shelf) -> Tool:
             figures=page_ranges([page.number for page in pages if page.figures]),
             total=document.pages,
         )
-        task.evidence.remarks.append(str(document.pages))
-        return Result(text, ids)
+        return Result(text, ids, facts=(Counted((document.pages,)),))
 
     return built_in("read_page", shelf.prompts, Pages, run)

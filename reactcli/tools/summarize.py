@@ -1,13 +1,15 @@
 """summarize: every page goes to the model, a part at a time; then the parts are joined."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from langchain_core.messages import HumanMessage
 
-from reactcli.agent.citations import MARK, check, cited_ids
+from reactcli.agent.citations import check
 from reactcli.agent.evidence import Evidence, defuse
+from reactcli.agent.marks import cited_ids, rewritten
 from reactcli.agent.parser import without_thinking
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
@@ -59,6 +61,17 @@ class Summarizer:
             except TooLargeError:
                 if context == MIN_CONTEXT:
                     raise
+
+    def mend(self, task: Task, document: Document, summary: str, faults: str) -> str:
+        """One more try, with the reasons and the passages that the summary cites."""
+        cited = [n for n in cited_ids(summary) if task.evidence.get(n)]
+        sources = check(summary, "", task.evidence).citations if cited else []
+        values = {"summary": summary, "faults": faults, "sources": sources}
+        prompt = self.shelf.prompts("summarize.mend", **values)
+        try:
+            return _cited(self._say(task, document, prompt), task.evidence)
+        except ModelError:
+            return summary
 
     def _reduce(self, task: Task, document: Document, about: str | None, evidence: Evidence) -> str:
         prompts, small = self.shelf.prompts, self.model.english_only
@@ -148,14 +161,11 @@ def summarize(summarizer: Summarizer) -> Tool:
             for c in check(text, "", own, attribute=False).citations
         }
         ids, shown = numbered(task, list(quoted.values()))
-
-        def renumbered(mark: str) -> str:
-            return "".join(
-                f" [{task.evidence.add(quoted[n])}]" for n in cited_ids(mark) if n in quoted
-            )
-
-        parts = MARK.split(text)
-        text = "".join(renumbered(f"[{p}]") if at % 2 else defuse(p) for at, p in enumerate(parts))
+        parts = re.split(r"(\[\d+\])", rewritten(text, lambda n: str(n) if n in quoted else None))
+        text = "".join(
+            f"[{task.evidence.add(quoted[int(part[1:-1])])}]" if at % 2 else defuse(part)
+            for at, part in enumerate(parts)
+        )
         values = {"name": defuse(document.name), "summary": text, "passages": shown}
         return Result(summarizer.shelf.prompts("observations.summary", **values), ids)
 

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from reactcli.database import Database
 from reactcli.document.blocks import Content, Page
+from reactcli.document.calendar import Calendar, calendar_of
+from reactcli.library.catalog import figures
 from reactcli.library.catalog import pages as page_rows
 from reactcli.library.catalog.migrations import MIGRATIONS
 from reactcli.library.catalog.schema import KEYWORD_TABLES, SCHEMA, SHIFT, id_range, number
@@ -55,7 +57,8 @@ class Catalog(Database):
             for document, path in self.rows("SELECT document, path FROM files ORDER BY rowid"):
                 paths.setdefault(document, []).append(path)
             rows = self.rows(
-                f"""SELECT id, key, sha256, title, language, pages, chunks, unread, reader, EXISTS (
+                f"""SELECT id, key, sha256, title, language, pages, chunks, unread, reader,
+                    calendar, EXISTS (
                         SELECT 1 FROM chunks c INDEXED BY chunks_pending WHERE NOT indexed
                         AND c.id >= d.id << {SHIFT} AND c.id < d.id + 1 << {SHIFT}) AS pending
                     FROM documents d"""
@@ -64,6 +67,7 @@ class Catalog(Database):
         for row, name in zip(rows, short_names([paths[r["id"]][0] for r in rows]), strict=True):
             fields: dict[str, Any] = dict(row, name=name, paths=tuple(paths[row["id"]]))
             fields.update(unread=tuple(json.loads(row["unread"])), pending=bool(row["pending"]))
+            fields.update(calendar=Calendar(*json.loads(row["calendar"])))
             documents.append(Document(**fields))
         return sorted(documents, key=lambda document: document.name)
 
@@ -143,9 +147,10 @@ class Catalog(Database):
                 )
                 return int(same)
             about = content.title, content.language, len(content.pages), len(spans)
+            calendar = json.dumps(calendar_of(page.text for page in content.pages))
             document = db.execute(
-                "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
-                [key, sha256, *about, json.dumps(content.bookmarks), *read],
+                "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
+                [key, sha256, *about, json.dumps(content.bookmarks), *read, calendar],
             ).lastrowid
             assert document
             page_rows.write(db, document << SHIFT, content.pages, spans)
@@ -204,6 +209,7 @@ class Catalog(Database):
             db.execute("DELETE FROM documents WHERE id = ?", [document])
             for table in ("pages", "chunks", *KEYWORD_TABLES):
                 db.execute(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", id_range(document))
+            figures.drop(db, document)
             self.set(litter=1)
 
     def sweep(self) -> None:
@@ -212,7 +218,7 @@ class Catalog(Database):
             return
         with self.transaction() as db:
             db.execute("DELETE FROM vectors WHERE digest NOT IN (SELECT digest FROM chunks)")
-            for table in KEYWORD_TABLES:
+            for table in (*KEYWORD_TABLES, "label_words"):
                 db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
             self.set(litter=0)
         self.scrub()

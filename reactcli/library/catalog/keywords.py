@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import accumulate
 
 from reactcli.document.words import UNSPACED_CHARACTER, terms
-from reactcli.library.catalog import Catalog
+from reactcli.library.catalog import Catalog, figures
 from reactcli.library.catalog.schema import SHIFT, id_range
 from reactcli.library.documents import Document
 
@@ -77,6 +77,11 @@ class Keywords:
             sql, values = f"{sql} AND +rowid IN ({sql})", [*values, _any_of(rare)]
         order = f"ORDER BY bm25({table}), rowid LIMIT {limit}"
         return [row[0] for row in self._catalog.rows(f"{sql} {order}", *values)]
+
+    def labelled(self, words: list[str], limit: int) -> list[int]:
+        """The ids of the pages with the table rows that best fit the words."""
+        ids = [document.id for document in self._scope] if self._scope else self._catalog.ids()
+        return figures.labelled(self._catalog, ids, _any_of(words[:MAX_TERMS]), limit)
 
     def _telling(self, table: str, words: list[str]) -> dict[str, int]:
         """How many rows have each term, rarest first, without the very common ones."""

@@ -4,9 +4,10 @@ import json
 import re
 import sqlite3
 
+from reactcli.document.calendar import calendar_of
 from reactcli.document.flat import FLAT_READER, typed_page
-from reactcli.library.catalog import pages
-from reactcli.library.catalog.schema import number
+from reactcli.library.catalog import figures, pages
+from reactcli.library.catalog.schema import FIGURES, id_range, number
 
 _RAISED = re.compile("[⁰¹²³⁴-⁹ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ]")
 """Format 1 indexed such a mark as a part of the word or number before it."""
@@ -30,6 +31,19 @@ def _to_blocks(db: sqlite3.Connection) -> None:
             for chunk, section, first, last in chunks.fetchall():
                 pages.index_chunk(db, chunk, section, text[first:last])
     db.execute("ALTER TABLE pages DROP figures")
+    _index_figures(db)
+
+
+def _index_figures(db: sqlite3.Connection) -> None:
+    for statement in ("ALTER TABLE documents ADD calendar TEXT NOT NULL DEFAULT '[]'", *FIGURES):
+        db.execute(statement)
+    for (document,) in db.execute("SELECT id FROM documents").fetchall():
+        rows = db.execute("SELECT * FROM pages WHERE id BETWEEN ? AND ?", id_range(document))
+        read = {row["id"]: pages.read(row) for row in rows}
+        for at, page in read.items():
+            figures.index(db, at, page)
+        calendar = json.dumps(calendar_of(page.text for page in read.values()))
+        db.execute("UPDATE documents SET calendar = ? WHERE id = ?", [calendar, document])
 
 
 MIGRATIONS = (_to_blocks,)

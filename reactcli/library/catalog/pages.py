@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from reactcli.document import blocks
 from reactcli.document.blocks import Block, Page
 from reactcli.document.words import terms
+from reactcli.library.catalog import figures
 from reactcli.library.catalog.schema import number
 from reactcli.library.chunking import Span
 
@@ -28,6 +29,7 @@ def write(db: sqlite3.Connection, base: int, pages: list[Page], spans: list[Span
             [base + page.number, page.label, page.text, *layout],
         )
         index_page(db, base + page.number, page)
+        figures.index(db, base + page.number, page)
     for row, span in enumerate(spans, base):
         text = pages[span.page - 1].text[span.start : span.end]
         db.execute(

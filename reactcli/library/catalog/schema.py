@@ -3,7 +3,16 @@
 SHIFT = 24
 """A page's or chunk's id is its document's id, shifted by this, plus its own number."""
 
-SCHEMA = """
+FIGURES = (
+    # The size of every quantity, in whole units and without its sign.
+    "CREATE TABLE figures (document INTEGER, size REAL, page INTEGER, "
+    "PRIMARY KEY (document, size, page)) WITHOUT ROWID",
+    # A table's rows by their labels. A row's id is its page's, shifted by ROW_SHIFT, plus its own.
+    "CREATE VIRTUAL TABLE label_words USING fts5 (words, setting, tokenize = 'porter ascii')",
+)
+ROW_SHIFT = 9
+
+SCHEMA = f"""
 CREATE TABLE meta (name TEXT PRIMARY KEY, value);
 
 -- One row a content. `key` names the text as well, since OCR can change it under the same hash.
@@ -20,7 +29,8 @@ CREATE TABLE documents (
     ocr TEXT NOT NULL,
     shared INTEGER NOT NULL DEFAULT 0,
     reader TEXT NOT NULL,
-    warnings TEXT NOT NULL
+    warnings TEXT NOT NULL,
+    calendar TEXT NOT NULL
 );
 CREATE INDEX documents_by_hash ON documents (sha256);
 
@@ -70,7 +80,8 @@ CREATE TABLE summaries (
 
 CREATE VIRTUAL TABLE page_words USING fts5 (words, tokenize = 'porter ascii');
 CREATE VIRTUAL TABLE chunk_words USING fts5 (words, tokenize = 'porter ascii');
-CREATE VIRTUAL TABLE heading_words USING fts5 (words, tokenize = 'porter ascii')
+CREATE VIRTUAL TABLE heading_words USING fts5 (words, tokenize = 'porter ascii');
+{";".join(FIGURES)}
 """
 KEYWORD_TABLES = ("page_words", "chunk_words", "heading_words")
 

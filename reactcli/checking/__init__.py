@@ -1,0 +1,1 @@
+"""Sentence to claims to findings, against passages. No I/O and no chat model."""

@@ -1,0 +1,128 @@
+"""The figures of an answer, against the passages that it cites and then the other ones."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from reactcli.checking import amounts
+from reactcli.checking.checker import check, claims_in
+from reactcli.checking.drafts import draft
+from reactcli.checking.facts import WRITTEN_SUM, Fact, Told, with_facts, written_sums
+from reactcli.checking.findings import Verdict
+from reactcli.checking.likeness import Embed, Likeness, name_words
+from reactcli.checking.sources import Ruling, sources_in
+from reactcli.document.clauses import YEAR, numbers_in, years_in
+from reactcli.document.directions import CHANGE, MOVE
+from reactcli.document.figures import Figure
+from reactcli.document.passages import Passage
+from reactcli.document.periods import periods, without_periods
+from reactcli.document.sentences import Span
+from reactcli.document.wording import wording
+
+MAX_OTHERS = 12
+"""Uncited passages that are looked at for one figure."""
+_AGREES = re.compile(r"\W*(yes|correct|true|네|예|맞)\b", re.IGNORECASE)
+
+
+def rulings(
+    answer: str,
+    question: str,
+    cited: Callable[[Span], list[Passage]],
+    passages: Sequence[Passage],
+    facts: Sequence[Fact],
+    embed: Embed | None,
+) -> list[Ruling]:
+    """`cited` gives the passages that a sentence cites. `question` fills in what a reply omits."""
+    facts = [*facts, *written_sums(answer)]
+    page = draft(WRITTEN_SUM.sub(lambda match: " " * len(match[0]), answer))
+    claims = claims_in(page, question)
+    if claims:
+        claims[0] = [_as_reply(figure, question) for figure in claims[0]]
+
+    def own(claim: Figure, line: list[Figure]) -> list[Passage]:
+        return _named(claim, cited(claim.line))
+
+    def wider(claim: Figure, line: list[Figure]) -> list[Passage]:
+        holding = [p for p in passages if any(_may_hold(p, figure) for figure in line)]
+        found = [*cited(claim.line), *holding[-MAX_OTHERS:], *passages[-MAX_OTHERS:]]
+        return _named(claim, list(dict.fromkeys(found)))
+
+    first = [ruling for line in check(claims, own, embed) for ruling in line]
+    if any(ruling.verdict is not Verdict.CONFIRMED for ruling in first):
+        second = {r.claim: r for line in check(claims, wider, embed) for r in line}
+        first = [_better(r, second[r.claim], cited) for r in first if r.claim in second]
+    sources = [source for passage in passages[-4 * MAX_OTHERS :] for source in sources_in(passage)]
+    names = name_words(f"{answer} {question}", (passage.document for passage in passages))
+    if not _AGREES.match(answer):
+        facts.append(Told(question, "question"))
+    settled = [with_facts(r, facts, sources, Likeness(r.claim, names, None)) for r in first]
+    known = _years(question, passages, facts)
+    kept = [r for r in settled if r.claim.quantity.unit != YEAR or _is_telling(r, question, known)]
+    for line in claims:
+        if line[0].quantity.unit != YEAR:
+            years = years_in(line[0].sentence, line[0].line[0], "")
+            absent = [year for year in years if year.quantity.face not in known]
+            kept += [
+                Ruling(year, Verdict.NOT_FOUND, "No passage names that year.") for year in absent
+            ]
+    return sorted(kept, key=lambda ruling: ruling.claim.span)
+
+
+def _as_reply(figure: Figure, question: str) -> Figure:
+    """The first sentence is about what was asked, and for the period that was asked."""
+    named = {mention.period.year for mention in periods(question) if mention.period.year}
+    if figure.period and figure.period.implied and len(named) == 1:
+        figure = replace(figure, period=figure.period._replace(implied=False))
+    if len(wording(figure.label).words) > 1 or figure.row is not None:
+        return figure
+    asked = without_periods(question)
+    for number in numbers_in(asked):
+        asked = asked.replace(number.text, " ")
+    moved = bool(MOVE.search(question) or CHANGE.search(question)) and named != set()
+    alone = len(numbers_in(figure.sentence)) == 1
+    is_change = figure.is_change or (moved and alone and not figure.direction)
+    return replace(figure, label=f"{asked} {figure.label}", is_change=is_change)
+
+
+def _named(claim: Figure, passages: list[Passage]) -> list[Passage]:
+    """One company's figure is not confirmed by another's report."""
+    names = {p.document: name_words(claim.label, [p.document]) for p in passages}
+    most = max(map(len, names.values()), default=0)
+    return [passage for passage in passages if len(names[passage.document]) == most]
+
+
+def _may_hold(passage: Passage, claim: Figure) -> bool:
+    limits = amounts.bounds(claim)
+    return any(amounts.agreement(claim, source.figure, limits) for source in sources_in(passage))
+
+
+def _better(first: Ruling, second: Ruling, cited: Callable[[Span], list[Passage]]) -> Ruling:
+    """What the cited passage says stands, unless another one confirms the figure."""
+    if first.verdict is Verdict.CONFIRMED:
+        return first
+    if second.verdict is Verdict.CONFIRMED or not cited(first.claim.line):
+        return second
+    found = first.verdict is Verdict.NOT_FOUND and second.is_matched
+    return second if found else first
+
+
+def _years(question: str, passages: Sequence[Passage], facts: Sequence[Fact]) -> set[int]:
+    """Every year that the evidence names or plainly implies."""
+    texts = [question, *(fact.text for fact in facts if isinstance(fact, Told))]
+    years = {
+        mention.period.year + n for text in texts for mention in periods(text) for n in (0, -1)
+    }
+    for passage in passages:
+        text, calendar = f"{passage.document}\n{passage.section}\n{passage.read}", passage.calendar
+        named = [mention.period for line in text.splitlines() for mention in periods(line)]
+        years |= {year for period in named for year in (period.year, calendar.year_of(period))}
+        years |= {calendar.year, *map(int, re.findall(r"(?<!\d)\d{4}(?!\d)", text))}
+    return years
+
+
+def _is_telling(ruling: Ruling, question: str, known: set[int]) -> bool:
+    """A year that only repeats the question's, or the report's, is no finding."""
+    year = ruling.claim.quantity.face
+    if any(mention.period.year == year for mention in periods(question)):
+        return False
+    return not (ruling.verdict is Verdict.NOT_FOUND and year in known)

@@ -1,0 +1,201 @@
+"""Figures that no page prints: growth rates, margins, differences and sums of others."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import combinations, permutations
+from typing import NamedTuple
+
+from reactcli.checking import amounts
+from reactcli.checking.changes import movement, written
+from reactcli.checking.findings import Verdict
+from reactcli.checking.likeness import Likeness
+from reactcli.checking.sources import Ruling, Source
+from reactcli.document.calendar import Fit
+from reactcli.document.figures import Figure
+from reactcli.document.periods import periods
+from reactcli.document.quantities import CURRENCIES, PERCENT, POINTS
+
+MAX_TERMS, MAX_OPERANDS, MAX_ROWS = 5, 8, 4
+
+
+class Operand(NamedTuple):
+    size: Decimal
+    source: Source
+    text: str
+    sure: bool
+    """It is confirmed itself."""
+
+
+class Worked(NamedTuple):
+    size: Decimal
+    formula: str
+    operands: tuple[Operand, ...]
+    way: int = 0
+
+
+def operands(rulings: Sequence[Ruling]) -> list[Operand]:
+    """The figures that others may follow from."""
+    found = []
+    for ruling in rulings:
+        if ruling.source and not ruling.verdict.is_fault:
+            claimed, sure = ruling.claim.quantity, ruling.verdict is Verdict.CONFIRMED
+            found.append(Operand(claimed.size, ruling.source, claimed.text, sure))
+    return found[-MAX_OPERANDS:]
+
+
+def from_figures(claim: Figure, given: list[Operand], same_sentence: bool) -> Ruling | None:
+    """From other figures of the same text. A change that they disprove is contradicted."""
+    exact = [  # people work from the rounded figures or from the page's
+        o._replace(size=o.source.figure.quantity.size, text=o.source.shown)
+        if abs(o.source.figure.quantity.size - o.size) < o.size / 10
+        else o
+        for o in given
+    ]
+    results = [worked for known in (given, exact) for worked in _results(claim, known)]
+    for worked in results:
+        if _agrees(claim, worked):
+            return _ruling(claim, worked)
+    moves = [worked for worked in results if worked.way and all(o.sure for o in worked.operands)]
+    if same_sentence and claim.is_change and len(given) == 2 and moves:
+        reason = f"{moves[0].formula} is {_shown(claim, moves[0])}."
+        return Ruling(claim, Verdict.CONTRADICTED, reason, *_rests_on(moves[0]))
+    return None
+
+
+def from_rows(claim: Figure, sources: Sequence[Source], likeness: Likeness) -> Ruling | None:
+    """From the rows that the claim names: a share of their total, or their sum or difference."""
+    if claim.is_change or amounts.digits(claim.quantity) < 2:
+        return None
+    cells = [s for s in sources if s.in_table and not s.figure.is_change]
+    named = sorted(
+        (s for s in cells if likeness(s.figure).own >= 0.5 and likeness(s.figure).total > 0),
+        key=lambda source: -likeness(source.figure).total,
+    )
+    dated = [s for s in named if s.fit(claim.period) is Fit.SAME]
+    for first in dated[: 3 * MAX_ROWS]:
+        column = [s for s in cells if s.shares_table(first) and _place(s)[1] == _place(first)[1]]
+        rows = [s for s in dated if s in column and likeness(s.figure).covered >= 0.5][:MAX_ROWS]
+        groups = [rows] if first in rows else []
+        if claim.quantity.unit == PERCENT and first is next(s for s in dated if s in column):
+            totals = [s for s in column if s.figure.row and "total" in s.figure.row.lower()]
+            wholes = {column[0], max(column, key=lambda s: s.figure.quantity.size), *totals[:3]}
+            groups += [[first, whole] for whole in column if whole in wholes - {first}]
+        said = [mention.period for mention in periods(claim.sentence) if mention.period.year]
+        if said[1:] and likeness(first.figure).covered >= 0.5:
+            row = [s for s in cells if s.is_beside(first) and s.figure.period]
+            years = range(min(p.year for p in said), max(p.year for p in said) + 1)
+            calendar = first.passage.calendar
+            groups += [
+                [s for s in row if s.figure.period and calendar.year_of(s.figure.period) in years]
+            ]
+        for group in groups:
+            given = [Operand(s.figure.quantity.size, s, s.shown, True) for s in group]
+            for worked in _results(claim, given):
+                if _agrees(claim, worked) and any(o.source is first for o in worked.operands):
+                    return _ruling(claim, worked)
+    return None
+
+
+def _place(source: Source) -> tuple[int, int]:
+    return source.figure.place
+
+
+def _results(claim: Figure, given: list[Operand]) -> Iterator[Worked]:
+    unit = claim.quantity.unit
+    for one, other in permutations(given, 2):
+        if one.source is other.source:
+            continue
+        rates = [o.source.figure.quantity.unit in amounts.RATES for o in (one, other)]
+        pair = one, other
+        opposite = one.source.signed * other.source.signed < 0
+        way = movement(one.source, other.source, claim.polarity <= 0) * _is_later(one, other)
+        gap = one.size + other.size if opposite and way else abs(one.size - other.size)
+        if rates[0] != rates[1]:
+            if rates[0] and unit not in amounts.RATES:
+                yield Worked(one.size * other.size / 100, f"{one.text} of {other.text}", pair)
+            continue
+        if (
+            unit == PERCENT
+            and other.size
+            and (way or (claim.is_change and not _is_later(other, one)))
+        ):
+            yield Worked(gap / other.size * 100, f"From {other.text} to {one.text}", pair, way)
+        if unit == PERCENT and other.size and not claim.is_change:
+            yield Worked(one.size / other.size * 100, f"{one.text} / {other.text}", pair)
+        if unit != PERCENT or (rates[0] and not way):
+            if way or (one.size > other.size and not _is_later(other, one)):
+                yield Worked(gap, f"{one.text} - {other.text}", pair, way)
+        if unit not in amounts.RATES and other.size:
+            priced = other.source.figure.quantity.unit in CURRENCIES
+            if not (priced and unit in CURRENCIES):
+                yield Worked(one.size / other.size, f"{one.text} / {other.text}", pair)
+            if not priced or one.size < 10_000:
+                yield Worked(one.size * other.size, f"{one.text} x {other.text}", pair)
+    alike = [
+        o
+        for o in given
+        if (o.source.figure.quantity.unit in amounts.RATES) == (unit in amounts.RATES)
+    ]
+    for count in range(2, MAX_TERMS + 1) if unit != POINTS else ():
+        for terms in combinations(alike, count):
+            total, formula = (
+                sum((o.size for o in terms), Decimal(0)),
+                " + ".join(o.text for o in terms),
+            )
+            yield Worked(total, formula, terms)
+            if count == len(alike):
+                yield Worked(total / count, f"({formula}) / {count}", terms)
+                rest = " - ".join(o.text for o in terms)
+                yield Worked(abs(2 * terms[0].size - total), rest, terms)
+
+
+def _is_later(one: Operand, other: Operand) -> bool:
+    """They are one thing, at a later and an earlier time."""
+    ours, theirs = one.source.figure, other.source.figure
+    if not (one.source.is_beside(other.source) or ours.label == theirs.label):
+        return False
+    if ours.is_base != theirs.is_base:
+        return theirs.is_base
+    if not (ours.period and theirs.period):
+        return False
+    now = one.source.passage.calendar.year_of(ours.period), ours.period.month, -theirs.period.term
+    then = (
+        other.source.passage.calendar.year_of(theirs.period),
+        theirs.period.month,
+        -ours.period.term,
+    )
+    return now > then
+
+
+def _agrees(claim: Figure, worked: Worked) -> bool:
+    scales = {0}
+    if not claim.quantity.scale and claim.quantity.unit not in amounts.RATES:
+        scales |= {o.source.figure.quantity.scale for o in worked.operands}
+    return any(amounts.rounds_to(claim, worked.size.scaleb(-scale)) for scale in scales)
+
+
+def _shown(claim: Figure, worked: Worked) -> str:
+    quantity = claim.quantity
+    face = worked.size.scaleb(-quantity.scale)
+    return written(face, quantity.unit) + _scale(claim)
+
+
+def _scale(claim: Figure) -> str:
+    """The words after the claim's digits, unless `written` gives them."""
+    quantity = claim.quantity
+    tail = quantity.text[len(quantity.text.rstrip(" abcdefghijklmnopqrstuvwxyzKMB만억조원")) :]
+    return tail if quantity.scale and tail != quantity.text and quantity.unit != POINTS else ""
+
+
+def _rests_on(worked: Worked) -> tuple[Source, tuple[Source, ...]]:
+    return worked.operands[0].source, tuple(o.source for o in worked.operands[1:])
+
+
+def _ruling(claim: Figure, worked: Worked) -> Ruling:
+    reason, verdict = f"{worked.formula} is {_shown(claim, worked)}.", Verdict.CONFIRMED
+    if worked.way * claim.direction < 0:
+        reason = f"It {'rose' if worked.way > 0 else 'fell'}. {reason}"
+        verdict = Verdict.CONTRADICTED
+    elif not all(operand.sure for operand in worked.operands):
+        reason, verdict = f"{reason} Not all of those are confirmed.", Verdict.UNPLACED
+    return Ruling(claim, verdict, reason, *_rests_on(worked))

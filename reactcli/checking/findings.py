@@ -1,0 +1,104 @@
+"""What the checker says of a figure."""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any
+
+from reactcli.document.tables import Box
+
+
+class Verdict(StrEnum):
+    """Best first."""
+
+    CONFIRMED = "confirmed"
+    UNPLACED = "unplaced"
+    NOT_FOUND = "not_found"
+    CONTRADICTED = "contradicted"
+
+    @property
+    def rank(self) -> int:
+        return list(Verdict).index(self)
+
+    @property
+    def is_fault(self) -> bool:
+        return self in (Verdict.NOT_FOUND, Verdict.CONTRADICTED)
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ")
+
+
+@dataclass(frozen=True)
+class Finding:
+    figure: str
+    verdict: Verdict
+    reason: str
+    document: str | None = None
+    page: int | None = None
+    quote: str | None = None
+    row: str | None = None
+    column: str | None = None
+    start: int = 0
+    """Where the figure stands in the text that was checked. -1 for one of a verified claim."""
+    page_label: str | None = None
+    path: str | None = None
+    boxes: tuple[Box, ...] = ()
+    """The cells that it rests on."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.figure)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Finding":
+        typed: dict[str, Any] = {
+            "verdict": Verdict(data["verdict"]),
+            "boxes": tuple(map(tuple, data["boxes"])),
+        }
+        return cls(**data | typed)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A sentence or a table's row that holds a figure."""
+
+    text: str
+    findings: list[Finding]
+    start: int = 0
+
+    @property
+    def verdict(self) -> Verdict:
+        return max((finding.verdict for finding in self.findings), key=lambda found: found.rank)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"verdict": self.verdict}
+
+
+@dataclass(frozen=True)
+class Memo:
+    """A text with its claims checked."""
+
+    text: str
+    claims: list[Claim]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for claim in self.claims for finding in claim.findings]
+
+    @property
+    def counts(self) -> dict[Verdict, int]:
+        return {v: sum(finding.verdict is v for finding in self.findings) for v in Verdict}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"claims": [claim.to_dict() for claim in self.claims], "counts": self.counts}
+
+
+def marked(text: str, findings: list[Finding]) -> list[tuple[str, Finding | None]]:
+    """The text in pieces: each figure with its finding, and what lies between with None."""
+    pieces: list[tuple[str, Finding | None]] = []
+    at = 0
+    for finding in sorted(findings, key=lambda finding: finding.start):
+        if finding.start >= at:
+            pieces += [(text[at : finding.start], None), (finding.figure, finding)]
+            at = finding.end
+    return [*pieces, (text[at:], None)]

@@ -1,0 +1,252 @@
+"""One claimed figure against the figures of some passages.
+
+To confirm takes a match of thing, period, unit and direction. To contradict takes a better match
+that has another value. All else is unplaced.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from reactcli.checking import amounts, changes
+from reactcli.checking.amounts import Agreement
+from reactcli.checking.findings import Verdict
+from reactcli.checking.likeness import Likeness, Score
+from reactcli.checking.sources import Ruling, Source, sources_in
+from reactcli.document.calendar import Fit
+from reactcli.document.clauses import YEAR
+from reactcli.document.directions import SPENDING
+from reactcli.document.figures import Figure
+from reactcli.document.quantities import PERCENT, POINTS
+
+TIE, LEAD = 0.35, 0.6
+"""A rival within TIE of a match is no better. One ahead by LEAD is clearly so."""
+STANDS_OUT, LAGS = 1.5, 1.5
+"""In standard deviations of meaning, among the rows of a table."""
+RARE = 3
+"""A figure with so many digits is not on a page by chance."""
+
+
+class Candidate(NamedTuple):
+    source: Source
+    score: Score
+    agreement: Agreement
+    fit: Fit
+
+
+class Judge:
+    def __init__(
+        self, claim: Figure, sources: Sequence[Source], likeness: Likeness, beside: list[Source]
+    ) -> None:
+        """`beside` are the sources of the other figures in the claim's sentence."""
+        self.claim, self.likeness, self._beside = claim, likeness, beside
+        self._rare = amounts.digits(claim.quantity) >= RARE
+        self._bounds = amounts.bounds(claim)
+        pool = list(sources)
+        if claim.is_change:
+            levels = (s for s in sources if likeness(s.figure).own or s in beside)
+            dated = (s for s in levels if s.fit(claim.period) is not Fit.OTHER)
+            pool += [change for level in dated for change in changes.changes(claim, level)]
+        self._all = [
+            self._candidate(s) for s in pool if amounts.comparable(claim.quantity, s.figure)
+        ]
+        self._all.sort(key=lambda c: (-c.score.total, -c.fit, bool(c.source.inputs)))
+
+    def _candidate(self, source: Source) -> Candidate:
+        claim, score = self.claim, self.likeness(source.figure)
+        if any(printed.is_beside(other) for other in self._beside for printed in source.printed):
+            if claim.is_change or claim.is_base or not score.own:
+                score = Score(max(score.total, 0) + 1, max(score.own, 1), 1, 1)
+        if claim.is_change != source.figure.is_change:
+            score = score._replace(total=score.total - TIE)
+        agreement = amounts.agreement(claim, source.figure, self._bounds)
+        if source.inputs and agreement < Agreement.FACE:
+            agreement = Agreement.NONE
+        return Candidate(source, score, agreement, source.fit(claim.period))
+
+    def rule(self) -> Ruling:
+        found = [c for c in self._all if c.agreement]
+        rulings = [(c, self._weigh(c)) for c in found[:40]]
+        right = [(c, r) for c, r in rulings if r and r.verdict is Verdict.CONFIRMED]
+        wrong = [(c, r) for c, r in rulings if r and r.verdict is Verdict.CONTRADICTED]
+        open_ = [(c, r) for c, r in rulings if r and r.verdict is Verdict.UNPLACED]
+        if right and not (wrong and wrong[0][0].score.total >= right[0][0].score.total + LEAD):
+            close = [(c, r) for c, r in right if c.score.total >= right[0][0].score.total - LEAD]
+            return max(close, key=lambda pair: self._preference(pair[0]))[1]
+        if open_ and not (wrong and wrong[0][0].score.total >= open_[0][0].score.total + TIE):
+            return open_[0][1]
+        if wrong:
+            return wrong[0][1]
+        rival = next((c for c in self._rivals() if self._is_named(c, strictly=True)), None)
+        if rival:
+            return self._ruling(Verdict.CONTRADICTED, self._gives(rival.source), rival.source)
+        return Ruling(self.claim, Verdict.NOT_FOUND, "It is not in the evidence.")
+
+    def _preference(self, match: Candidate) -> tuple[bool, bool, bool]:
+        """The figure as printed, in a table, is the best to show."""
+        source = match.source
+        exact = source.figure.quantity.size == self.claim.quantity.size
+        return not source.inputs, exact or not self._rare, source.in_table
+
+    def _rivals(self) -> Iterable[Candidate]:
+        """Other values for the claimed period, best first."""
+        claim = self.claim
+        return (
+            c
+            for c in self._all
+            if not c.agreement
+            and c.fit is Fit.SAME
+            and c.source.figure.is_change == claim.is_change
+            and _kind(c.source.figure) == _kind(claim)
+            and not amounts.is_rounding_of(c.source.figure.quantity, claim.quantity)
+            and (claim.is_change or c.source not in self._beside)
+        )
+
+    def _is_named(self, candidate: Candidate, strictly: bool = False) -> bool:
+        """Whether the claim's words are this figure's."""
+        score, tabular = candidate.score, candidate.source.figure.row is not None
+        if self.claim.quantity.unit == YEAR:
+            return score.reach >= (0.85 if strictly else 0.6) and score.total >= 2
+        if strictly:
+            if tabular:
+                return score.covered >= 0.66 and score.own >= 1 and score.reach >= 0.4
+            return score.own >= 2 and score.reach >= 0.6
+        if tabular:
+            return score.own >= 0.5 and (score.covered >= 0.5 or score.total >= 1.2)
+        return score.total >= (0.8 if self._rare else 1.2) or score.reach >= 0.75
+
+    def _weigh(self, match: Candidate) -> Ruling | None:
+        """What follows if the claim was taken from this figure. None if it is there by chance."""
+        source, claim = match.source, self.claim
+        named = self._is_named(match)
+        fault = self._fault(match)
+        if source.inputs and not named:
+            return None
+        if fault and not (named or (self._rare and match.agreement > Agreement.SCALE)):
+            return None
+        rival, doubt = self._better(match)
+        if rival and not (fault and named):
+            is_ = f"{claim.quantity.text} is {source.name}" if source.figure.row else ""
+            reason = "; ".join(filter(None, (is_, self._gives(rival, is_ != ""))))
+            return self._ruling(Verdict.CONTRADICTED, reason, rival)
+        if fault:
+            return fault
+        if match.agreement is Agreement.FACE:
+            reason = f"The page gives {source.shown}, and one of the two does not say its scale."
+        elif match.fit is not Fit.SAME:
+            reason = "It is on the page, but its period could not be told."
+        elif doubt or not (named or self._is_meant(match)):
+            said = f"as {source.name}" if source.figure.row else "in this sentence"
+            reason = f"It is on the page {said}, which may not be what is claimed."
+        else:
+            return self._ruling(Verdict.CONFIRMED, self._gives(source), source)
+        return self._ruling(Verdict.UNPLACED, reason, source)
+
+    def _better(self, match: Candidate) -> tuple[Source | None, bool]:
+        """A rival that is clearly what the claim is about, and whether one may be."""
+        source, least, doubt = match.source, match.score.total, False
+        for rival in self._rivals():
+            lead = rival.score.total - least
+            if lead <= 0.05:
+                break
+            near = rival.source.shares_table(source) or rival.source.is_beside(source)
+            if self._is_named(rival, strictly=not near) and lead >= LEAD * (1 if near else 2):
+                whole = match.score.covered == 1 and match.score.own >= 1
+                if near or not (whole or self._is_named(match)):
+                    return rival.source, True
+            doubt |= lead > (0.05 if near else 2 * LEAD) and rival.score.own > 0
+        if source.in_table and not source.inputs and match.score.covered < 1:
+            own, best, other = self._meanings(match)
+            if other and best >= STANDS_OUT and best - own >= LAGS:
+                sure = self._rare and self.likeness(other.figure).total >= least - TIE
+                return (other if sure and not self._is_named(match) else None), sure or doubt
+        return None, doubt
+
+    def _meanings(self, match: Candidate) -> tuple[float, float, Source | None]:
+        """How the match's row stands out in its column, and the row that does so most."""
+        source = match.source
+        column = [
+            other
+            for other in sources_in(source.passage)
+            if other.shares_table(source) and other.figure.place[1] == source.figure.place[1]
+        ]
+        scores = self.likeness.meanings([other.figure for other in column])
+        others = [(z, s) for z, s in zip(scores, column, strict=True) if s is not source]
+        best, other = max(others, key=lambda pair: pair[0], default=(0, None))
+        return scores[column.index(source)], best, other
+
+    def _is_meant(self, match: Candidate) -> bool:
+        """Other words for the same thing: no row of its table comes nearer in meaning."""
+        if not (self._rare and match.source.in_table) or match.source.inputs:
+            return False
+        own, best, _ = self._meanings(match)
+        return own >= 1 and own >= best - (0.6 if match.score.own else 0.2)
+
+    def _fault(self, match: Candidate) -> Ruling | None:
+        """What is wrong with the claim, if it is about this figure."""
+        source, claim = match.source, self.claim
+        figure, said = source.figure, claim.quantity.text
+        if match.fit is Fit.OTHER:
+            others = changes.neighbours(source)
+            right = next((s for s in others if s.fit(claim.period) is Fit.SAME), None)
+            if match.agreement < Agreement.FACE or source.inputs:
+                return self._ruling(
+                    Verdict.CONTRADICTED, self._gives(right or source), right or source
+                )
+            reason = f"{said} is the {source.when} figure"
+            reason += f"; {right.when} is {right.shown}." if right else "."
+            return Ruling(claim, Verdict.CONTRADICTED, reason, right or source, (source,))
+        if match.agreement is Agreement.SCALE:
+            reason = f"The scale is wrong: the page gives {source.shown}."
+        elif match.agreement is Agreement.UNIT:
+            unit = {PERCENT: "percent", POINTS: "percentage points"}.get(figure.quantity.unit)
+            reason = f"The unit is wrong: {source.shown} is in {unit or figure.quantity.unit}."
+        elif moved := self._other_way(source):
+            reason = f"It {moved}."
+        elif self._other_sign(figure):
+            kind = "negative: a loss or an outflow" if figure.polarity < 0 else "positive"
+            reason = f"The sign is wrong: the page gives {source.shown}, which is {kind}."
+        else:
+            return None
+        return self._ruling(Verdict.CONTRADICTED, reason, source)
+
+    def _other_sign(self, figure: Figure) -> bool:
+        claim = self.claim
+        if claim.is_change or figure.is_change:
+            return claim.quantity.negative and figure.direction > 0
+        if claim.quantity.negative and not (figure.polarity or figure.quantity.negative):
+            return not SPENDING.search(figure.label.lower())
+        return claim.polarity * figure.polarity < 0
+
+    def _other_way(self, source: Source) -> str:
+        """How it moved, if the claim says the opposite."""
+        claim, way, since = self.claim, source.figure.direction, ""
+        if not claim.direction:
+            return ""
+        if source.inputs:
+            since = f" from {source.inputs[1].shown} to {source.inputs[0].shown}"
+        elif not claim.is_change:
+            bases = [s for s in self._beside if s in changes.neighbours(source)]
+            if before := (bases[0] if len(bases) == 1 else changes.earlier(source)):
+                way = changes.movement(source, before, claim.polarity <= 0)
+                since = f" from {before.shown} to {source.shown}"
+        elif not source.figure.is_change:
+            way = -1 if source.figure.quantity.negative else 0
+        return f"{'rose' if way > 0 else 'fell'}{since}" if way * claim.direction < 0 else ""
+
+    def _gives(self, source: Source, within: bool = False) -> str:
+        if source.inputs:
+            now, before = source.inputs
+            return f"From {before.shown} to {now.shown} is a change of {source.shown}."
+        if source.figure.row:
+            return f"{source.name} is {source.shown}."
+        return f"{'the' if within else 'The'} page says {source.shown}."
+
+    def _ruling(self, verdict: Verdict, reason: str, source: Source) -> Ruling:
+        return Ruling(self.claim, verdict, reason, source)
+
+
+def _kind(figure: Figure) -> str:
+    unit = figure.quantity.unit
+    if unit in amounts.RATES:
+        return unit
+    return "large" if figure.quantity.size >= 10_000 else "small"

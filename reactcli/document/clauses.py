@@ -1,0 +1,284 @@
+"""The figures of one sentence, each with its own words, period and direction."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from itertools import pairwise
+
+from reactcli.document.directions import CHANGE, MOVE, direction, polarity
+from reactcli.document.figures import Figure
+from reactcli.document.periods import Mention, Period, periods, without_periods
+from reactcli.document.quantities import PERCENT, POINTS, Quantity, quantities
+from reactcli.document.wording import wording
+
+TIME = "¤"
+"""Stands for each character of a period."""
+MAX_FIGURES = 60
+_HEDGES = {
+    "over": r"over|more than|at least|above|in excess of|upwards of|exceed(?:ed|ing|s)?",
+    "under": r"under|less than|fewer than|below|nearly|almost|at most|shy of",
+    "about": r"about|around|approx\w*\.?|roughly|some|close to|an estimated|~|≈|약|대략",
+}
+_SOFT = rf"(?:(?:just|only|a|an|the|{'|'.join(_HEDGES.values())}) ?)*"
+_HEDGE = re.compile(
+    rf"(?<![a-z])(?:{'|'.join(f'(?P<{n}>{words})' for n, words in _HEDGES.items())}) ?$", re.I
+)
+_NAMED = re.compile(
+    r"(?:[A-Za-z]{2}-|[A-Za-z#§]|\b(?:notes?|tables?|figures?|fig\.|items?|sections?|chapters?|steps?"
+    r"|parts?|levels?|tier|phase|form|rule|article|appendix|exhibit|no\.|version|topic|ASC|ASU|IFRS"
+    r"|pages?|pp?\.) |(?<![가-힣])(?:제|주석|표) ?)$",
+    re.IGNORECASE,
+)
+_NAMING = re.compile(r"-?[A-Z](?![a-z])|(?:st|nd|rd|th)\b|:\d\d| ?(?:쪽|페이지)")
+_NUMBERING = re.compile(r"\W{0,4}\(?\d{1,2}(?:\.\d{1,2})*[.)] |\(\d\)")
+_FROM = re.compile(
+    rf"\b(?:from|compared (?:to|with)|versus|vs\.?|against)(?: [^,;]{{0,45}}?(?:of|['’]s))? "
+    rf"(?:{TIME}+ )?{_SOFT}$",
+    re.IGNORECASE,
+)
+_LEVEL = re.compile(rf"\b(?:to|at|from|reach\w*|total\w*)(?: [^,;]{{0,25}} of)? {_SOFT}$", re.I)
+_BY = re.compile(rf"\bby {_SOFT}$", re.IGNORECASE)
+_MOVED = re.compile(
+    rf"(?:[ ,({TIME}]|\b(?:of|in|was|were|is|rate|by|\w+ly|another)\b)*{_SOFT}", re.I
+)
+_OR = re.compile(rf"\)?,? ?(?:or|\(|,)? ?{_SOFT}")
+_BREAK = re.compile(
+    r"[;:] |, |\b(?:while|whereas|but|compared|versus|vs|against|from|to|less|minus|plus|due to"
+    r"|primarily|mainly|driven|reflecting|including|of which|which|because|partially)\b",
+    re.IGNORECASE,
+)
+_AND = re.compile(r"\b(?:and|or)\b")
+_OUT_OF = re.compile(r"[ -](?:in|out of)[ -](?:every )?")
+_KOREAN = re.compile("[가-힣]")
+
+
+def numbers_in(sentence: str) -> list[Quantity]:
+    """Its quantities, without periods, references, list numbers and parts of names."""
+    text = without_periods(sentence, TIME)
+    found: list[Quantity] = []
+    for quantity in quantities(text):
+        start, end, bare = quantity.start, quantity.end, not (quantity.unit or quantity.scale)
+        if quantity.bracketed and not quantity.negative and quantity.text[0] == "(":
+            if quantity.face < 10 and bare and "." not in quantity.text:
+                continue
+            quantity = replace(quantity, text=quantity.text[1:].removesuffix(")"), start=start + 1)
+        listed = _NUMBERING.match(text)
+        named = _NAMED.search(text[max(0, start - 10) : start]) or _NAMING.match(text, end)
+        if bare and (named or (listed and end <= listed.end()) or quantity.text.lower() == "one"):
+            if not (quantity.text.lower() == "one" and _OUT_OF.match(text, end)):
+                continue
+        last = found[-1] if found else None
+        spelled = last and last.text.isalpha() and last.face < quantity.face
+        if last and spelled and bare and _OUT_OF.fullmatch(text, last.end, start):  # six in ten
+            share = Decimal(round(100 * last.face / quantity.face))
+            found[-1] = Quantity(text[last.start : end], share, 0, PERCENT, start=last.start)
+        else:
+            found.append(quantity)
+    return found[:MAX_FIGURES]
+
+
+def stated(sentence: str, at: int, setting: str, implied: Period | None) -> list[Figure]:
+    """`at` is where the sentence stands in its text. `implied` serves where it names no period."""
+    found = numbers_in(sentence)
+    if not found:
+        return []
+    clauses = _Clauses(sentence, found)
+    times = clauses.times(implied)
+    figures: list[Figure] = []
+    for n, quantity in enumerate(found):
+        before, after = clauses.before[n], clauses.after[n]
+        label = f"{before} {after}"
+        last = figures[-1] if figures else None
+        if last and not wording(before).words and (clauses.is_base(n) or not wording(after).words):
+            label = f"{last.label} {after}"
+        is_change, way = clauses.movement(n, last)
+        hedge = _HEDGE.search(clauses.gaps[n][-20:])
+        sign = polarity(before) or polarity(after[:30], last=False)
+        if last and not sign and not wording(before).words and not last.is_change:
+            sign = last.polarity
+        sign = sign or (polarity(label) if last and last.is_change else 0)
+        figures.append(
+            Figure(
+                replace(quantity, start=at + quantity.start),
+                (at, at + len(sentence)),
+                " ".join(label.replace(TIME, " ").split()),
+                " ".join(" ".join(clauses.gaps).replace(TIME, " ").split()),
+                setting,
+                times[n],
+                is_change,
+                way,
+                clauses.is_base(n),
+                -1 if quantity.negative else sign,
+                (hedge and hedge.lastgroup) or "",
+            )
+        )
+    return figures
+
+
+def years_in(sentence: str, at: int, setting: str) -> list[Figure]:
+    """The years that it names, as figures: "The pier opened in 1987"."""
+    label = " ".join(without_periods(sentence).split())
+    figures = []
+    for start, end, period in periods(sentence):
+        if period.year:
+            digits = re.compile(r"\d{4}").search(sentence, start, end)
+            first, last = digits.span() if digits else (start, end)
+            year = Quantity(sentence[first:last], Decimal(period.year), 0, YEAR, start=at + first)
+            figures.append(Figure(year, (at, at + len(sentence)), label, "", setting))
+    return figures
+
+
+YEAR = "year"
+"""The unit of a year that is itself the figure."""
+
+
+class _Clauses:
+    def __init__(self, sentence: str, found: list[Quantity]) -> None:
+        self.found, self.mentions = found, periods(sentence)
+        self.text = text = without_periods(sentence, TIME)
+        edges = [0, *(edge for q in found for edge in (q.start, q.end)), len(text)]
+        self.gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        self.korean = len(_KOREAN.findall(text)) > 0.15 * len(text.replace(TIME, ""))
+        cuts = [self._cut(gap, gap_n == len(found)) for gap_n, gap in enumerate(self.gaps[1:], 1)]
+        self.after = [gap[:cut] for gap, cut in zip(self.gaps[1:], cuts, strict=True)]
+        self.before = [self.gaps[0], *(g[c:] for g, c in zip(self.gaps[1:-1], cuts, strict=False))]
+
+    def _cut(self, gap: str, last: bool) -> int:
+        """Where the words that follow one figure end, and those that lead to the next begin."""
+        if self.korean:  # what follows is a particle and, at a clause's end, a verb
+            clause = re.search(r"(?:[고며나]|지만|,) ", gap)
+            return len(gap) if last else clause.end() if clause else len(gap.split(" ")[0])
+        breaks = (m for m in _BREAK.finditer(gap) if not (last and m[0] in ("to", "from")))
+        if strong := next(breaks, None):
+            if (
+                last
+                and not wording(gap[: strong.start()]).words
+                and not wording(self.gaps[0]).words
+            ):
+                return len(gap)
+            return strong.start()
+        if last:
+            return len(gap)
+        if gap.startswith(")"):
+            return 1
+        joins = [match.start() for match in _AND.finditer(gap)]
+        verb = re.search(r"\b(?:on|with|for|was|were|is|are|gave|equal\w*)\b.* (?:of )?$", gap)
+        if joins:
+            return joins[-1] if wording(gap[: joins[0]]).words else joins[0]
+        return verb.start() if verb else len(gap)
+
+    def is_base(self, n: int) -> bool:
+        if self.korean:
+            return self.gaps[n + 1].startswith(("에서", "보다", " 대비", "대비"))
+        opener = _FROM.search(self.gaps[n][-90:])
+        ranged = re.search(r"rang\w+ $", self.gaps[n][-90:][: opener.start()]) if opener else None
+        if opener and opener[0].startswith("from") and not re.fullmatch(f"from {_SOFT}", opener[0]):
+            return bool(MOVE.search(self.text) or polarity(opener[0]))
+        return bool(opener and not ranged)
+
+    def movement(self, n: int, last: Figure | None) -> tuple[bool, int]:
+        """Whether the figure is a change, and the direction that is said of it."""
+        quantity, gap, after = self.found[n], self.gaps[n], self.after[n]
+        if self.korean:
+            near = self.gaps[n + 1]
+            verb = MOVE.search(near)
+            sized = verb and verb.start() < 5 and not re.match("으?로|에서|까지", near)
+            noun = re.search(r"(?:증가|감소|성장|상승|하락|증감)[율률액폭]", gap)
+            verb = MOVE.search(gap) if noun else verb or MOVE.search(self.text, quantity.end)
+            level = not (sized or noun) and not re.match("으?로", near)
+            return bool(sized or noun), direction(verb) if verb and not level else 0
+        if last and last.is_change and _OR.fullmatch(gap) and not self.is_base(n):
+            return True, last.direction  # rose $3 million, or 4%
+        noun = MOVE.search(after[:28])
+        if noun and not _LEVEL.search(gap) and not wording(after[: noun.start()]).words:
+            if not after[noun.end() :].startswith((" from", " to")) or "a " in gap[-3:]:
+                return True, direction(noun)
+        moves = list(MOVE.finditer(gap))
+        if moves and not (self.is_base(n) or _LEVEL.search(gap)):
+            rest = gap[moves[-1].end() :]
+            is_rate = quantity.unit in (PERCENT, POINTS) and "," not in rest and len(rest) < 45
+            if _MOVED.fullmatch(rest) or _BY.search(gap) or is_rate or rest.startswith(" in "):
+                return True, -1 if quantity.negative else direction(moves[-1])
+        if CHANGE.search(gap[-40:]) and quantity.unit in (PERCENT, POINTS):
+            return True, -1 if quantity.negative else 0
+        if _BY.search(gap) and last and last.direction and not moves:
+            return True, last.direction
+        if self.is_base(n):
+            return False, 0
+        return quantity.unit == POINTS, self._trend(n, moves, last)
+
+    def _trend(self, n: int, moves: list[re.Match[str]], last: Figure | None) -> int:
+        """Of a level: "rose to 5", "rose from 4 to 5", "was 5, up from 4"."""
+        if re.search(rf"\bto {_SOFT}$", self.gaps[n]):
+            if not moves and last and last.is_base:
+                moves = list(MOVE.finditer(self.gaps[n - 1]))
+            if moves or (last and last.is_change):
+                return direction(moves[-1]) if moves else last.direction if last else 0
+        following = self.gaps[n + 1]
+        verb = MOVE.search(following)
+        ends = verb and re.match(r"(?: \w+ly)? (?:from|on|over|against)\b", following[verb.end() :])
+        return (
+            direction(verb) if verb and ends and not wording(following[: verb.start()]).words else 0
+        )
+
+    def times(self, implied: Period | None) -> list[Period | None]:
+        found = self.found
+        dated = [m for m in self.mentions if m.period.is_dated]
+        shared = [m.period for m in self.mentions if not m.period.is_dated and m.period.months]
+        own = self._in_turn(dated) or self._beside(dated)
+        bases = [m for n, m in enumerate(own) if m and self.is_base(n)]
+        compared = [
+            m
+            for m in dated
+            if re.search(
+                r"(?i)(?:than|over|from|versus|vs\.?|compared \w+"
+                r"|against|since|on)(?: in)?(?: the)?(?: same \w+(?: \w+)?)? $",
+                self.text[: m.start],
+            )
+            or re.match(" ?(?:동기 ?)?(?:대비|보다)", self.text[m.end :])
+        ]
+        anchors = [m for m in dated if m not in bases and m.period.back is None]
+        anchors = [m for m in anchors if m not in compared] or [m for m in anchors if m.period.day]
+        main = anchors[0].period if anchors else implied and implied._replace(implied=True)
+        if not anchors and not bases and (relative := [m for m in dated if m not in compared]):
+            main = relative[0].period
+        if shared:
+            main = (
+                shared[0].filled(main) if main and not anchors else main and main.filled(shared[0])
+            )
+            main = main or shared[0]
+        times: list[Period | None] = []
+        for n in range(len(found)):
+            mention = own[n]
+            if mention in compared and not self.is_base(n) and not (mention and mention.period.day):
+                mention = None
+            period = mention.period if mention else main
+            if mention and main and mention.period.back and main.back is None:
+                period = main._replace(earlier=True, text=mention.period.text)
+            elif not mention and self.is_base(n) and main:
+                period = main._replace(earlier=True, text=f"the time before {main.text}")
+            elif period and main and not period.months and (shared or not period.month):
+                period = period._replace(months=main.months, part=main.part)
+            times.append(period)
+        return times
+
+    def _in_turn(self, dated: list[Mention]) -> list[Mention | None]:
+        """Figures and years that are listed side by side, "respectively"."""
+        listed = len(dated) > 1 and len(self.found) % len(dated) == 0
+        together = all(b.start - a.end < 8 for a, b in pairwise(dated))
+        if listed and together and re.search("respectively|각각", self.text):
+            return [dated[n % len(dated)] for n in range(len(self.found))]
+        return []
+
+    def _beside(self, dated: list[Mention]) -> list[Mention | None]:
+        own: list[Mention | None] = []
+        for n, quantity in enumerate(self.found):
+            end = quantity.end + len(self.after[n])
+            start = quantity.start - len(self.before[n])
+            behind = [m for m in dated if quantity.end <= m.start < end and not self.korean]
+            ahead = [m for m in dated if start <= m.start < quantity.start and m not in own]
+            close = behind and (not ahead or behind[0].start - quantity.end < 24)
+            if ahead and not behind and self.is_base(n) and not n and not self.korean:
+                ahead = [m for m in ahead if quantity.start - m.end < 6]
+            own.append(behind[0] if close else ahead[-1] if ahead else None)
+        return own
