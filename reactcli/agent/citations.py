@@ -14,6 +14,7 @@ from reactcli.checking.sources import Ruling, Source
 from reactcli.document.figuring import is_contents
 from reactcli.document.passages import Passage
 from reactcli.document.sentences import Span, sentences
+from reactcli.document.wording import wording
 from reactcli.document.words import contains, language, occurrences, stems
 
 _QUOTATION = re.compile(r'"([^"\n]+)"|“([^”\n]+)”|「([^」\n]+)」|‘([^’\n]+ [^’\n]+)’(?!\w)')
@@ -133,7 +134,7 @@ class _Reading:
 
         attached = []
         for ruling in self.rulings:
-            if ruling.verdict is Verdict.CONFIRMED or (ruling.sources and not self.ids):
+            if ruling.verdict is Verdict.CONFIRMED or _is_related(ruling):
                 attached += [self.evidence.passages.index(s.passage) + 1 for s in ruling.sources]
         if not self.ids:
             attached += filter(None, map(self._supporter, self.sentences))
@@ -186,3 +187,10 @@ def _blank(match: re.Match[str]) -> str:
 
 def _says(passage: Passage, words: str) -> bool:
     return contains(words, defuse(f"{passage.document} {passage.section}\n{passage.read}"))
+
+
+def _is_related(ruling: Ruling) -> bool:
+    """Its source shares more with it than the digits."""
+    claim, source = ruling.claim, ruling.source
+    theirs = source and f"{source.figure.label} {source.figure.context} {source.figure.setting}"
+    return bool(theirs and wording(f"{claim.label} {claim.context}").words & wording(theirs).words)

@@ -35,4 +35,4 @@ def rewritten(text: str, new: Callable[[int], object]) -> str:
 def renumbered(text: str, ids: Iterable[int]) -> str:
     """Sources count from 1, in the order of `ids`."""
     numbers = {cited: number for number, cited in enumerate(ids, 1)}
-    return rewritten(text, lambda cited: numbers.get(cited, "?"))
+    return rewritten(text, lambda cited: numbers.get(cited, cited if cited > len(numbers) else "?"))

@@ -1,8 +1,8 @@
 """The public Library."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from reactcli.document.extracts import PageTable
     from reactcli.library.embedding import Progress
     from reactcli.library.ingest import FileResult
+    from reactcli.reports.crops import Draw, Spot
     from reactcli.retrieval.retriever import Hit, Retriever
 
 
@@ -177,17 +178,35 @@ class Library:
         """A PNG of a page with the quotes marked, and whether all of them were found on it."""
         from reactcli.readers.reader import Reader
 
-        found = self.document(document)
-        if not (original := files.original(found)):
-            state = (
-                "has changed" if any(Path(path).is_file() for path in found.paths) else "is missing"
-            )
-            raise ReactError(
-                f"A picture needs the original file, and {found.path} {state}. "
-                "Ingest the PDF from where it is now."
-            )
+        original = self._original(document)
         with Reader(self.settings.read_timeout) as reader:
             return reader.draw(original, password, page, listed(quotes), list(boxes))
+
+    @contextmanager
+    def cropper(self, password: str | None = None) -> Iterator["Draw"]:
+        """Draws many spots with one reader. A cell is marked by its box, prose by its words."""
+        from reactcli.readers.reader import Reader
+
+        original = cache(self._original)
+        with Reader(self.settings.read_timeout) as reader:
+
+            def draw(spot: "Spot") -> bytes:
+                quotes = [] if spot.boxes else [spot.quote]
+                return reader.draw(original(spot.path), password, spot.page, quotes, [*spot.boxes])[
+                    0
+                ]
+
+            yield draw
+
+    def _original(self, document: str) -> Path:
+        found = self.document(document)
+        if original := files.original(found):
+            return original
+        state = "has changed" if any(Path(path).is_file() for path in found.paths) else "is missing"
+        raise ReactError(
+            f"A picture needs the original file, and {found.path} {state}. "
+            "Ingest the PDF from where it is now."
+        )
 
     def has_changed(self, cited: "Citation") -> bool:
         """Whether the cited page's text is no longer what the answer rested on."""

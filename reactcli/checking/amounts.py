@@ -1,5 +1,6 @@
 """Whether a claimed amount is a stated one, allowing for rounding, hedges and scale."""
 
+import re
 from decimal import Decimal
 from enum import IntEnum
 
@@ -36,6 +37,8 @@ def slack(quantity: Quantity, hedged: bool = False) -> Decimal:
     """How far from it a value may lie and still round to it."""
     if quantity.unit == YEAR:
         return Decimal(0)
+    if quantity.unit == PERCENT and not re.search("%|cent|퍼센트|\\d", quantity.text):
+        return Decimal(4)  # "a third", "six in ten"
     places = int(quantity.face.as_tuple().exponent)
     zeros = len(quantity.face.as_tuple().digits) - digits(quantity)
     if places >= 0 and zeros and (hedged or (digits(quantity) > 1 and zeros > 1)):
@@ -62,7 +65,7 @@ def comparable(claim: Quantity, stated: Figure) -> bool:
     if YEAR in (ours, theirs):
         return ours == theirs
     if ours in RATES:  # a table may leave the sign to its title
-        bare = not (theirs or stated.quantity.scale) and stated.table is not None
+        bare = not (theirs or stated.quantity.scale) and stated.is_loose
         return theirs in RATES or (bare and stated.quantity.face < 1000)
     if theirs in RATES:
         return not (ours or claim.scale)
@@ -87,14 +90,19 @@ def agreement(claim: Figure, stated: Figure, limits: tuple[Decimal, Decimal]) ->
             return Agreement.UNIT
         if stated.table is None and (ours.unit or digits(ours) < 3):
             return Agreement.SCALE
-        return Agreement.FACE if ours.unit else Agreement.SAME
+        priced = stated.table is not None and theirs.unit in ("", *CURRENCIES)
+        return Agreement.FACE if ours.unit or not priced else Agreement.SAME
     if digits(ours) > 1 and theirs.size:
         gap = ours.size.adjusted() - theirs.size.adjusted()
-        if any(
-            n in OTHER_SCALES and least <= theirs.size.scaleb(n) <= most for n in (gap, gap - 1)
-        ):
-            unsaid = stated.table is not None and not theirs.scale and ours.scale
-            return Agreement.FACE if unsaid and gap > 2 else Agreement.SCALE
+        large = ours.scale or ours.face >= 100_000
+        unsaid = not theirs.scale and large and gap > 2 and stated.is_loose
+        scales = (
+            n
+            for n in (gap, gap - 1)
+            if n in OTHER_SCALES or (unsaid and ours.unit == "KRW" and n in (8, 12))
+        )
+        if any(least <= theirs.size.scaleb(n) <= most for n in scales):
+            return Agreement.FACE if unsaid else Agreement.SCALE
     return Agreement.NONE
 
 
@@ -107,6 +115,8 @@ def is_rounding_of(stated: Quantity, claim: Quantity) -> bool:
 
 def _clash(ours: str, stated: Figure) -> bool:
     theirs = stated.quantity.unit
+    if ours in CURRENCIES and not theirs and stated.table is not None:
+        return stated.label.lower().endswith(("shares", "shares outstanding"))
     if not (ours and theirs) or ours == theirs:
         return False
     if ours == POINTS and stated.table is not None:

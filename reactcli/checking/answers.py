@@ -116,7 +116,11 @@ def _years(question: str, passages: Sequence[Passage], facts: Sequence[Fact]) ->
         text, calendar = f"{passage.document}\n{passage.section}\n{passage.read}", passage.calendar
         named = [mention.period for line in text.splitlines() for mention in periods(line)]
         years |= {year for period in named for year in (period.year, calendar.year_of(period))}
-        years |= {calendar.year, *map(int, re.findall(r"(?<!\d)\d{4}(?!\d)", text))}
+        years |= {
+            calendar.year,
+            calendar.year + 1,
+            *map(int, re.findall(r"(?<!\d)\d{4}(?!\d)", text)),
+        }
     return years
 
 

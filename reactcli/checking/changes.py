@@ -20,7 +20,7 @@ def neighbours(source: Source) -> list[Source]:
         if other.figure.line == figure.line
         and other is not source
         and (other.figure.quantity.unit == figure.quantity.unit != YEAR)
-        and not other.figure.is_change
+        and other.figure.is_change == figure.is_change
         and (other.figure.context == figure.context if source.in_table else _paired(figure, other))
     ]
 

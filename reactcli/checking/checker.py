@@ -15,6 +15,7 @@ from reactcli.document.figures import Figure
 from reactcli.document.figuring import figures
 from reactcli.document.passages import Passage
 from reactcli.document.quantities import quantities
+from reactcli.document.words import stems
 
 Lookup = Callable[[Figure, list[Figure]], Sequence[Passage]]
 """Where to look for a figure, given with all those of its sentence or row."""
@@ -39,7 +40,7 @@ def check(claims: list[list[Figure]], lookup: Lookup, embed: Embed | None) -> li
     for at, line in enumerate(lines):
         around = [*lines[max(0, at - 3) : at], *lines[at + 1 : at + 3]]
         line.derive([ruling for other in around for ruling in other.rulings])
-    return [[r for r in line.rulings if not _is_label(r, line.rulings)] for line in lines]
+    return [line.claimed() for line in lines]
 
 
 class _Line:
@@ -57,18 +58,32 @@ class _Line:
                     self.rulings[n] = self._rule(n, claims[n], beside)
 
     def _beside(self, n: int) -> list[Source]:
-        placed = [
-            r for m, r in enumerate(self.rulings) if m != n and r.verdict is Verdict.CONFIRMED
-        ]
-        return [source for ruling in placed for source in ruling.sources]
+        """One in prose counts even if it is not placed: two values in a sentence are no chance."""
+
+        def is_sure(ruling: Ruling, likeness: Likeness) -> bool:
+            source = ruling.source
+            told = source and not source.in_table and likeness(source.figure).gain > 0.5
+            return ruling.verdict is Verdict.CONFIRMED or bool(told and not ruling.verdict.is_fault)
+
+        others = (
+            pair for m, pair in enumerate(zip(self.rulings, self._likeness, strict=True)) if m != n
+        )
+        return [source for pair in others if is_sure(*pair) for source in pair[0].sources]
 
     def _rule(self, n: int, claim: Figure, beside: list[Source]) -> Ruling:
         return Judge(claim, self._sources[n], self._likeness[n], beside).rule()
 
+    def claimed(self) -> list[Ruling]:
+        return [
+            _in_order(ruling, self.rulings)
+            for ruling, sources in zip(self.rulings, self._sources, strict=True)
+            if not (_is_label(ruling, self.rulings) or _is_own_count(ruling, sources))
+        ]
+
     def derive(self, around: list[Ruling]) -> None:
         for n, ruling in enumerate(self.rulings):
             claim = ruling.claim
-            if ruling.verdict is Verdict.CONFIRMED or claim.quantity.unit == YEAR:
+            if ruling.verdict is Verdict.CONFIRMED or ruling.is_firm or claim.quantity.unit == YEAR:
                 continue
             own, near = (
                 derived.operands([r for r in rulings if r is not ruling and _is_level(r)])
@@ -95,5 +110,36 @@ def _is_label(ruling: Ruling, line: list[Ruling]) -> bool:
     said = " ".join(
         f"{figure.label} {figure.context} {figure.setting}" for figure in placed if figure.row
     )
-    claimed = replace(ruling.claim.quantity, start=0)
+    claimed = ruling.claim.quantity
     return any((q.size, q.unit) == (claimed.size, claimed.unit) for q in quantities(said))
+
+
+def _is_own_count(ruling: Ruling, sources: Sequence[Source]) -> bool:
+    """The writer is counting, as in "two reasons", unless a page counts reasons too."""
+    quantity, open_ = ruling.claim.quantity, (Verdict.UNPLACED, Verdict.NOT_FOUND)
+    if ruling.verdict not in open_ or not quantity.text.isalpha() or quantity.size > 10:
+        return False
+
+    def counted(figure: Figure) -> set[str]:
+        return stems(" ".join(figure.sentence[figure.span[1] - figure.line[0] :].split()[:2]))
+
+    return not any(counted(ruling.claim) & counted(s.figure) for s in sources if not s.in_table)
+
+
+def _in_order(ruling: Ruling, line: list[Ruling]) -> Ruling:
+    """ "Fell to 5 from 4" is wrong whatever the page says."""
+    claim, at = ruling.claim, line.index(ruling)
+    beside = (r.claim for r in (*line[at + 1 : at + 2], *line[max(0, at - 1) : at]))
+    base = next((c for c in beside if c.is_base and c.quantity.unit == claim.quantity.unit), None)
+    if ruling.verdict.is_fault or claim.is_change or not (base and claim.direction):
+        return ruling
+    now, then = claim.quantity, base.quantity
+    signed = now.negative or then.negative or claim.polarity != base.polarity
+    if (
+        signed
+        or bool(now.scale) != bool(then.scale)
+        or (now.size - then.size) * claim.direction >= 0
+    ):
+        return ruling
+    reason = f"From {then.text} to {now.text} is a {'fall' if claim.direction > 0 else 'rise'}."
+    return replace(ruling, verdict=Verdict.CONTRADICTED, reason=reason)

@@ -64,34 +64,39 @@ def from_figures(claim: Figure, given: list[Operand], same_sentence: bool) -> Ru
 
 def from_rows(claim: Figure, sources: Sequence[Source], likeness: Likeness) -> Ruling | None:
     """From the rows that the claim names: a share of their total, or their sum or difference."""
-    if claim.is_change or amounts.digits(claim.quantity) < 2:
+    rate, words = claim.quantity.unit == PERCENT, claim.sentence
+    if amounts.digits(claim.quantity) < (2 if claim.quantity.unit in amounts.RATES else 3):
         return None
     cells = [s for s in sources if s.in_table and not s.figure.is_change]
-    named = sorted(
-        (s for s in cells if likeness(s.figure).own >= 0.5 and likeness(s.figure).total > 0),
-        key=lambda source: -likeness(source.figure).total,
-    )
-    dated = [s for s in named if s.fit(claim.period) is Fit.SAME]
+    named = [s for s in cells if likeness(s.figure).own >= 0.5 and likeness(s.figure).total > 0]
+    named.sort(key=lambda source: -likeness(source.figure).total)
+    dated = [source for source in named if source.fit(claim.period) is Fit.SAME]
+
+    def is_named(source: Source) -> bool:
+        return likeness(source.figure).covered >= 0.5 or likeness(source.figure).own >= 2
+
     for first in dated[: 3 * MAX_ROWS]:
         column = [s for s in cells if s.shares_table(first) and _place(s)[1] == _place(first)[1]]
-        rows = [s for s in dated if s in column and likeness(s.figure).covered >= 0.5][:MAX_ROWS]
-        groups = [rows] if first in rows else []
-        if claim.quantity.unit == PERCENT and first is next(s for s in dated if s in column):
+        rows = [s for s in dated if s in column and is_named(s)][:MAX_ROWS]
+        groups = (
+            [rows, [s for s in dated if s.is_beside(first)][:MAX_ROWS]] if first in rows else []
+        )
+        near_best = likeness(first.figure).total >= likeness(dated[0].figure).total - 1
+        if rate and near_best and first is next(s for s in dated if s in column):
             totals = [s for s in column if s.figure.row and "total" in s.figure.row.lower()]
             wholes = {column[0], max(column, key=lambda s: s.figure.quantity.size), *totals[:3]}
             groups += [[first, whole] for whole in column if whole in wholes - {first}]
-        said = [mention.period for mention in periods(claim.sentence) if mention.period.year]
-        if said[1:] and likeness(first.figure).covered >= 0.5:
-            row = [s for s in cells if s.is_beside(first) and s.figure.period]
-            years = range(min(p.year for p in said), max(p.year for p in said) + 1)
-            calendar = first.passage.calendar
-            groups += [
-                [s for s in row if s.figure.period and calendar.year_of(s.figure.period) in years]
-            ]
+        years = [mention.period.year for mention in periods(words) if mention.period.year]
+        if years[1:] and likeness(first.figure).covered >= 0.5:
+            span = range(min(years), max(years) + 1)
+            groups += [[s for s in cells if s.is_beside(first) and s.year in span]]
         for group in groups:
             given = [Operand(s.figure.quantity.size, s, s.shown, True) for s in group]
+            if rate and any(s.figure.quantity.unit == PERCENT for s in group):
+                continue
             for worked in _results(claim, given):
-                if _agrees(claim, worked) and any(o.source is first for o in worked.operands):
+                uses = any(operand.source is first for operand in worked.operands)
+                if uses and not (rate and claim.is_change) and _agrees(claim, worked):
                     return _ruling(claim, worked)
     return None
 
@@ -122,9 +127,9 @@ def _results(claim: Figure, given: list[Operand]) -> Iterator[Worked]:
             yield Worked(gap / other.size * 100, f"From {other.text} to {one.text}", pair, way)
         if unit == PERCENT and other.size and not claim.is_change:
             yield Worked(one.size / other.size * 100, f"{one.text} / {other.text}", pair)
-        if unit != PERCENT or (rates[0] and not way):
-            if way or (one.size > other.size and not _is_later(other, one)):
-                yield Worked(gap, f"{one.text} - {other.text}", pair, way)
+        ordered = way or (one.size > other.size and not _is_later(other, one))
+        if ordered and (unit != PERCENT or (rates[0] and not way)):
+            yield Worked(gap, f"{one.text} - {other.text}", pair, way)
         if unit not in amounts.RATES and other.size:
             priced = other.source.figure.quantity.unit in CURRENCIES
             if not (priced and unit in CURRENCIES):
@@ -158,16 +163,12 @@ def _is_later(one: Operand, other: Operand) -> bool:
         return theirs.is_base
     if not (ours.period and theirs.period):
         return False
-    now = one.source.passage.calendar.year_of(ours.period), ours.period.month, -theirs.period.term
-    then = (
-        other.source.passage.calendar.year_of(theirs.period),
-        theirs.period.month,
-        -ours.period.term,
-    )
-    return now > then
+    return (one.source.year, ours.period.month) > (other.source.year, theirs.period.month)
 
 
 def _agrees(claim: Figure, worked: Worked) -> bool:
+    if any(amounts.rounds_to(claim, operand.size) for operand in worked.operands):
+        return False  # nothing was worked out
     scales = {0}
     if not claim.quantity.scale and claim.quantity.unit not in amounts.RATES:
         scales |= {o.source.figure.quantity.scale for o in worked.operands}

@@ -51,8 +51,8 @@ def _runs_on(line: str, following: str) -> bool:
     starts_anew = _ITEM.match(following) or _HEADING.match(following) or "|" in following
     if starts_anew or not following.strip() or "\t" in following.strip():
         return False
-    unfinished = not line.rstrip().endswith((".", ":", "!", "?"))
-    return unfinished and (len(line) >= WRAPPED or following.lstrip()[0].islower())
+    unfinished = len(line) >= WRAPPED or following.lstrip()[0].islower()
+    return line.rstrip().endswith(".") or (unfinished and not line.rstrip().endswith(":"))
 
 
 def _table(lines: list[tuple[int, str]]) -> list[Block]:

@@ -150,16 +150,9 @@ def _of_sum(
         if recomputed or (ruling.is_matched and ruling.source in inputs):
             return None  # the sum is right, and is not the one that the sentence speaks of
     reason = f"{worked.expression.strip()} is {written(worked.value, '')}."
-    calendar = inputs[0].passage.calendar if inputs else None
-    years = (
-        {calendar.year_of(s.figure.period) for s in inputs if s.figure.period}
-        if calendar
-        else set()
-    )
-    dated = not (calendar and claim.period and years - {0}) or calendar.year_of(claim.period) in {
-        0,
-        *years,
-    }
+    years = {source.year for source in inputs} - {0}
+    claimed = inputs[0].passage.calendar.year_of(claim.period) if years and claim.period else 0
+    dated = not claimed or claimed in years
     if inputs and dated and all(likeness(source.figure).total > 0 for source in inputs):
         return Ruling(claim, Verdict.CONFIRMED, reason, inputs[0], tuple(inputs[1:]))
     reason += " Its inputs are in the evidence, but may not be what is claimed."

@@ -27,6 +27,10 @@ class Verdict(StrEnum):
     def label(self) -> str:
         return self.replace("_", " ")
 
+    @property
+    def sign(self) -> str:
+        return "✓?✗✗"[self.rank]
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -88,6 +92,12 @@ class Memo:
     @property
     def counts(self) -> dict[Verdict, int]:
         return {v: sum(finding.verdict is v for finding in self.findings) for v in Verdict}
+
+    @property
+    def summary(self) -> str:
+        total = len(self.findings)
+        counts = ", ".join(f"{count} {verdict.label}" for verdict, count in self.counts.items())
+        return f"{total} figure{'s' * (total != 1)}: {counts}."
 
     def to_dict(self) -> dict[str, Any]:
         return {"claims": [claim.to_dict() for claim in self.claims], "counts": self.counts}

@@ -4,7 +4,9 @@ To confirm takes a match of thing, period, unit and direction. To contradict tak
 that has another value. All else is unplaced.
 """
 
+import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from reactcli.checking import amounts, changes
@@ -20,8 +22,10 @@ from reactcli.document.quantities import PERCENT, POINTS
 
 TIE, LEAD = 0.35, 0.6
 """A rival within TIE of a match is no better. One ahead by LEAD is clearly so."""
-STANDS_OUT, LAGS = 1.5, 1.5
+STANDS_OUT, LAGS = 2.0, 1.5
 """In standard deviations of meaning, among the rows of a table."""
+AROUND = 90
+"""Characters of a sentence that are shown on each side of its figure."""
 RARE = 3
 """A figure with so many digits is not on a page by chance."""
 
@@ -31,6 +35,15 @@ class Candidate(NamedTuple):
     score: Score
     agreement: Agreement
     fit: Fit
+
+
+class Outcome(NamedTuple):
+    """What follows if the claim was taken from one figure."""
+
+    match: Candidate
+    ruling: Ruling
+    strength: float
+    """The score of the figure that the ruling rests on."""
 
 
 class Judge:
@@ -53,30 +66,52 @@ class Judge:
 
     def _candidate(self, source: Source) -> Candidate:
         claim, score = self.claim, self.likeness(source.figure)
-        if any(printed.is_beside(other) for other in self._beside for printed in source.printed):
-            if claim.is_change or claim.is_base or not score.own:
-                score = Score(max(score.total, 0) + 1, max(score.own, 1), 1, 1)
+        beside = any(one.is_beside(other) for other in self._beside for one in source.printed)
+        if beside and (claim.is_change or claim.is_base or not source.in_table or not score.own):
+            score = Score(
+                max(score.total, 0) + 1, score.gain + 1, max(score.own, 1), 1, score.reach
+            )
         if claim.is_change != source.figure.is_change:
             score = score._replace(total=score.total - TIE)
         agreement = amounts.agreement(claim, source.figure, self._bounds)
         if source.inputs and agreement < Agreement.FACE:
             agreement = Agreement.NONE
-        return Candidate(source, score, agreement, source.fit(claim.period))
+        return Candidate(
+            source, score, agreement, self._fit(source) if agreement else source.fit(claim.period)
+        )
+
+    def _fit(self, source: Source) -> Fit:
+        """A period from an earlier sentence counts against a row that gives that period too."""
+        period = self.claim.period
+        fit = source.fit(period)
+        if fit is Fit.UNKNOWN and period and source.in_table and not source.inputs:
+            firm = period._replace(implied=False)
+            if any(other.fit(firm) is Fit.SAME for other in changes.neighbours(source)):
+                return source.fit(firm)
+        return fit
 
     def rule(self) -> Ruling:
         found = [c for c in self._all if c.agreement]
-        rulings = [(c, self._weigh(c)) for c in found[:40]]
-        right = [(c, r) for c, r in rulings if r and r.verdict is Verdict.CONFIRMED]
-        wrong = [(c, r) for c, r in rulings if r and r.verdict is Verdict.CONTRADICTED]
-        open_ = [(c, r) for c, r in rulings if r and r.verdict is Verdict.UNPLACED]
-        if right and not (wrong and wrong[0][0].score.total >= right[0][0].score.total + LEAD):
-            close = [(c, r) for c, r in right if c.score.total >= right[0][0].score.total - LEAD]
-            return max(close, key=lambda pair: self._preference(pair[0]))[1]
-        if open_ and not (wrong and wrong[0][0].score.total >= open_[0][0].score.total + TIE):
-            return open_[0][1]
+        weighed = [outcome for match in found[:40] if (outcome := self._weigh(match))]
+        right, open_, wrong = (
+            sorted((o for o in weighed if o.ruling.verdict is verdict), key=lambda o: -o.strength)
+            for verdict in (Verdict.CONFIRMED, Verdict.UNPLACED, Verdict.CONTRADICTED)
+        )
+        if any(o.match.fit is Fit.OTHER and o.ruling.is_firm for o in wrong):
+            right = [o for o in right if o.match.source.is_dated]  # a guess yields to a date
+        against = wrong[0].strength if wrong else -math.inf
+        if right and against < right[0].strength + LEAD:
+            close = [o for o in right if o.strength >= right[0].strength - LEAD]
+            return max(close, key=lambda outcome: self._preference(outcome.match)).ruling
+        if open_ and against < open_[0].strength + (
+            -TIE if wrong and wrong[0].ruling.is_firm else TIE
+        ):
+            return open_[0].ruling
         if wrong:
-            return wrong[0][1]
-        rival = next((c for c in self._rivals() if self._is_named(c, strictly=True)), None)
+            return wrong[0].ruling
+        rival = next(
+            (c for c in self._rivals(self.claim) if self._is_named(c, strictly=True)), None
+        )
         if rival:
             return self._ruling(Verdict.CONTRADICTED, self._gives(rival.source), rival.source)
         return Ruling(self.claim, Verdict.NOT_FOUND, "It is not in the evidence.")
@@ -87,7 +122,7 @@ class Judge:
         exact = source.figure.quantity.size == self.claim.quantity.size
         return not source.inputs, exact or not self._rare, source.in_table
 
-    def _rivals(self) -> Iterable[Candidate]:
+    def _rivals(self, like: Figure) -> Iterable[Candidate]:
         """Other values for the claimed period, best first."""
         claim = self.claim
         return (
@@ -96,7 +131,7 @@ class Judge:
             if not c.agreement
             and c.fit is Fit.SAME
             and c.source.figure.is_change == claim.is_change
-            and _kind(c.source.figure) == _kind(claim)
+            and _kind(c.source.figure) == _kind(like)
             and not amounts.is_rounding_of(c.source.figure.quantity, claim.quantity)
             and (claim.is_change or c.source not in self._beside)
         )
@@ -111,11 +146,11 @@ class Judge:
                 return score.covered >= 0.66 and score.own >= 1 and score.reach >= 0.4
             return score.own >= 2 and score.reach >= 0.6
         if tabular:
-            return score.own >= 0.5 and (score.covered >= 0.5 or score.total >= 1.2)
-        return score.total >= (0.8 if self._rare else 1.2) or score.reach >= 0.75
+            return score.own >= 0.5 and (score.covered >= 0.5 or score.gain >= 1.8)
+        return score.reach >= 0.75 or (score.gain >= 1 if self._rare else score.own >= 1.5)
 
-    def _weigh(self, match: Candidate) -> Ruling | None:
-        """What follows if the claim was taken from this figure. None if it is there by chance."""
+    def _weigh(self, match: Candidate) -> Outcome | None:
+        """None if the value is there by chance."""
         source, claim = match.source, self.claim
         named = self._is_named(match)
         fault = self._fault(match)
@@ -126,10 +161,11 @@ class Judge:
         rival, doubt = self._better(match)
         if rival and not (fault and named):
             is_ = f"{claim.quantity.text} is {source.name}" if source.figure.row else ""
-            reason = "; ".join(filter(None, (is_, self._gives(rival, is_ != ""))))
-            return self._ruling(Verdict.CONTRADICTED, reason, rival)
+            reason = "; ".join(filter(None, (is_, self._gives(rival.source, is_ != ""))))
+            ruling = Ruling(claim, Verdict.CONTRADICTED, reason, rival.source, (source,))
+            return Outcome(match, ruling, rival.score.total)
         if fault:
-            return fault
+            return Outcome(match, replace(fault, is_firm=named and not doubt), match.score.total)
         if match.agreement is Agreement.FACE:
             reason = f"The page gives {source.shown}, and one of the two does not say its scale."
         elif match.fit is not Fit.SAME:
@@ -138,27 +174,34 @@ class Judge:
             said = f"as {source.name}" if source.figure.row else "in this sentence"
             reason = f"It is on the page {said}, which may not be what is claimed."
         else:
-            return self._ruling(Verdict.CONFIRMED, self._gives(source), source)
-        return self._ruling(Verdict.UNPLACED, reason, source)
+            ruling = self._ruling(Verdict.CONFIRMED, self._gives(source), source)
+            return Outcome(match, ruling, match.score.total)
+        return Outcome(match, self._ruling(Verdict.UNPLACED, reason, source), match.score.total)
 
-    def _better(self, match: Candidate) -> tuple[Source | None, bool]:
+    def _better(self, match: Candidate) -> tuple[Candidate | None, bool]:
         """A rival that is clearly what the claim is about, and whether one may be."""
         source, least, doubt = match.source, match.score.total, False
-        for rival in self._rivals():
+        for rival in self._rivals(source.figure):
             lead = rival.score.total - least
             if lead <= 0.05:
                 break
+            if rival.source.year != source.year and rival.source.is_dated and source.is_dated:
+                continue
             near = rival.source.shares_table(source) or rival.source.is_beside(source)
-            if self._is_named(rival, strictly=not near) and lead >= LEAD * (1 if near else 2):
+            named = self._is_named(rival, strictly=not near) or (near and rival.score.own >= 1)
+            closer = rival.source.is_beside(source) and rival.score.own >= match.score.own + 1
+            if named and (closer or lead >= LEAD * (1 if near else 2)):
                 whole = match.score.covered == 1 and match.score.own >= 1
                 if near or not (whole or self._is_named(match)):
-                    return rival.source, True
+                    return rival, True
             doubt |= lead > (0.05 if near else 2 * LEAD) and rival.score.own > 0
-        if source.in_table and not source.inputs and match.score.covered < 1:
+        if source.in_table and not source.inputs and not self._is_named(match):
             own, best, other = self._meanings(match)
             if other and best >= STANDS_OUT and best - own >= LAGS:
-                sure = self._rare and self.likeness(other.figure).total >= least - TIE
-                return (other if sure and not self._is_named(match) else None), sure or doubt
+                rivals = (
+                    c for c in self._rivals(source.figure) if c.source is other and self._rare
+                )
+                return next((c for c in rivals if c.score.total >= least - TIE), None), True
         return None, doubt
 
     def _meanings(self, match: Candidate) -> tuple[float, float, Source | None]:
@@ -179,7 +222,7 @@ class Judge:
         if not (self._rare and match.source.in_table) or match.source.inputs:
             return False
         own, best, _ = self._meanings(match)
-        return own >= 1 and own >= best - (0.6 if match.score.own else 0.2)
+        return own >= best - 0.2 and own >= (1.2 if match.score.own else STANDS_OUT)
 
     def _fault(self, match: Candidate) -> Ruling | None:
         """What is wrong with the claim, if it is about this figure."""
@@ -239,7 +282,10 @@ class Judge:
             return f"From {before.shown} to {now.shown} is a change of {source.shown}."
         if source.figure.row:
             return f"{source.name} is {source.shown}."
-        return f"{'the' if within else 'The'} page says {source.shown}."
+        (start, end), (first, last) = source.figure.span, source.figure.line
+        text = source.passage.text[max(first, start - AROUND) : min(last, end + AROUND)]
+        words = text.split()[start - AROUND > first : -1 if end + AROUND < last else None]
+        return f"{'the' if within else 'The'} page says: {' '.join(words)}"
 
     def _ruling(self, verdict: Verdict, reason: str, source: Source) -> Ruling:
         return Ruling(self.claim, verdict, reason, source)

@@ -22,6 +22,8 @@ _CAPITALISED = re.compile(r"\b[A-Z][\w&]*(?:[ -][A-Z][\w&]*)*")
 
 class Score(NamedTuple):
     total: float
+    gain: float
+    """What the shared words earn, before the cost of those that the claim lacks."""
     own: float
     """The claim's words that stand in the label itself."""
     covered: float
@@ -64,6 +66,12 @@ class Likeness:
         if not self.words:  # "It was 5": the subject stands in the sentence before
             self.words = frozenset(self._weights)
             self._weights = {word: _weight(word) for word in self.words}
+        self._clipped = [
+            word
+            for word in self.words
+            if len(word) == 4 and word.isascii() and word in claim.label.split()
+        ]
+        self._is_jargon = bool(self._said[-1].acronyms - names)
         self._phrase = self._unnamed(claim.label) or self._unnamed(claim.context or claim.setting)
         self._scores = lru_cache(maxsize=None)(self._score)
 
@@ -72,11 +80,12 @@ class Likeness:
 
     def _score(self, label: str, context: str, setting: str, tabular: bool) -> Score:
         earned: dict[str, float] = {}
-        places = zip((label, context, setting), IN_TABLE if tabular else IN_PROSE, strict=True)
-        for text, worth in reversed(list(places)):
-            earned |= dict.fromkeys(self._shared(wording(text))[0], worth)
-        gain = sum(self._weights[word] * worth for word, worth in earned.items())
         core = wording(_ASIDE.sub(" ", label) if tabular else label)
+        first, second, third = IN_TABLE if tabular else IN_PROSE
+        places = wording(setting), wording(label), wording(context), core
+        for said, worth in zip(places, (third, third, second, first), strict=True):
+            earned |= dict.fromkeys(self._shared(said)[0], worth)
+        gain = sum(self._weights[word] * worth for word, worth in earned.items())
         words = core.words - self._names
         missing = words - self._shared(core)[1]
         cost = min(MAX_UNNAMED, sum(map(_weight, missing))) * (UNNAMED if tabular else UNNAMED / 3)
@@ -85,12 +94,16 @@ class Likeness:
             cost += UNNAMED / 3 * min(2, len(around.words - self._shared(around)[1]))
         own = sum(self._weights[word] for word, worth in earned.items() if worth == 1)
         reach = len(earned.keys() & self.words) / len(self.words) if self.words else 0
-        return Score(gain - cost, own, 1 - len(missing) / len(words) if words else 0, reach)
+        return Score(gain - cost, gain, own, 1 - len(missing) / len(words) if words else 0, reach)
 
     def _shared(self, theirs: Wording) -> tuple[set[str], set[str]]:
         """The claim's words that they have, and their words that the claim has."""
         ours = self._weights.keys() & theirs.words
         named = set(ours)
+        for clipped in self._clipped:  # "comp" for "compensation"
+            if full := {word for word in theirs.words if word.startswith(clipped)}:
+                ours.add(clipped)
+                named |= full
         for said in self._said:
             for short in (said.acronyms - self._names) & theirs.short.keys():
                 ours.add(short)
@@ -107,7 +120,8 @@ class Likeness:
     def meanings(self, figures: Sequence[Figure]) -> list[float]:
         """How far each label's meaning stands out among these, in standard deviations."""
         labels = [self._unnamed(_ASIDE.sub(" ", figure.label)) or "total" for figure in figures]
-        if not (self._embed and self._phrase) or len(set(labels)) < 3:
+        # A small embedder has not learnt abbreviations, and its guesses at them mislead.
+        if self._is_jargon or not (self._embed and self._phrase) or len(set(labels)) < 3:
             return [0.0] * len(figures)
         distinct = list(dict.fromkeys(labels))
         vectors = self._embed([self._phrase, *distinct])

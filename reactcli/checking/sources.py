@@ -71,14 +71,31 @@ class Source:
         period = self.figure.period
         return (period and period.text) or self.figure.column or "undated"
 
+    @property
+    def year(self) -> int:
+        """The fiscal one, or 0."""
+        return self.passage.calendar.year_of(self.figure.period) if self.figure.period else 0
+
+    @property
+    def is_dated(self) -> bool:
+        """By its own column or clause."""
+        period = self.figure.period
+        return bool(period and period.is_dated and not period.implied)
+
     def fit(self, claimed: Period | None) -> Fit:
         """What names no period is taken to be of the report's own year."""
         calendar, stated = self.passage.calendar, self.figure.period
         if not claimed:
             return Fit.SAME
         if not (stated and stated.is_dated):
-            own = Period(calendar.year, fiscal=True, implied=True)
+            if stated is not None and self.in_table and claimed.is_dated:
+                return min(Fit.UNKNOWN, calendar.fit(claimed, stated))
+            published = claimed.implied and claimed.year == calendar.year + 1
+            own = Period(calendar.year + published, fiscal=True, implied=True)
             stated = stated.filled(own) if stated else own
+        if not self.in_table and 0 < claimed.months < stated.months:
+            longer = claimed._replace(months=0, part=0, fiscal=False)  # it may be of that quarter
+            return min(Fit.UNKNOWN, calendar.fit(longer, stated))
         return calendar.fit(claimed, stated)
 
     def is_beside(self, other: "Source") -> bool:
@@ -100,7 +117,8 @@ def sources_in(passage: Passage) -> list[Source]:
     def priced(figure: Figure) -> Figure:
         """A table "in millions" that prints no sign is in the currency of its page."""
         amount = figure.quantity
-        if figure.table is None or amount.unit or not amount.scale or len(signs) != 1:
+        counts = "shares" in figure.label.lower()
+        if figure.table is None or amount.unit or counts or not amount.scale or len(signs) != 1:
             return figure
         return replace(figure, quantity=replace(amount, unit=min(signs)))
 
@@ -115,6 +133,8 @@ class Ruling:
     source: Source | None = None
     others: tuple[Source, ...] = ()
     """What else it rests on."""
+    is_firm: bool = False
+    """The claim names the very figure that it gets wrong, so no sum can explain it away."""
 
     @property
     def sources(self) -> list[Source]:

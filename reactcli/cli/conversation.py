@@ -22,7 +22,7 @@ HELP = {
     "/help": "these commands",
     "/verbose": "show or hide the trace",
     "/sources": "the last answer's sources",
-    "/open": "N: the page of citation N, with its quote marked",
+    "/open": "N: the page of source N, with its quote marked",
     "/docs": "the library's documents",
     "/doc": "NAME...: ask only these; with no name, all",
     "/ingest": "PATH...: add PDFs",
@@ -115,9 +115,8 @@ class Conversation:
             answers.print_sources(turns[-1].citations)
 
     def _open(self, number: str) -> None:
-        cited = {str(c.id): c for turn in self._session.agent.turns for c in turn.citations}
-        if not (citation := cited.get(number.strip("[]") or next(reversed(cited), ""))):
-            raise UsageError(f"Give a citation's number. So far: {', '.join(cited) or 'none'}.")
+        turns = [turn for turn in self._session.agent.turns if turn.citations]
+        citation = answers.source(turns[-1] if turns else None, number)
         picture = self._session.library.draw_citation(citation, self._password)
         with tempfile.NamedTemporaryFile(prefix="reactcli-", suffix=".png", delete=False) as file:
             file.write(picture)

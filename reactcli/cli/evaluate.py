@@ -15,6 +15,7 @@ LABELS = {
     "hit_at_1": "Page hit@1",
     "hit_at_5": "Page hit@5",
     "contains": "Contains",
+    "numeric": "Numeric",
     "em": "EM",
     "f1": "F1",
     "declined_unanswerable": "Unanswerable, declined",
@@ -80,7 +81,7 @@ def _print(scores: dict[str, dict[str, Any]]) -> None:
     ]
     output.table((f"{ours['questions']} questions", *scores), rows)
     if len(ours["by_kind"]) > 1:
-        wanted = ("hit_at_5", "contains", "declined_unanswerable")
+        wanted = ("hit_at_5", "contains", "numeric", "declined_unanswerable")
         columns = [(s, n) for n in wanted if n in ours["measures"] for s in scores]
         headers = [LABELS[name] + " classic" * (system == "classic") for system, name in columns]
         rows = [

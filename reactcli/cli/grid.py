@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from dataclasses import astuple, replace
 from pathlib import Path
 
-from reactcli.agent.steps import Response, Usage
+from reactcli.agent.steps import Response, Status, Usage
 from reactcli.api.grid import Cell, fill
 from reactcli.cli import answers, output
 from reactcli.cli.progress import Bar
@@ -55,7 +55,9 @@ def run(
     finally:
         rows = [exports.row(filled[cell], name(cell)) for cell in cells if cell in filled]
         if out and rows:  # an interrupted or failed grid must not replace a whole one
-            whole = len(rows) == len(cells) and any(r.status != "failed" for r in filled.values())
+            whole = len(rows) == len(cells) and any(
+                r.status != Status.FAILED for r in filled.values()
+            )
             target = out if whole or not out.exists() else out.with_suffix(".partial.csv")
             output.write_file(target, exports.spreadsheet(rows))
     if as_json:
@@ -69,7 +71,7 @@ def run(
     if session.settings.usage or session.settings.verbose:
         output.note(answers.describe_usage(_total([r.usage for r in filled.values()])))
         output.note("`reactcli log` lists the runs, and `reactcli log RUN` shows a trace.")
-    if failed := sum(response.status == "failed" for response in filled.values()):
+    if failed := sum(response.status == Status.FAILED for response in filled.values()):
         output.note(f"{failed} of {len(cells)} failed. Run it again to retry only those.", "red")
         return 1
     return max(map(answers.exit_code, filled.values()))
@@ -82,5 +84,5 @@ def _total(usages: list[Usage]) -> Usage:
 
 
 def _marked(answer: str, status: str, unsupported: str) -> str:
-    ending = "" if status in ("answered", "not_found") else f"\n({status})"
+    ending = "" if status in (Status.ANSWERED, Status.NOT_FOUND) else f"\n({status})"
     return answer + ending + (f"\nUnsupported: {unsupported}" if unsupported else "")

@@ -13,6 +13,7 @@ from reactcli import __version__
 from reactcli.cli import (
     ask,
     chat,
+    check,
     config,
     doctor,
     evaluate,
@@ -48,6 +49,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "ask": ask.ask,
     "chat": chat.chat,
     "verify": verify.verify,
+    "check": check.check,
     "summarize": summarize.summarize,
     "search": search.search,
     "show": show.show,

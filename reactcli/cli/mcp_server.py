@@ -16,6 +16,7 @@ from reactcli.api.library import Library
 from reactcli.errors import ReactError
 from reactcli.settings import Settings
 from reactcli.tools.base import Shelf
+from reactcli.tools.check import check
 from reactcli.tools.tables import tables
 
 SERVED = ("doc_search", "read_page", "lookup", "list_documents", "summarize", "calculate")
@@ -26,7 +27,8 @@ def serve(settings: Settings, documents: list[str]) -> None:
     library = Library(settings)
     agent = AgentRunner.from_library(library, documents=documents, protocol="json", save=False)
     tools = [tool for tool in agent.toolbox.tools if tool.name in SERVED]
-    tools += [tables(Shelf(library.store, tuple(documents), agent.prompts))]
+    shelf = Shelf(library.store, tuple(documents), agent.prompts)
+    tools += [tables(shelf), check(shelf, lambda text, paths: library.check(text, documents=paths))]
     toolbox = Toolbox(tools, agent.prompts)
     task = Task("", 0)  # it never takes a step: it only counts passage ids through the session
     turn = threading.Lock()

@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reactcli.document.words import plain
+from reactcli.errors import UsageError
 from reactcli.models.endpoints import redact
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
+
+    from reactcli.api.library import Library
 
 _as_json = False
 
@@ -55,6 +58,16 @@ def write(stderr: bool, *parts: str | tuple[str, str]) -> None:
 
 def say(*parts: str | tuple[str, str]) -> None:
     write(False, *parts)
+
+
+def indented(body: str, style: str = "") -> None:
+    """Set in, also where a line wraps."""
+    if sys.stdout.isatty():
+        from rich.padding import Padding
+
+        console(False).print(Padding(text((body, style)), (0, 0, 0, 4), expand=False))
+    else:
+        say("    " + body.replace("\n", "\n    "))
 
 
 def note(message: str, style: str = "dim") -> None:
@@ -100,6 +113,19 @@ def fail(message: str, code: int) -> int:
             redact(message),
         )
     return code
+
+
+def check_target(
+    path: Path | None, kind: str | None, library: "Library | None", inputs: Iterable[Path] = ()
+) -> None:
+    """Before the work, and not after an hour of it."""
+    from reactcli.reports import files
+
+    if kind and not path:
+        raise UsageError(f"Name a file for it, as in --out result.{kind}.")
+    if path:
+        documents = library.store.catalog.paths() if library else []
+        files.check_target(path, [*inputs, *map(Path, documents)])
 
 
 def write_file(path: Path, data: bytes) -> None:

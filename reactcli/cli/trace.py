@@ -8,10 +8,10 @@ from typing import Any
 from rich.live import Live
 from rich.spinner import Spinner
 
-from reactcli.agent.steps import FINAL, Doing, Draft, Event, Proposal, Response, Step
+from reactcli.agent.steps import FINAL, By, Doing, Draft, Event, Proposal, Response, Step
 from reactcli.cli import output
 
-CHOSEN_BY = {"model": "", "code": "  (chosen by code)", "user": "  (chosen by you)"}
+CHOSEN_BY = {By.MODEL: "", By.CODE: "  (chosen by code)", By.USER: "  (chosen by you)"}
 
 
 def shown_input(given: Any) -> str:

@@ -66,7 +66,7 @@ class Calendar(NamedTuple):
             return Fit.SAME if same or within else Fit.OTHER
         if ours == theirs:
             return Fit.SAME
-        if claimed.year == stated.year and not claimed.fiscal:
+        if 0 < claimed.year == stated.year and not claimed.fiscal:
             return Fit.UNKNOWN if _closing(stated)[1] == self.last_month else Fit.SAME
         early = not self.last_month and 0 < stated.month < 4 and theirs == ours + 1
         return Fit.UNKNOWN if early or (claimed.month and not self.last_month) else Fit.OTHER
@@ -107,8 +107,8 @@ def calendar_of(texts: Iterable[str]) -> Calendar:
     quarterly = sum(0 < p.months < 12 for p in named) > 2 * sum(p.months == 12 for p in named)
     plain = Calendar(last_month=month if ends or (count > 3 and not quarterly) else 0)
     fiscal = _latest(p.year for p in named if p.fiscal)
-    closed = _latest(plain.year_of(p) for p in named if p.day and _closing(p)[1] == month)
-    lag = int(0 < plain.last_month < 4 and fiscal == closed - 1)
+    closed = Counter(p.year for p in named if p.day and _closing(p)[1] == month)
+    lag = int(0 < plain.last_month < 4 and fiscal > 0 and 4 * closed[fiscal + 1] > closed[fiscal])
     year = _latest(plain._replace(lag=lag).year_of(p) for p in named)
     return Calendar(year, plain.last_month, lag, _latest(p.term for p in named))
 

@@ -67,6 +67,8 @@ def captioned(page: Page, standing: str) -> tuple[Page, str]:
                 table = replace(table, caption=previous.caption, note=previous.note)
                 corner = [s.text for s in previous.slots if s.row < previous.header_rows]
                 table = replace(table, note=next(filter(_is_unit_line, corner), previous.note))
+            elif over := _unit_over(page, block):
+                table = replace(table, note=over)
             elif _is_unit_line(below):
                 table = table if heads_next else replace(table, note=below)
             elif money:
@@ -80,3 +82,13 @@ def _is_unit_line(text: str) -> bool:
         return False
     unit = stated_unit(text)
     return bool(unit.scale) and unit.name != PERCENT
+
+
+def _unit_over(page: Page, table: Block) -> str:
+    """One that stands right above it, wherever the file draws it."""
+    near = (
+        page.text[block.start : block.end]
+        for block in page.flow
+        if block.box and table.box and not block.table and -2 < table.box[1] - block.box[3] < 14
+    )
+    return next(filter(_is_unit_line, near), "")

@@ -165,7 +165,7 @@ class _Reading:
                 return replace(written, scale=scale or 0)
             in_cents = "." in written.text and written.face < 1000
             whole = not passing and (text != group or currency == "KRW")
-            if (in_cents or whole) and _PER_SHARE.search(text):
+            if ((in_cents or whole) and _PER_SHARE.search(text)) or (in_cents and " per " in label):
                 return replace(written, unit=currency)
             if count:
                 return written

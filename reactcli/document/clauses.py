@@ -14,6 +14,7 @@ from reactcli.document.wording import wording
 TIME = "¤"
 """Stands for each character of a period."""
 MAX_FIGURES = 60
+_LINKS = wording("compares reaching").words
 _HEDGES = {
     "over": r"over|more than|at least|above|in excess of|upwards of|exceed(?:ed|ing|s)?",
     "under": r"under|less than|fewer than|below|nearly|almost|at most|shy of",
@@ -26,13 +27,13 @@ _HEDGE = re.compile(
 _NAMED = re.compile(
     r"(?:[A-Za-z]{2}-|[A-Za-z#§]|\b(?:notes?|tables?|figures?|fig\.|items?|sections?|chapters?|steps?"
     r"|parts?|levels?|tier|phase|form|rule|article|appendix|exhibit|no\.|version|topic|ASC|ASU|IFRS"
-    r"|pages?|pp?\.) |(?<![가-힣])(?:제|주석|표) ?)$",
+    r"|pages?|pp?\.|age[ds]?(?: \d\d? to)?) |(?<![가-힣])(?:제|주석|표) ?)$",
     re.IGNORECASE,
 )
-_NAMING = re.compile(r"-?[A-Z](?![a-z])|(?:st|nd|rd|th)\b|:\d\d| ?(?:쪽|페이지)")
+_NAMING = re.compile(r"-?[A-Z](?![a-z])|(?:st|nd|rd|th)\b|:\d\d| ?(?:쪽|페이지|[주인]당)")
 _NUMBERING = re.compile(r"\W{0,4}\(?\d{1,2}(?:\.\d{1,2})*[.)] |\(\d\)")
 _FROM = re.compile(
-    rf"\b(?:from|compared (?:to|with)|versus|vs\.?|against)(?: [^,;]{{0,45}}?(?:of|['’]s))? "
+    rf"\b(?:from|compare[ds] (?:to|with)|versus|vs\.?|against)(?: [^,;]{{0,45}}?(?:of|['’]s))? "
     rf"(?:{TIME}+ )?{_SOFT}$",
     re.IGNORECASE,
 )
@@ -43,12 +44,24 @@ _MOVED = re.compile(
 )
 _OR = re.compile(rf"\)?,? ?(?:or|\(|,)? ?{_SOFT}")
 _BREAK = re.compile(
-    r"[;:] |, |\b(?:while|whereas|but|compared|versus|vs|against|from|to|less|minus|plus|due to"
+    r"[;:] |, |\b(?:while|whereas|but|compare[ds]|versus|vs|against|from|to|less|minus|plus|due to"
     r"|primarily|mainly|driven|reflecting|including|of which|which|because|partially)\b",
     re.IGNORECASE,
 )
 _AND = re.compile(r"\b(?:and|or)\b")
 _OUT_OF = re.compile(r"[ -](?:in|out of)[ -](?:every )?")
+_NUMERATORS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4}
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+_FRACTION = re.compile(
+    rf"\b(?=\w+-|\w+ \w+ of\b|(?<=by )a )({'|'.join(_NUMERATORS)})[ -]({'|'.join(_PARTS)})s?\b"
+    r"|(?<![\w-])(?<!first )(?<!second )(?<!latter )(?<!a )half(?= of\b)",
+    re.IGNORECASE,
+)
+_COMPARED = re.compile(
+    r"\b(?:than|versus|vs\.?|compare[ds] \w+|against|(over|from|since|on))(?: in)?(?: the)?"
+    r"(?: same \w+(?: \w+)?)? $",
+    re.IGNORECASE,
+)
 _KOREAN = re.compile("[가-힣]")
 
 
@@ -56,6 +69,8 @@ def numbers_in(sentence: str) -> list[Quantity]:
     """Its quantities, without periods, references, list numbers and parts of names."""
     text = without_periods(sentence, TIME)
     found: list[Quantity] = []
+    fractions = list(map(_fraction, _FRACTION.finditer(text)))
+    text = _FRACTION.sub(lambda match: "~" * len(match[0]), text)
     for quantity in quantities(text):
         start, end, bare = quantity.start, quantity.end, not (quantity.unit or quantity.scale)
         if quantity.bracketed and not quantity.negative and quantity.text[0] == "(":
@@ -63,10 +78,10 @@ def numbers_in(sentence: str) -> list[Quantity]:
                 continue
             quantity = replace(quantity, text=quantity.text[1:].removesuffix(")"), start=start + 1)
         listed = _NUMBERING.match(text)
-        named = _NAMED.search(text[max(0, start - 10) : start]) or _NAMING.match(text, end)
-        if bare and (named or (listed and end <= listed.end()) or quantity.text.lower() == "one"):
-            if not (quantity.text.lower() == "one" and _OUT_OF.match(text, end)):
-                continue
+        named = _NAMED.search(text[max(0, start - 14) : start]) or _NAMING.match(text, end)
+        pronoun = quantity.text.lower() == "one" and not _OUT_OF.match(text, end)
+        if bare and (named or pronoun or (listed and end <= listed.end())):
+            continue
         last = found[-1] if found else None
         spelled = last and last.text.isalpha() and last.face < quantity.face
         if last and spelled and bare and _OUT_OF.fullmatch(text, last.end, start):  # six in ten
@@ -74,7 +89,13 @@ def numbers_in(sentence: str) -> list[Quantity]:
             found[-1] = Quantity(text[last.start : end], share, 0, PERCENT, start=last.start)
         else:
             found.append(quantity)
-    return found[:MAX_FIGURES]
+    return sorted(found + fractions, key=lambda quantity: quantity.start)[:MAX_FIGURES]
+
+
+def _fraction(match: re.Match[str]) -> Quantity:
+    above, below = (match[1] or "a").lower(), (match[2] or "half").lower()
+    share = Decimal(100 * _NUMERATORS[above]) / _PARTS[below]
+    return Quantity(match[0], round(share, 0), 0, PERCENT, start=match.start())
 
 
 def stated(sentence: str, at: int, setting: str, implied: Period | None) -> list[Figure]:
@@ -89,7 +110,11 @@ def stated(sentence: str, at: int, setting: str, implied: Period | None) -> list
         before, after = clauses.before[n], clauses.after[n]
         label = f"{before} {after}"
         last = figures[-1] if figures else None
-        if last and not wording(before).words and (clauses.is_base(n) or not wording(after).words):
+        if (
+            last
+            and not wording(before).words - _LINKS
+            and (clauses.is_base(n) or not wording(after).words)
+        ):
             label = f"{last.label} {after}"
         is_change, way = clauses.movement(n, last)
         hedge = _HEDGE.search(clauses.gaps[n][-20:])
@@ -170,8 +195,12 @@ class _Clauses:
     def is_base(self, n: int) -> bool:
         if self.korean:
             return self.gaps[n + 1].startswith(("에서", "보다", " 대비", "대비"))
+        if n and re.fullmatch(r",? or | ?\(", self.gaps[n]):
+            return self.is_base(n - 1)
         opener = _FROM.search(self.gaps[n][-90:])
         ranged = re.search(r"rang\w+ $", self.gaps[n][-90:][: opener.start()]) if opener else None
+        if opener and re.fullmatch("from an? ", opener[0]):  # "arose from a $4 million gain"
+            return bool(MOVE.search(self.gaps[n][-30:]) or re.search(r"\bto\b", self.gaps[n + 1]))
         if opener and opener[0].startswith("from") and not re.fullmatch(f"from {_SOFT}", opener[0]):
             return bool(MOVE.search(self.text) or polarity(opener[0]))
         return bool(opener and not ranged)
@@ -181,6 +210,9 @@ class _Clauses:
         quantity, gap, after = self.found[n], self.gaps[n], self.after[n]
         if self.korean:
             near = self.gaps[n + 1]
+            if near == "(" and self.gaps[n + 2 :]:  # 3억원(2%) 증가
+                near = self.gaps[n + 2]
+            near = near.removeprefix(")")
             verb = MOVE.search(near)
             sized = verb and verb.start() < 5 and not re.match("으?로|에서|까지", near)
             noun = re.search(r"(?:증가|감소|성장|상승|하락|증감)[율률액폭]", gap)
@@ -191,7 +223,8 @@ class _Clauses:
             return True, last.direction  # rose $3 million, or 4%
         noun = MOVE.search(after[:28])
         if noun and not _LEVEL.search(gap) and not wording(after[: noun.start()]).words:
-            if not after[noun.end() :].startswith((" from", " to")) or "a " in gap[-3:]:
+            leads_on = after[noun.end() :].startswith((" from", " to"))
+            if not leads_on or "a " in gap[-3:]:
                 return True, direction(noun)
         moves = list(MOVE.finditer(gap))
         if moves and not (self.is_base(n) or _LEVEL.search(gap)):
@@ -226,19 +259,26 @@ class _Clauses:
         dated = [m for m in self.mentions if m.period.is_dated]
         shared = [m.period for m in self.mentions if not m.period.is_dated and m.period.months]
         own = self._in_turn(dated) or self._beside(dated)
+        for n in reversed(range(len(found) - 1)):  # "from $4 million, or 8% of sales, in 2021"
+            if self.is_base(n) and self.is_base(n + 1) and not own[n]:
+                own[n] = own[n + 1]
         bases = [m for n, m in enumerate(own) if m and self.is_base(n)]
+        if self.is_base(len(found) - 1) and found[1:] and not any(own[-1:]):
+            trailing = [m for m in dated if m.start > found[-1].end][:1]
+            bases += trailing
+            own = [
+                m or (trailing[0] if trailing and self.is_base(n) else None)
+                for n, m in enumerate(own)
+            ]
         compared = [
             m
             for m in dated
-            if re.search(
-                r"(?i)(?:than|over|from|versus|vs\.?|compared \w+"
-                r"|against|since|on)(?: in)?(?: the)?(?: same \w+(?: \w+)?)? $",
-                self.text[: m.start],
-            )
+            if ((cue := _COMPARED.search(self.text[: m.start])) and not (cue[1] and m.period.day))
             or re.match(" ?(?:동기 ?)?(?:대비|보다)", self.text[m.end :])
         ]
         anchors = [m for m in dated if m not in bases and m.period.back is None]
-        anchors = [m for m in anchors if m not in compared] or [m for m in anchors if m.period.day]
+        anchors.sort(key=lambda mention: mention.period.implied)
+        anchors = [m for m in anchors if m not in compared]
         main = anchors[0].period if anchors else implied and implied._replace(implied=True)
         if not anchors and not bases and (relative := [m for m in dated if m not in compared]):
             main = relative[0].period
@@ -250,23 +290,42 @@ class _Clauses:
         times: list[Period | None] = []
         for n in range(len(found)):
             mention = own[n]
-            if mention in compared and not self.is_base(n) and not (mention and mention.period.day):
+            if mention in compared and not self.is_base(n):
                 mention = None
             period = mention.period if mention else main
             if mention and main and mention.period.back and main.back is None:
                 period = main._replace(earlier=True, text=mention.period.text)
-            elif not mention and self.is_base(n) and main:
-                period = main._replace(earlier=True, text=f"the time before {main.text}")
+            elif not mention and main and self.is_base(n) and not self._is_another_thing(n):
+                period = main._replace(earlier=True, text=f"pre-{main.text}")
+            elif not mention and main and anchors and self._is_aside(n, anchors[0]):
+                period = implied and implied._replace(implied=True)
             elif period and main and not period.months and (shared or not period.month):
                 period = period._replace(months=main.months, part=main.part)
+            if (
+                period
+                and not mention
+                and not period.earlier
+                and len({m.period.year for m in anchors}) > 1
+            ):
+                period = period._replace(implied=True)  # which of several is a guess
             times.append(period)
         return times
+
+    def _is_another_thing(self, n: int) -> bool:
+        """As in "assets of 7 against debts of 5", where no other time is meant."""
+        versus = re.search(r"\b(?:against|versus|vs|compare[ds] \w+)\b", self.gaps[n])
+        return bool(versus and wording(self.gaps[n][versus.end() :] + self.after[n]).words)
+
+    def _is_aside(self, n: int, mention: Mention) -> bool:
+        """The period belongs to a later clause: "$9 million, of which $5 was paid in 2024"."""
+        return bool(re.search(r"\b(?:that|which)\b", self.text[self.found[n].end : mention.start]))
 
     def _in_turn(self, dated: list[Mention]) -> list[Mention | None]:
         """Figures and years that are listed side by side, "respectively"."""
         listed = len(dated) > 1 and len(self.found) % len(dated) == 0
         together = all(b.start - a.end < 8 for a, b in pairwise(dated))
-        if listed and together and re.search("respectively|각각", self.text):
+        in_list = all(len(gap) < 8 for gap in self.gaps[1:-1])
+        if listed and together and (in_list or re.search("respectively|각각", self.text)):
             return [dated[n % len(dated)] for n in range(len(self.found))]
         return []
 

@@ -6,6 +6,7 @@ from reactcli.document.periods import Period
 from reactcli.document.quantities import Quantity
 from reactcli.document.sentences import Span
 from reactcli.document.tables import Box
+from reactcli.document.wording import wording
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -44,3 +45,9 @@ class Figure:
     @property
     def span(self) -> Span:
         return self.quantity.start, self.quantity.end
+
+    @property
+    def is_loose(self) -> bool:
+        """Its scale or its percent sign may stand elsewhere, as in a table or a chart."""
+        listed = "|" in self.sentence or len(wording(self.sentence).words) < 4
+        return self.table is not None or (listed and not self.sentence.endswith("."))

@@ -58,6 +58,8 @@ def _sole_period(text: str) -> Period | None:
         (m.period.year, m.period.term) for m in periods(text) if m.period.year or m.period.term
     }
     whole = whole_period(text)
+    if whole and whole.back and not years:  # "against last year" dates nothing
+        return None
     return whole._replace(year=0, term=0, month=0, day=0) if whole and len(years) > 1 else whole
 
 
@@ -68,6 +70,9 @@ def _tabled(text: str, block: Block, table: Table, heading: str) -> Iterator[Fig
     corner = " ".join(c.text for r in range(table.header_rows) for c in rows[r] if not c.column)
     setting = " ".join(without_periods(f"{heading} {table.caption}").split())
     overall = _sole_period(f"{corner} {table.caption}")
+    labels = " ; ".join(row[0].text for row in rows.values() if row)
+    if not overall and len({mention.period.year for mention in periods(labels)} - {0}) > 1:
+        overall = Period()  # its rows run through several years
     stretch = None  # a line of its own that dates the rows below it
     for number, row in rows.items():
         amounts = [cell.quantity for cell in row if cell.quantity and not cell.quantity.is_year]
@@ -107,7 +112,7 @@ def _of_cell(
     dated_row = whole_period(row) if len(wording(label).words) < 4 else None
     period = None
     for named in (whole_period(column), dated_row, _sole_period(cell.group), *around):
-        if named and not (period and period.is_dated and named.is_dated):
+        if named is not None and not (period and period.is_dated and named.is_dated):
             period = period.filled(named) if period else named
         elif named and period and named is around[-1] and not period.months:
             period = period._replace(months=named.months, part=named.part)

@@ -24,10 +24,12 @@ _ATOM = re.compile(
     r"|(?<![\d,./])(?P<slashed>[0-3]?\d[/.][0-3]?\d[/.](?:19|20)\d\d|[01]?\d/[0-3]?\d/\d\d)\b"
     r"|(?<!\d)(?P<day_of>[01]?\d월(?: ?[0-3]?\d일)?)"
     r"|\b(?:(?P<count>three|six|nine|twelve|thirteen|twenty-six|\d\d?)[ -](?P<of>month|week)s?"
-    r"(?: periods?)? end(?:ed|ing)|first (?P<first>three|six|nine) months)"
+    r"(?: periods?)? (?:end(?:ed|ing)|to|through)"
+    r"|(?:first|trailing) (?P<first>three|six|nine|twelve|12)[ -]months?)"
+    r"|\b(?P<half>half[ -]year(?: ended)?)\b"
     r"|\b(?P<whole>(?:fiscal )?years? end(?:ed|ing)|full[ -]year|year as a whole)\b"
     r"|\b(?P<ordinal>first|second|third|fourth|final|1st|2nd|3rd|4th)[ -](?:fiscal )?"
-    r"(?P<part>quarter|half)\b|\b(?P<some>quarters? ended)\b"
+    r"(?P<part>quarter|half)\b|\b(?P<some>quarters? ended|(?<=\d{4} )quarter)\b"
     r"|\b(?:Q(?P<q>[1-4])|(?P<q_first>[1-4])Q|H(?P<h>[12])|(?P<h_first>[12])H)"
     r"(?:['’]?(?P<of_year>(?:20)?\d\d))?(?![a-eg-z\d])|(?P<korean_q>[1-4])(?:/4)? ?분기"
     r"|(?P<korean_h>[상하])반기"
@@ -38,11 +40,16 @@ _ATOM = re.compile(
     r"|제 ?(?P<term>\d{1,3}) ?(?:\([당전]+\) ?)?기"
     r"|(?P<back>\b(?:a|one) year (?:earlier|ago|before)\b|\b(?:prior|previous|preceding|last)[ -]"
     r"(?:fiscal )?year\b|\byear[ -](?:before|earlier|ago)\b|전년도?|작년|지난해|1년 전)"
+    r"|(?P<now>\b(?:current|this)[ -](?:fiscal )?year\b|올해|금년)"
     r"|(?<![가-힣])(?P<korean_back>당|전|전전) ?기(?=[말초]?[에의은는]*(?![가-힣])))",
     re.IGNORECASE,
 )
 _JOINS = re.compile(r"(?:[ ,(’'-]|\b(?:of|for|in|the|on|ended|fiscal|year)\b)*", re.IGNORECASE)
 _LISTS = re.compile(r",? (?:and|or) |, ")
+_END_OF = re.compile(r"(?:end|close) of (?:the )?$")
+_PUBLICATION = re.compile(
+    r" (?:[\w-]+ )?(?:report|paper|study|survey|filing|10-K)\b|년? ?사업보고서"
+)
 _MODAL = re.compile(r"may|march|august|mar\.?|May")
 
 
@@ -64,7 +71,7 @@ class Period(NamedTuple):
     earlier: bool = False
     """Some time before this: what "up from" refers to."""
     implied: bool = False
-    """Taken from a heading or another sentence, and so too weak to contradict."""
+    """From a heading, another sentence or the date of a report, and so too weak to contradict."""
     text: str = ""
 
     @property
@@ -99,7 +106,17 @@ def periods(text: str) -> tuple[Mention, ...]:
         elif last and period.year and not period.month and _LISTS.fullmatch(text, last.end, start):
             period = last.period._replace(year=period.year, term=0)
         found.append(Mention(start, end, period._replace(text=text[start:end])))
-    return tuple(found)
+    return tuple(_as_used(mention, text) for mention in found)
+
+
+def _as_used(mention: Mention, text: str) -> Mention:
+    period = mention.period
+    if period.months * period.part == 12 and _END_OF.search(text[: mention.start][-20:]):
+        period = period._replace(months=0, part=0)  # the last quarter ends with its year
+    if title := _PUBLICATION.match(text, mention.end):
+        end = mention.end if periods(title[0]) else title.end()
+        return Mention(mention.start, end, period._replace(implied=True))
+    return mention._replace(period=period)
 
 
 def whole_period(text: str) -> Period | None:
@@ -153,8 +170,8 @@ def _atom(match: re.Match[str]) -> Period:
     if count := said.get("count") or said.get("first"):
         length = _COUNTS.get(count) or int(count)
         return Period(months=3 * round(length / 13) if said.get("of") == "week" else length)
-    if "whole" in said or "some" in said:
-        return Period(months=12 if "whole" in said else 3)
+    if said.keys() & {"whole", "half", "some"}:
+        return Period(months=12 if "whole" in said else 6 if "half" in said else 3)
     if "ordinal" in said:
         return Period(months=6 if said["part"] == "half" else 3, part=_ORDINALS[said["ordinal"]])
     if said.keys() & {"q", "q_first", "h", "h_first", "korean_q", "korean_h"}:
@@ -167,4 +184,4 @@ def _atom(match: re.Match[str]) -> Period:
         return Period(_ending(said["year"], said.get("end")))
     if "term" in said:
         return Period(term=numbers[0])
-    return Period(back=said.get("korean_back", "전").count("전"))
+    return Period(back=0 if "now" in said else said.get("korean_back", "전").count("전"))

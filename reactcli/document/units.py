@@ -45,6 +45,8 @@ def stated_unit(text: str) -> Unit:
         return Unit(scales[name], KOREAN_NAMES.get(name) or SIGNS.get(name, name), scales.get("주"))
     if bare := _BARE_KOREAN.search(text):
         return Unit(sum(map(KOREAN.__getitem__, bare[1])))
+    if re.search(r"\((?:[\w.]+ ){0,3}cents\b", text):
+        return Unit(-2, "$")
     excepted = " ".join(_EXCEPT.findall(text))
     shares = _SHARES_IN.search(text)
     share_scale = 0 if _SHARES_EXCEPTED.search(excepted) else None

@@ -61,6 +61,9 @@ def wording(text: str) -> Wording:
 
 def _shortened(found: list[str]) -> dict[str, frozenset[str]]:
     short: dict[str, frozenset[str]] = {}
+    if RESULT in found and "per" in found[:-1]:  # whatever stands between
+        initials = f"ep{found[-1][0]}"
+        short[key(initials)] = frozenset(key(term) for term in found if term not in _FILLER)
     for at in range(len(found) - 1):
         if found[at] in _FILLER or not found[at].isascii():
             continue

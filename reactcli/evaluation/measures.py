@@ -1,5 +1,6 @@
 """Scores. EM and F1 are as SQuAD defines them."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -9,6 +10,7 @@ from typing import Any
 
 from reactcli.agent.marks import MARK
 from reactcli.document.words import language
+from reactcli.evaluation import numbers
 from reactcli.evaluation.questions import ALL_PAGES_KINDS, Question
 
 MAX_WORDS = 60
@@ -44,7 +46,13 @@ class Record:
             return self.status == "not_found"
         if self.question.answer is None:
             return None
-        return contains(self.given, self.question.answer)
+        return contains(self.given, self.question.answer) if self.numeric is None else self.numeric
+
+    @property
+    def numeric(self) -> bool | None:
+        """None where the gold answer is no figure."""
+        gold = numbers.gold_figure(self.question.answer or "")
+        return numbers.is_right(self.given, self.question.question, gold) if gold else None
 
     @property
     def given(self) -> str:
@@ -54,18 +62,23 @@ class Record:
 
 
 def tokens(text: str) -> list[str]:
-    bare = "".join(char for char in text.lower() if unicodedata.category(char)[0] not in "PS")
-    return [word for word in bare.split() if word not in ("a", "an", "the")]
+    """A number keeps its point, so that 1.5 is not 15."""
+    text = re.sub(r"(?<=\d)\.(?=\d)", "\0", text.lower())
+    text = re.sub(r"(?<=\d)[-–/:](?=\d)", " ", text)
+    bare = "".join(char for char in text if unicodedata.category(char)[0] not in "PS")
+    return [word for word in bare.replace("\0", ".").split() if word not in ("a", "an", "the")]
 
 
 def contains(answer: str, gold: str) -> bool:
-    said, wanted = tokens(answer), " ".join(tokens(gold))
+    said, wanted = " ".join(tokens(answer)), " ".join(tokens(gold))
     # Korean joins a particle or ending to the word, as in 85점입니다.
-    ending = "" if language(gold) == "Korean" else " "
+    ending = (
+        r"(?!\S)" if language(gold) != "Korean" and language(answer) != "Korean" else r"(?![\d.])"
+    )
     return (
         len(answer.split()) <= MAX_WORDS
-        and bool(wanted)
-        and f" {wanted}{ending}" in f" {' '.join(said)} "
+        and bool(wanted and re.search(rf"(?<!\S){re.escape(wanted)}{ending}", said))
+        and numbers.holds_figures(answer, gold)
     )
 
 
@@ -90,7 +103,11 @@ def measure(records: list[Record]) -> dict[str, Any]:
         "hit_at_1": _share(bool(r.found) and r.found[0] in r.question.pages for r in paged),
         "hit_at_5": _share(record.hit for record in paged),
         "contains": _share(contains(r.given, gold) for r, gold in graded),
-        "em": _share(tokens(r.given) == tokens(gold) for r, gold in graded),
+        "numeric": _share(r.numeric for r, _ in graded if r.numeric is not None),
+        "em": _share(
+            tokens(r.given) == tokens(gold) and numbers.holds_figures(r.given, gold)
+            for r, gold in graded
+        ),
         "f1": _share(f1(r.given, gold) for r, gold in graded),
         "declined_unanswerable": _share(
             r.status == "not_found" for r in asked if r.question.unanswerable

@@ -55,9 +55,9 @@ class Subjects:
                 for at in range(len(words) - size + 1)
             ]
             found += next(filter(None, map(self._bearers, runs)), [])
-            if runs and match[0].isascii() and _ACTS.match(text, match.end()):
-                if not self._words.phrase_count("page_words", words[0]):
-                    stranger = runs[0]
+            acts = runs and match[0].isascii() and _ACTS.match(text, match.end())
+            if acts and not self._words.phrase_count("page_words", words[0]):
+                stranger = runs[0]
         if found:
             return Subject(tuple(dict.fromkeys(found)))
         return Subject((), stranger) if stranger else None

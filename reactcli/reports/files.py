@@ -1,8 +1,9 @@
 """Which format an output file gets, and writing it so that a failure spoils nothing."""
 
+import os
 import shutil
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from reactcli.errors import UsageError
@@ -21,6 +22,19 @@ def format_of(path: Path | None, named: str | None, formats: Sequence[str]) -> s
         choices = " or ".join(f".{name}" for name in formats)
         raise UsageError(f"This command cannot write a {ending} file. End the name with {choices}.")
     return (named or "").lower() or (ending[1:] if ending[1:] in formats else formats[0])
+
+
+def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:
+    path = path.expanduser()
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder. Name a file in it.")
+    if not (path.exists() or os.access(path.absolute().parent, os.W_OK)):
+        raise UsageError(
+            f"Cannot write into the folder {path.parent}. Create it, or choose another."
+        )
+    given = (other.expanduser() for other in inputs)
+    if path.is_file() and any(other.is_file() and path.samefile(other) for other in given):
+        raise UsageError(f"{path} is one of the inputs. Choose another name for the output.")
 
 
 def write(path: Path, data: bytes) -> None:

@@ -21,6 +21,10 @@ class Number(NamedTuple):
     percent: bool = False
     grouped: bool = True
 
+    @classmethod
+    def whole(cls, value: int) -> "Number":
+        return cls(Decimal(value), grouped=False)
+
     def __str__(self) -> str:
         return f"{self.value:f}" + "%" * self.percent
 
@@ -68,6 +72,17 @@ class Workbook:
             self._sheet.set_column(column, column, width)
         if frozen:
             self._sheet.freeze_panes(frozen, 0)
+
+    def add_list(
+        self, title: str, columns: dict[str, int], rows: Iterable[Sequence[Value]]
+    ) -> None:
+        """A sheet of rows under headers, each with its column's width."""
+        self.add_sheet(title, list(columns.values()), frozen=1)
+        for column, header in enumerate(columns):
+            self.put(0, column, header, bold=True, bottom=1)
+        for row, values in enumerate(rows, 1):
+            for column, value in enumerate(values):
+                self.put(row, column, value, valign="top", text_wrap=True)
 
     def put(
         self, row: int, column: int, value: Value, spans: tuple[int, int] = (1, 1), **style: Any

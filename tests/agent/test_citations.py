@@ -2,14 +2,23 @@ import random
 
 import pytest
 
+from reactcli import AgentRunner, Library
 from reactcli.agent.citations import check
 from reactcli.agent.evidence import Evidence
+from reactcli.checking.drafts import draft
 from reactcli.document.passages import Passage
+from tests.pdfs import pdf, statement
 from tests.server import act, final
 
-TABLE = (
-    "(in millions)\n| 2024 | 2023\nSales | 1,234.5 | 980\nLoss | (45) | △52\nMargin % | 12.4 | 9"
-)
+TABLE = """(in millions)
+| | 2024 | 2023 |
+| Sales | 1,234.5 | 980 |
+| Loss | (45) | △52 |
+| Margin % | 12.4 | 9 |"""
+
+
+def evidence_of(*texts, name="a.pdf"):
+    return Evidence([Passage(name, 7, None, t, blocks=draft(t).blocks) for t in texts])
 
 
 @pytest.mark.parametrize(
@@ -40,21 +49,21 @@ TABLE = (
     ],
 )
 def test_a_figure_is_found_however_it_is_written(source, true, false):
-    evidence = Evidence([Passage("a.pdf", 7, None, source)])
+    evidence = evidence_of(source)
     assert check(f"{true} [1]", "", evidence).unsupported == []
     assert len(check(f"{false} [1]", "", evidence).unsupported) == 1
 
 
 def test_what_is_not_a_claim_is_not_flagged():
-    evidence = Evidence([Passage("plan 31.pdf", 7, None, "Sales rose.")], results=["0.1567"])
-    answer = "1. Sales rose 15.7% in Q3 of 1999, says plan 31.pdf on page 7 [1]."
+    evidence = evidence_of("Sales rose.", name="plan 31.pdf")
+    answer = "1. Sales rose for two reasons in Q3 of 1999, says plan 31.pdf on page 7 [1]."
     assert check(answer, "And in 1999?", evidence).unsupported == []
     assert check("See page 8 [1].", "", evidence).unsupported == ["8"]
 
 
 def test_a_figure_cannot_be_borrowed_from_an_unrelated_passage():
     texts = "The pier is 40 metres long.", "The inn has 90 beds."
-    evidence = Evidence([Passage("a.pdf", 1, None, text) for text in texts])
+    evidence = evidence_of(*texts)
     assert check("The pier is 90 metres long [1].", "", evidence).unsupported == ["90"]
     assert check("The pier is long, and the inn has 90 beds [1].", "", evidence).unsupported == []
 
@@ -72,7 +81,7 @@ def test_the_model_gets_one_chance_to_mend(ask, server):
 def test_what_stays_unsupported_is_marked_beside_the_answer(cli, server, library, second):
     server.script(READ, final("It was 4,310 [1][8]."), *second)
     assert (
-        "It was 4,310 [1][8].\nUnsupported by the evidence: [8]; 4,310" in cli("ask", "Rent?").out
+        "It was 4,310 ✗ [1][8].\nUnsupported by the evidence: [8]; 4,310" in cli("ask", "Rent?").out
     )
 
 
@@ -83,12 +92,91 @@ def test_a_figure_from_an_uncited_passage_gets_its_source(ask):
 
 def test_a_page_count_supports_no_amount(ask):
     answer = final("Rents were $5 billion [1, p. 4].")
-    assert ask(READ, answer, answer).json["unsupported"] == ["5 billion"]
+    assert ask(READ, answer, answer).json["unsupported"] == ["$5 billion"]
 
 
-def test_an_operand_is_not_evidence(ask):
-    answer = final("777 and 1554.")
-    assert ask(act("calculate", "777 * 2"), answer, answer).json["unsupported"] == ["777"]
+@pytest.mark.parametrize("expression", ["777", "7 * 111", "700 + 77", "4130 - 3353"])
+def test_a_result_is_only_as_good_as_its_inputs(ask, expression):
+    answer = final("The figure is 777 [1].")
+    assert ask(READ, act("calculate", expression), answer, answer).json["unsupported"] == ["777"]
+
+
+def test_a_chain_of_sums_on_the_evidence_is_confirmed(ask):
+    sums = act("calculate", "4130 + 3990 + 3840"), act("calculate", "11960 / 12")
+    data = ask(READ, *sums, final("996.7 [1]"), question="What were rents a quarter?").json
+    assert [found["verdict"] for found in data["findings"]] == ["confirmed"]
+
+
+@pytest.fixture
+def tern(cli, server, tmp_path):
+    """Runs a command on a cash flow statement, which the model reads first."""
+    Library.open().ingest(statement(tmp_path / "tern.pdf"))
+
+    def run(command, question, *replies, options=("--json",)):
+        server.script(act("read_page", {"page": 1}), *map(final, replies))
+        return cli(command, question, *options)
+
+    return run
+
+
+def test_last_years_figure_goes_back_with_the_reason(tern, server):
+    data = tern("ask", "What was depreciation in 2023?", "602 [1]", "$655 million [1]").json
+    assert "602 is the Year ended December 31, 2022 figure" in server.prompt()
+    [cited], [found] = data["citations"], data["findings"]
+    assert (cited["row"], cited["column"]) == ("Depreciation", "Year ended December 31, 2023")
+    assert (cited["unit"], cited["quote"]) == ("$ million", "Depreciation | 655 | 602")
+    assert (found["verdict"], found["page"], len(cited["boxes"])) == ("confirmed", 1, 1)
+
+
+def test_a_claim_is_no_evidence_for_itself(tern):
+    claim = "Depreciation was $777 million in 2023."
+    for answer in (f"SUPPORTS. {claim} [1]", "SUPPORTS [1]"):
+        assert tern("verify", claim, answer, answer).json["unsupported"] == ["$777 million"]
+    refuted = tern("verify", claim, "REFUTES. It was $655 million, not $777 million [1].").json
+    assert (refuted["verdict"], refuted["unsupported"]) == ("REFUTES", [])
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        ("Support staff fell, so REFUTES", "REFUTES"),
+        ("Supported by grants, it grew. NOT ENOUGH INFO", "NOT ENOUGH INFO"),
+        ("**Supported.** It grew.", "SUPPORTS"),
+        ("Verdict: refuted", "REFUTES"),
+        ("Refuted claims are listed, so this is unclear", "NOT ENOUGH INFO"),
+    ],
+)
+def test_a_verdict_is_a_word_of_its_own(server, answer, verdict):
+    server.otherwise = lambda body: final(answer)
+    assert AgentRunner.from_tools([]).verify("It grew.").verdict == verdict
+
+
+def test_code_cites_only_what_supports_the_sentence():
+    contents = "Contents\nIntroduction 1\nSafety of the ferries 4\nFinances 9\nOutlook 12"
+    evidence = evidence_of(contents, "The ferries had no accident, and safety improved.")
+    assert check("Safety was bad for the crews of tankers.", "", evidence).citations == []
+    moved = check("Safety of the ferries improved [1].", "", evidence)
+    assert (moved.answer, moved.unsupported) == ("Safety of the ferries improved.", [])
+    assert [(cited.id, cited.by) for cited in moved.citations] == [(2, "code")]
+    assert check("Finances are sound [1].", "", evidence).unsupported == ["[1]"]
+    assert check("Finances is the third section [1].", "", evidence).citations[0].id == 1
+
+
+def test_sources_are_numbered_as_the_reader_meets_them(cli, server, tmp_path):
+    Library.open().ingest(pdf(tmp_path / "a.pdf", "Otters swim.", "Herons wade.", "Moles dig."))
+    script = act("read_page", {"page": "1-3"}), final("Moles dig [3], and otters swim [1].")
+    server.script(*script, *script)
+    out = cli("ask", "Who does what?").out
+    assert "Moles dig [1], and otters swim [2]." in out and "[1] a.pdf, page 3" in out
+    assert [cited["id"] for cited in cli("ask", "Who?", "--json").json["citations"]] == [3, 1]
+
+
+def test_a_summary_goes_back_once(cli, server, tmp_path):
+    Library.open().ingest(statement(tmp_path / "tern.pdf"))
+    server.script(*(f"Depreciation was ${n} million in 2023 [1]." for n in (602, 655)))
+    data = cli("summarize", "tern", "--json").json
+    assert "2022 figure" in server.prompt()
+    assert ("655" in data["answer"], data["unsupported"]) == (True, [])
 
 
 def test_every_quote_is_on_its_page(library):
@@ -99,6 +187,6 @@ def test_every_quote_is_on_its_page(library):
         hits = library.search(query, mode="keyword")
         answer = query + "".join(f"[{n + 1}]" for n in range(len(hits)))
         citations = check(answer, "", Evidence([hit.passage for hit in hits])).citations
-        assert len(citations) == len(hits)
+        assert bool(citations) == bool(hits)
         for cited in citations:
             assert cited.quote and cited.quote in library.pages(cited.document, cited.page)[0].text

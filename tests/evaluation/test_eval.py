@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from reactcli.evaluation.measures import Record, measure
+from reactcli.evaluation.questions import Question
 from tests.pdfs import ENGLISH, ROOT
 from tests.server import Fault, act, final
 
@@ -66,3 +68,20 @@ def test_a_set_as_people_save_it(cli, questions):
     assert counts(cli("eval", questions, "--retrieval-only", "--json").json) == clean
     questions.write_text(text.replace('"the Kittiwake"', "oops"))
     assert "line 2" in cli("eval", questions).err
+
+
+@pytest.mark.parametrize(
+    ("gold", "answer", "holds", "numeric"),
+    [
+        ("15", "It was 1.5.", 0, 0),
+        ("3.7", "-3.7", 0, 0),
+        ("-3.7", "It fell by 3.7%.", 1, 1),
+        ("$1,366", "$1.37 million", 0, 1),
+        ("468", "It went from 468 to 500, a change of 32.", 1, 0),
+        ("32", "500 - 468 = 32", 1, 1),
+    ],
+)
+def test_a_figure_counts_with_its_point_and_its_sign(gold, answer, holds, numeric):
+    asked = Question("1", "What was the change?", gold, False, None, (), "")
+    scores = measure([Record(asked, [], answer, "answered")])
+    assert (scores["contains"]["count"], scores["numeric"]["count"]) == (holds, numeric)

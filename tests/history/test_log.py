@@ -1,6 +1,8 @@
 import json
+import zipfile
 
-from tests.server import act, final
+from tests.pdfs import FIXTURES
+from tests.server import Reply, act, final
 
 FIND = act("lookup", "Kittiwake")
 
@@ -33,11 +35,29 @@ def test_exports_hold_the_sources_and_escape_outside_text(ask, cli):
     assert all(part in html for part in ("data:image/png;base64,iVBOR", "<details>", "Unsupported"))
 
 
-def test_only_good_trajectories_are_exported_for_finetuning(ask, cli):
+def test_only_good_runs_are_exported_and_as_they_took_place(ask, cli, server):
     ask("Unreadable", FIND, final("2022 [1]"))
+    sent = server.requests[-1]["messages"]
     ask(FIND, final("1850 [1]"), final("1850 [1]"))
     ask(final("NOT FOUND"))
     [example] = cli("export", "--format", "finetune").lines
-    roles = [message["role"] for message in example["messages"]]
-    assert roles == ["system", "user", "assistant", "user", "assistant"]
-    assert "Unreadable" not in json.dumps(example)
+    *asked, reply = example["messages"]
+    assert [message.pop("weight", 1) for message in asked] == [1, 1, 0, 1, 1, 1]
+    assert (asked, reply["content"]) == (sent, final("2022 [1]"))
+
+
+def test_a_run_of_native_calls_is_exported_with_its_tools(ask, cli):
+    ask(
+        Reply(calls=[("lookup", {"text": "Kittiwake"})]),
+        "2022 [1]",
+        options=("--protocol", "tools"),
+    )
+    [example] = cli("export", "--format", "finetune").lines
+    assert [m["role"] for m in example["messages"][2:]] == ["assistant", "tool", "assistant"]
+    assert example["tools"][0]["function"]["name"] == "doc_search"
+
+
+def test_a_run_from_format_1_is_rebuilt_with_a_notice(cli, home):
+    zipfile.ZipFile(FIXTURES / "format-1.zip").extractall(home)
+    exported = cli("export", "--format", "finetune")
+    assert "rebuilt" in exported.err and "Kittiwake" in json.dumps(exported.lines)

@@ -65,6 +65,10 @@ def _is_unit(text: str) -> bool:
     return text[0] == "(" and stated_unit(text).scale is not None
 
 
+def _is_unit_line(row: Row) -> bool:
+    return not row.cells[1:] and _is_unit(row.cells[0].text)
+
+
 @dataclass
 class Extent:
     """The header is the rows from `top`, and the body those from `start` to `end`."""
@@ -159,7 +163,9 @@ class Extent:
         )
 
     def _is_header(self, n: int) -> bool:
-        row, lowest = self.rows[n], self.top == self.start
+        row, taken = self.rows[n], self.rows[self.top : self.start]
+        # A line that gives the unit may stand between the header and the body.
+        lowest = not taken or (bool(row.cells[1:]) and all(map(_is_unit_line, taken)))
         text, (margin, labels), values = row.cells[0].text, self.edges[0], self.edges[1][0]
         reach = 1.3 if not lowest else 3.5 if len(row.cells) >= len(self.edges) - 1 > 1 else 2.5
         if self._gap(n) > reach or NUMBERED.match(text) or row.right > self.box[2] + 6 * row.height:
