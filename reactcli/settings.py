@@ -30,7 +30,9 @@ def _setting(default: Any, kind: type, about: str, allowed: tuple[Any, ...] = ()
 class Settings:
     library: str = _setting("default", str, "The library to use.")
     chroma_url: str | None = _setting(None, str, "A Chroma server that holds a team's library.")
-    embedder: str | None = _setting(None, str, "local (default), local:ORG/REPO or openai:NAME.")
+    embedder: str | None = _setting(
+        None, str, "local (default), local:minilm, local:ORG/REPO or openai:NAME."
+    )
     embed_url: str | None = _setting(None, str, "The server of an openai: embedder.")
     chunk_size: int | None = _setting(None, int, "Characters a chunk (default 300).", (20, 20_000))
     chunk_overlap: int | None = _setting(

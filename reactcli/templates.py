@@ -1,6 +1,8 @@
 """Every sentence sent to a model, from `prompts/` or a user's folder."""
 
 import difflib
+import logging
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,12 @@ _PACKAGE = Path(__file__).parent
 # In a wheel the prompts are inside the package; in a checkout, beside it.
 BUILT_IN = next(p for p in (_PACKAGE / "prompts", _PACKAGE.parent / "prompts") if p.is_dir())
 _JINJA = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+_BLOCK = re.compile(r"\{%[-+]?\s*block\s+(\w+)")
+RETIRED = {"guided": "result read done choose query expression shorten check verdict".split()}
+"""Blocks of an earlier release, which a user's folder may still hold."""
+RETIRED_VARIABLES = {"given", "texts", "closed", "scattered", "own", "finish", "reading"}
+
+log = logging.getLogger("reactcli")
 
 
 class Prompts:
@@ -49,6 +57,8 @@ def _checked(path: Path) -> Template:
         near = difflib.get_close_matches(path.name, names, 1) or names
         raise UsageError(f"{path} replaces no prompt. Name it {' or '.join(near)}.")
     source = read_text(path)
+    if retired := [name for name in _BLOCK.findall(source) if name in RETIRED.get(path.stem, ())]:
+        log.warning("%s: these blocks are no longer used: %s.", path, ", ".join(retired))
     try:
         used = meta.find_undeclared_variables(_JINJA.parse(source))
         template = _JINJA.from_string(source)
@@ -56,12 +66,12 @@ def _checked(path: Path) -> Template:
         raise UsageError(f"{path}, line {getattr(error, 'lineno', 1)}: {error}") from error
     original = (BUILT_IN / path.name).read_text(encoding="utf-8")
     known = meta.find_undeclared_variables(_JINJA.parse(original))
-    if wrong := used - known:
+    if wrong := used - known - (RETIRED_VARIABLES if retired else set()):
         raise UsageError(
             f"{path} uses the unknown variable {', '.join(sorted(wrong))}. "
             f"It can use: {', '.join(sorted(known)) or 'none'}."
         )
     blocks = _JINJA.from_string(original).blocks
-    if blocks and (not template.blocks or set(template.blocks) - set(blocks)):
+    if blocks and (not template.blocks or set(template.blocks) - {*blocks, *retired}):
         raise UsageError(f"{path} must hold blocks with some of these names: {', '.join(blocks)}.")
     return template

@@ -1,36 +1,40 @@
-"""The protocol for small models, which read well when a call has one job.
+"""The protocol for small models: one line of thought and one constrained decision a step.
 
-Code starts with a search for the question. The model's reading of the passages is its Thought.
-Whether to finish, which tool comes next and its input are separate short calls under a grammar.
-Each continues the same messages, so that the passages are read once and then come from the cache.
+Code starts with a search for the question, and never reads the model's prose. Each call carries on
+the same messages, so that the passages are read once and then come from the cache.
 """
 
 import json
-import re
 from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
-from reactcli.agent import cues, transcript
-from reactcli.agent.citations import check
+from reactcli.agent import decisions, transcript
+from reactcli.agent.decisions import (
+    ANSWER,
+    CALCULATE,
+    DECLINE,
+    FALSE,
+    SEARCH,
+    TRUE,
+    UNKNOWN,
+    Decision,
+)
 from reactcli.agent.evidence import defuse
-from reactcli.agent.parser import parse, read_object, without_thinking
+from reactcli.agent.parser import read_object, without_thinking
 from reactcli.agent.protocols import Setup
-from reactcli.agent.steps import FINAL, NOT_FOUND, By, Proposal, Task
+from reactcli.agent.steps import FINAL, NOT_FOUND, By, Judgement, Proposal, Step, Task
 from reactcli.agent.toolbox import Tool
+from reactcli.checking.pointing import grids
+from reactcli.document.passages import Passage
 from reactcli.document.quantities import quantities
-from reactcli.document.sentences import sentences
-from reactcli.document.words import keywords, language, stems
+from reactcli.document.words import language, stems
 from reactcli.models.chat import Request
 
-SEARCH, CALCULATE = "doc_search", "calculate"
-MAX_SEARCHES = 2
-MAX_ANSWER_TOKENS = 56
-LINE = "root ::= [^\\n]+"
-PARAGRAPH = 'root ::= ([^\\n:] | ":" " "? [^\\n ])+ "\\n"?'
-"""One line, which cannot end at a colon: a list has to follow on the same line."""
-STATEMENT = PARAGRAPH.replace("::= ", '::= "The " ')
-VERDICTS = {"true": "SUPPORTS", "false": "REFUTES"}
+TOOLS = {SEARCH: "doc_search", CALCULATE: "calculate"}
+JUDGEMENTS = dict(zip((TRUE, FALSE, UNKNOWN), Judgement, strict=True))
+MAX_SEARCHES, MAX_SUMS = 2, 4
+MAX_TOKENS = 320
 
 
 @dataclass(frozen=True)
@@ -38,245 +42,195 @@ class GuidedProtocol:
     setup: Setup
 
     def next(self, task: Task) -> list[Proposal]:
-        return [self._next(task)]
-
-    def _next(self, task: Task) -> Proposal:
-        searches = [step for step in task.steps if step.action == SEARCH]
-        can_search = self.setup.toolbox.find(SEARCH)
+        can_search = self.setup.toolbox.find(TOOLS[SEARCH])
         if can_search and (task.hint or not task.steps):
-            return self._first_search(task)
+            return [self._first_search(task)]
         if notice := self._beyond_its_language(task):
-            return notice
-        offered = self._offered(task)
-        own_tools = any(not tool.read_only for tool in offered)
-        if own_tools and not self._has_evidence(task):
-            return self._act(task, "", [self._reading_prompt(task)], offered)
-        if can_search and not self._has_evidence(task):
-            if len(searches) > 1 or task.claim:
-                return self._decline(task)
-            asked = HumanMessage(self.setup.prompts("guided.reword", question=self._question(task)))
-            return Proposal("", SEARCH, self._say(task, [asked], LINE, 24).strip('" '))
-        if task.claim:
-            return self._verdict(task, None)
-
-        messages: list[BaseMessage] = [self._reading_prompt(task)]
-        reading = self._read(task, messages) if self.setup.think else ""
-        messages += [AIMessage(reading)] if reading else []
-        calculator = [tool for tool in offered if tool.name == CALCULATE]
-        if calculator and cues.PLANS_A_SUM.search(reading) and not _has_calculated(task):
-            return self._act(task, reading, messages, calculator)
-        if cues.ONLY_PLANS.match(reading):
-            reading = self._read(task, messages[:1], grammar=STATEMENT)
-            messages[1] = AIMessage(reading)
-            if cues.METHOD.search(reading) and not quantities(reading):
-                return Proposal(reading, FINAL, f"{NOT_FOUND}. {reading}")
-        if offered and not self._is_done(task, messages, reading, own_tools):
-            action = self._act(task, reading, messages, offered)
-            if not self._was_tried(task, action):
-                return action
-        return self._answer(task, reading or self._read(task, messages))
+            return [notice]
+        searches = _taken(task, SEARCH)
+        if len(searches) == 1 and (spoken := self._other_language(task)):
+            return [self._search(task, "translate", language=spoken)]
+        if can_search and not (self._own_tools() or _has_evidence(task)):
+            return [
+                self._decline(task) if searches[1:] or task.claim else self._search(task, "reword")
+            ]
+        return [self._decide(task, self._choices(task))]
 
     def conclude(self, task: Task, reason: str, temperature: float | None = None) -> Proposal:
         if notice := self._beyond_its_language(task):
             return notice
-        if not self._has_evidence(task):
+        if not _has_evidence(task):
             return self._decline(task)
-        if task.claim:
-            return self._verdict(task, temperature)
-        messages: list[BaseMessage] = [self._reading_prompt(task)]
-        reading = self._read(task, messages, temperature)
-        if reason == "last_call" or cues.ADMITS.search(reading):
-            return self._answer(task, reading)
-        messages += [AIMessage(reading), HumanMessage(self.setup.prompts("guided.shorten"))]
-        short = self._say(task, messages, LINE, 16, 0).strip('" ')
-        return Proposal(reading, FINAL, short or reading)
+        return self._decide(task, _endings(task), reason != "last_call", temperature)
+
+    def _own_tools(self) -> list[Tool]:
+        return [t for t in self.setup.toolbox.tools if t.guided and t.name not in TOOLS.values()]
+
+    def _choices(self, task: Task) -> list[str]:
+        choices, toolbox = _endings(task), self.setup.toolbox
+        sums, searches = _taken(task, CALCULATE), _taken(task, SEARCH)
+        figures = [q for p in _passages(task) for q in quantities(p.text) if not q.is_year]
+        if toolbox.find(TOOLS[CALCULATE]) and figures[1:] and len(sums) < MAX_SUMS:
+            choices += [CALCULATE] * (not any(step.failed for step in sums))
+        if toolbox.find(TOOLS[SEARCH]) and len(searches) < MAX_SEARCHES:
+            choices.append(SEARCH)
+        own = [tool.name for tool in self._own_tools()]
+        return own if own and not _has_evidence(task) else choices + own
+
+    def _decide(
+        self, task: Task, choices: list[str], short: bool = False, temperature: float | None = None
+    ) -> Proposal:
+        setup, messages = self.setup, self._messages(task, short)
+        passages = _passages(task)
+        prose = [task.question, *(p.text for p in passages if not p.has_table)]
+        prose += (step.observation for step in task.steps if not step.passages)
+        rules = decisions.grammar(choices, setup.think, short, grids(passages), "\n".join(prose))
+        reply = setup.call(task, Request(messages, (), temperature or 0, MAX_TOKENS, grammar=rules))
+        thought, choice, given = decision = decisions.read(reply.text, choices)
+        if choice in TOOLS:
+            return Proposal(thought, TOOLS[choice], given.strip('" '))
+        if tool := next((tool for tool in self._own_tools() if tool.name == choice), None):
+            asked = HumanMessage(setup.prompts("guided.input", tool=tool))
+            request = Request(
+                [*messages, AIMessage(str(decision)), asked], (), 0, 200, schema=tool.schema
+            )
+            text = setup.call(task, request).text
+            return Proposal(thought, tool.name, read_object(text[text.find("{") :]) or {})
+        if not (given or thought) and choice == ANSWER:
+            return Proposal(action_input=reply.text, problem="empty")
+        opening = NOT_FOUND if choice == DECLINE else JUDGEMENTS.get(choice)
+        return Proposal(
+            thought, FINAL, f"{opening}. {thought}".strip() if opening else given or thought
+        )
+
+    def _messages(self, task: Task, short: bool) -> list[BaseMessage]:
+        """What was found before the model first spoke, then each decision with what came of it."""
+        setup, prompts = self.setup, self.setup.prompts
+        opened = next(
+            (n for n, step in enumerate(task.steps) if _is_decision(task, n)), len(task.steps)
+        )
+        room = (setup.budget - 700) // max(1, len(task.steps) - opened + 1)
+        question, texts = self._question(task), self._texts(task)
+        spoken = setup.lang or language(task.question)
+        asked = {"question": question, "claim": task.claim, "language": spoken}
+        first = [text for found in texts[:opened] for text in found]
+        guide = prompts(
+            "guided.guide",
+            claim=task.claim,
+            tables=any(p.has_table for p in _passages(task, opened)),
+            tools=self._own_tools(),
+            think=setup.think,
+            short=short,
+        )
+        text = transcript.shorten("\n\n".join(first), room, prompts)
+        hints = [step.hint for step in task.steps[:opened] if step.hint]
+        opening = prompts("guided.evidence", text=text, hints=hints, **asked)
+        messages: list[BaseMessage] = [HumanMessage(f"{guide}\n\n{opening}")]
+        for step, found in zip(task.steps[opened:], texts[opened:], strict=True):
+            text = transcript.shorten("\n\n".join(found), room, prompts)
+            after = prompts(
+                "guided.after", step=step, text=text, final=step.action == FINAL, **asked
+            )
+            messages += [AIMessage(str(_as_decision(step))), HumanMessage(after)]
+        if task.hint:
+            note = prompts("turn.hint", hint=task.hint)
+            messages[-1] = HumanMessage(f"{messages[-1].content}\n{note}")
+        return messages
+
+    def _texts(self, task: Task) -> list[list[str]]:
+        """For each step, what it brought that is new."""
+        question, prompts = self._question(task), self.setup.prompts
+        tables, seen, texts = grids(_passages(task)), list[str](), []
+        for step in task.steps:
+            found = [] if step.passages or step.action == TOOLS[SEARCH] else [step.observation]
+            for passage in (
+                () if step.failed else filter(None, map(task.evidence.get, step.passages))
+            ):
+                own = [grid.view(question) for grid in tables if grid.passage == passage]
+                shown = "\n\n".join(own) or prompts("guided.passage", passage=passage)
+                if not any(passage.text in text for text in seen):
+                    found.append(defuse(shown))
+                    seen.append(passage.text)
+            texts.append(found)
+        return texts
 
     def _first_search(self, task: Task) -> Proposal:
-        question = task.question
-        if task.hint or not task.turns or not cues.is_follow_up(question):
-            return Proposal("", SEARCH, task.hint or question, by=By.CODE)
+        if task.hint or not task.turns:
+            return Proposal("", TOOLS[SEARCH], task.hint or task.question, by=By.CODE)
         last = task.turns[-1]
         earlier = str(last.steps[0].action_input) if last.steps else last.question
-        if language(question) == "English":
-            prompt = self.setup.prompts(
-                "guided.follow_up", earlier=earlier, answer=last.answer[:300], question=question
-            )
-            whole = self._say(task, [HumanMessage(prompt)], LINE, 48, 0).strip('" ')
-            if stems(question) < stems(whole):
-                return Proposal("", SEARCH, whole)
-        return Proposal("", SEARCH, f"{last.question} {question}", by=By.CODE)
+        whole = self._search(task, "follow_up", earlier=earlier, answer=last.answer[:300])
+        if stems(task.question) <= stems(whole.action_input):
+            return whole
+        return Proposal("", TOOLS[SEARCH], f"{task.question} {last.question}", by=By.CODE)
+
+    def _search(self, task: Task, block: str, **values: str) -> Proposal:
+        asked = self.setup.prompts(f"guided.{block}", question=self._question(task), **values)
+        request = Request([HumanMessage(asked)], (), 0, 96, grammar=decisions.LINE)
+        query = without_thinking(self.setup.call(task, request).text).strip('" \n')
+        return Proposal("", TOOLS[SEARCH], query or task.question)
 
     def _question(self, task: Task) -> str:
         """The question, or the whole form of a follow-up."""
         first = task.steps[0] if task.steps else None
-        rewritten = first and task.turns and first.action == SEARCH and not first.hint
+        rewritten = first and task.turns and first.action == TOOLS[SEARCH] and first.by == By.MODEL
         return str(first.action_input) if first and rewritten else task.question
 
-    def _has_evidence(self, task: Task) -> bool:
-        return any(not step.failed for step in task.steps)
-
-    def _offered(self, task: Task) -> list[Tool]:
-        tools = [tool for tool in self.setup.toolbox.tools if tool.guided]
-        own = {tool.name for tool in tools if not tool.read_only}
-        used = [step.action for step in task.steps]
-        stuck = {step.action for step in task.steps[1:] if step.failed} - own
-        stuck |= {SEARCH} if used.count(SEARCH) >= MAX_SEARCHES else set()
-        # Offered the calculator for a question with no sum in it, the model invents one.
-        pointless = SEARCH in used and not cues.ARITHMETIC.search(
-            " ".join([task.question, *task.hints])
+    def _other_language(self, task: Task) -> str:
+        """That of what was found, if the question is in another."""
+        found = " ".join(passage.text for passage in _passages(task))
+        spoken = language(found) if found else ""
+        return (
+            ""
+            if spoken == language(task.question) or task.hints
+            else spoken.removesuffix(" script")
         )
-        stuck |= {CALCULATE} if used.count(CALCULATE) >= 2 or pointless else set()
-        return [tool for tool in tools if tool.name not in stuck]
-
-    def _reading_prompt(self, task: Task) -> HumanMessage:
-        """The evidence in the order in which it came, so that the cached prefix stays valid."""
-        texts: list[str] = []
-        prompts = self.setup.prompts
-        for step in task.steps:
-            if step.action == SEARCH and step.failed:
-                continue
-            for passage in filter(None, map(task.evidence.get, step.passages)):
-                texts.append(defuse(prompts("guided.passage", passage=passage)))
-            if not step.passages and step.action not in (None, FINAL):
-                given = json.dumps(step.action_input, ensure_ascii=False)
-                texts.append(prompts("guided.result", step=step, given=given))
-        texts = list(dict.fromkeys(texts))
-        room = (self.setup.budget - 400 - len(task.question) // 3) // max(1, len(texts))
-        question = self._question(task)
-        closed = bool(cues.CLOSED.match(question)) and " or " not in question
-        values: dict[str, object] = {"question": question, "hints": task.hints, "closed": closed}
-        seen = [
-            task.evidence.passages[n - 1] for s in task.steps if not s.failed for n in s.passages
-        ]
-        sections = {(passage.document, passage.section) for passage in seen}
-        values["scattered"] = len(sections) > 1 and not _has_calculated(task)
-        texts = [transcript.shorten(text, room, prompts) for text in texts]
-        values["hints"] = [*task.hints, *(s.observation for s in task.steps if s.action == FINAL)]
-        return HumanMessage(
-            prompts("guided.check" if task.claim else "guided.read", texts=texts, **values)
-        )
-
-    def _read(
-        self,
-        task: Task,
-        messages: list[BaseMessage],
-        temperature: float | None = None,
-        grammar: str = PARAGRAPH,
-    ) -> str:
-        request = Request(messages, (), temperature, MAX_ANSWER_TOKENS, grammar=grammar)
-        reply = self.setup.call(task, request)
-        text = without_thinking(reply.text).strip()
-        whole = [end for _, end in sentences(text) if text[end - 1] in '.!?"']
-        if reply.cut:
-            return text[: whole[-1]] if whole else f"{text} …"
-        return text
-
-    def _is_done(self, task: Task, messages: list[BaseMessage], reading: str, own: bool) -> bool:
-        if cues.ADMITS.search(reading) or check(reading, task.question, task.evidence).unsupported:
-            return False
-        if own and not any(step.action != SEARCH for step in task.steps):
-            return False  # the choice of action then includes finishing
-        asked = self.setup.prompts("guided.done", reading=reading, own=own)
-        return self._choose(task, [*messages, HumanMessage(asked)], ["Yes", "No"]) == "Yes"
-
-    def _act(
-        self, task: Task, reading: str, messages: list[BaseMessage], offered: list[Tool]
-    ) -> Proposal:
-        prompts = self.setup.prompts
-        names = [tool.name for tool in offered]
-        asked = prompts(
-            "guided.choose", tools=offered, question=self._question(task), finish=bool(reading)
-        )
-        name = names[0]
-        if names not in ([SEARCH], [CALCULATE]):
-            messages = [*messages, HumanMessage(asked)]
-            name = self._choose(task, messages, names + ["finish"] * bool(reading))
-            messages += [AIMessage(name)]
-        if name == "finish":
-            return self._answer(task, reading)
-        tool = offered[names.index(name)]
-        block = {SEARCH: "query", CALCULATE: "expression"}.get(name, "input")
-        asked = prompts(f"guided.{block}", tool=tool, question=self._question(task))
-        messages = [*messages, HumanMessage(asked)]
-        if block == "input":
-            reply = self.setup.call(task, Request(messages, (), 0, 200, schema=tool.schema))
-            return Proposal(reading, name, read_object(reply.text[reply.text.find("{") :]) or {})
-        grammar = _arithmetic(str(messages[0].content)) if name == CALCULATE else LINE
-        return Proposal(reading, name, self._say(task, messages, grammar, 32, 0).strip('" '))
-
-    def _was_tried(self, task: Task, action: Proposal) -> bool:
-        tried = [
-            (s.action, keywords(str(s.action_input))) for s in task.steps if s.action == SEARCH
-        ]
-        return (action.action, keywords(str(action.action_input))) in tried
-
-    def _verdict(self, task: Task, temperature: float | None) -> Proposal:
-        messages: list[BaseMessage] = [self._reading_prompt(task)]
-        reading = self._read(task, messages, temperature)
-        asked = self.setup.prompts("guided.verdict", claim=task.question)
-        messages += [AIMessage(reading), HumanMessage(asked)]
-        verdict = VERDICTS.get(self._choose(task, messages, [*VERDICTS, "unknown"]))
-        return Proposal(reading, FINAL, f"{verdict or 'NOT ENOUGH INFO'}. {reading}")
-
-    def _answer(self, task: Task, reading: str) -> Proposal:
-        if not reading:
-            return Proposal(action_input="", problem="empty")
-        if (labelled := parse(reading)).action == FINAL:
-            reading = labelled.action_input
-        direct = cues.PREAMBLE.sub(lambda match: match[1].upper(), reading)
-        answer = f"{NOT_FOUND}. {direct}" if cues.ADMITS.search(reading) else direct
-        return Proposal(reading if self.setup.think else "", FINAL, answer)
 
     def _decline(self, task: Task) -> Proposal:
-        opening = "NOT ENOUGH INFO" if task.claim else NOT_FOUND
-        return Proposal(
-            "", FINAL, self.setup.prompts("notices.no_match", opening=opening), by=By.CODE
+        opening = Judgement.NOT_ENOUGH_INFO if task.claim else NOT_FOUND
+        notice = self.setup.prompts(
+            "notices.no_match", opening=opening, language=language(task.question)
         )
+        return Proposal("", FINAL, notice, by=By.CODE)
 
     def _beyond_its_language(self, task: Task) -> Proposal | None:
-        if not self.setup.model.english_only:
-            return None
         found = [number for step in task.steps for number in step.passages][:3]
         evidence = " ".join(task.evidence.passages[number - 1].text for number in found)
         asked = (self.setup.lang or language(task.question)).title()
-        foreign = [name for name in (asked, language(evidence)) if name not in ("English", "En")]
-        if not foreign:
+        names = ("English" if asked == "En" else asked, language(evidence))
+        if not (foreign := [name for name in names if not self.setup.model.profile.knows(name)]):
             return None
         notice = self.setup.prompts("notices.language", language=foreign[0], passages=found)
         return Proposal("", FINAL, notice, by=By.CODE)
 
-    def _choose(self, task: Task, messages: list[BaseMessage], options: list[str]) -> str:
-        if len(options) == 1:
-            return options[0]
-        grammar = "root ::= " + " | ".join(json.dumps(option) for option in options)
-        said = self._say(task, messages, grammar, 16, 0).lower()
-        named = [
-            option for option in options if re.search(rf"\b{re.escape(option.lower())}\b", said)
-        ]
-        return min(named, key=lambda option: said.index(option.lower()), default=options[-1])
 
-    def _say(
-        self,
-        task: Task,
-        messages: list[BaseMessage],
-        grammar: str,
-        tokens: int,
-        temperature: float | None = None,
-    ) -> str:
-        request = Request(messages, (), temperature, tokens, grammar=grammar)
-        return without_thinking(self.setup.call(task, request).text).strip()
+def _endings(task: Task) -> list[str]:
+    return list(JUDGEMENTS) if task.claim else [ANSWER, DECLINE]
 
 
-def _has_calculated(task: Task) -> bool:
-    return any(step.action == CALCULATE for step in task.steps)
+def _taken(task: Task, choice: str) -> list[Step]:
+    return [step for step in task.steps if step.action == TOOLS[choice]]
 
 
-def _arithmetic(text: str) -> str:
-    """A grammar for sums over the figures in the text, so that none can be invented."""
-    question = text.rpartition("\n")[2]
-    constants = [value for value, cue in cues.CONSTANTS.items() if re.search(cue, question, re.I)]
-    numbers = dict.fromkeys([*(str(figure.face) for figure in quantities(text)), *constants] or "0")
-    return (
-        'root ::= term (op term){1,5}\nterm ::= number | "(" number (op number){1,3} ")"\n'
-        f'op ::= " " [-+*/] " "\nnumber ::= {" | ".join(map(json.dumps, numbers))}'
-    )
+def _has_evidence(task: Task) -> bool:
+    return any(not step.failed for step in task.steps)
+
+
+def _passages(task: Task, steps: int | None = None) -> list[Passage]:
+    numbers = (n for step in task.steps[:steps] if not step.failed for n in step.passages)
+    return list(filter(None, map(task.evidence.get, numbers)))
+
+
+def _is_decision(task: Task, n: int) -> bool:
+    """The searches that open a run are made before the model has read anything."""
+    step = task.steps[n]
+    return bool(step.thought) or step.action != TOOLS[SEARCH]
+
+
+def _as_decision(step: Step) -> Decision:
+    if step.action in (FINAL, None):
+        return Decision(step.thought or str(step.action_input), ANSWER)
+    named = {tool: choice for choice, tool in TOOLS.items()}
+    given = step.action_input
+    text = given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
+    return Decision(step.thought, named.get(step.action or "") or str(step.action), text)

@@ -292,4 +292,4 @@ class Runner:
 
 
 def protocol_for(model: ChatModel, settings: Settings) -> str:
-    return settings.protocol or ("guided" if model.name == "local" else "json")
+    return settings.protocol or model.profile.protocol

@@ -8,8 +8,10 @@ from functools import partial
 from reactcli.errors import ReactError
 from reactcli.library.index import EmbeddedIndex
 from reactcli.library.ingest import Ingest
+from reactcli.library.recipe import Recipe
 from reactcli.library.store import Store
 from reactcli.models import downloads, endpoints
+from reactcli.models.profiles import RERANKER
 from reactcli.models.specs import load_model
 from reactcli.readers import ocr
 from reactcli.settings import Settings, home
@@ -45,12 +47,13 @@ def examine(settings: Settings) -> list[Finding]:
 
 def _model(settings: Settings) -> Iterator[Finding]:
     model = load_model(None, settings)
-    if model.name == "local" and not downloads.chat_model_path().exists():
-        yield Finding("model", "warning", f"local: the first ask downloads {downloads.CHAT.size}.")
+    weights = model.profile.weights
+    if weights and not downloads.kept(model.profile.file).exists():
+        yield Finding("model", "warning", f"{model.name}: the first ask downloads {weights.size}.")
     elif model.in_process or not model.server:
         from reactcli.models.local import locate
 
-        if model.name.startswith("local:"):
+        if model.in_process and not weights:
             locate(model.name.removeprefix("local:"))
         yield Finding("model", "ok", f"{model.name} is set up. It was not called.")
     else:
@@ -68,8 +71,13 @@ def _model(settings: Settings) -> Iterator[Finding]:
 
 
 def _downloads(settings: Settings) -> Iterator[Finding]:
-    for name, model in (("embedder", downloads.EMBEDDER), ("reranker", downloads.RERANKER)):
-        if downloads.cached(model):
+    from reactcli.models.runtime import files_of
+
+    recipe = Store(settings).stored_recipe() or Recipe()
+    for name, model in (("embedder", recipe.profile.weights), ("reranker", RERANKER.weights)):
+        if not model:
+            continue
+        if files_of(model)[0].exists():
             yield Finding(name, "ok", f"{model.repo} is downloaded.")
         else:
             yield Finding(name, "warning", f"{model.repo} ({model.size}) downloads on first use.")
@@ -117,6 +125,11 @@ def _library(settings: Settings) -> Iterator[Finding]:
         yield Finding("vectors", "warning", message, lambda: _ingest(store, []))
     if unread := [document.name for document in documents if document.unread]:
         yield Finding("pages", "warning", f"Ingest again with OCR: {', '.join(unread)}.")
+    recipe = store.stored_recipe()
+    if recipe and (better := recipe.profile.successor):
+        way = "into a new --library" if settings.chroma_url else f"--rebuild --embedder {better}"
+        message = f"{recipe.model} knows only English. To move: `reactcli ingest {way}`."
+        yield Finding("embedder", "warning", message)
     yield from _readers(store)
 
 

@@ -73,7 +73,7 @@ class Library:
         from reactcli.library import ingest, rebuilding
 
         if rebuild:
-            rebuilding.rebuild(self.store)
+            rebuilding.rebuild(self.store, progress)
         job = ingest.Ingest(self.store, password, ask_password, progress, quick, meanwhile)
         return job.run(listed(paths), prune)
 

@@ -39,6 +39,8 @@ class Figure:
     row: str | None = None
     column: str | None = None
     box: Box | None = None
+    group: str = ""
+    """The label that its row stands under."""
     sentence: str = ""
     """The text of its line."""
 

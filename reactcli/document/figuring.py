@@ -136,6 +136,7 @@ def _of_cell(
         row=row or cell.group,
         column=column,
         box=cell.box,
+        group=cell.group,
     )
 
 

@@ -29,7 +29,8 @@ class Finder:
         return passage(self._documents[page_id >> SHIFT], page, 0, len(page.text))
 
     def labelled(self, text: str, scope: list[Document], limit: int) -> list[int]:
-        return Keywords(self._catalog, scope).labelled(_words(text), limit)
+        rows = Keywords(self._catalog, scope).rows(_words(text), 8 * limit)
+        return list(dict.fromkeys(page for page, *_ in rows))[:limit]
 
     def worded(self, text: str, scope: list[Document], limit: int) -> list[int]:
         ranked = Keywords(self._catalog, scope).rank("chunk_words", _words(text), limit)

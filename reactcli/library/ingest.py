@@ -135,7 +135,7 @@ class Ingest:
         spans = (
             list(chunking.split(pages, recipe.chunk_size, recipe.chunk_overlap)) if pages else []
         )
-        if recipe.embedder != "local" and not self.store.stored_recipe():
+        if not recipe.profile.weights and not self.store.stored_recipe():
             self.store.embedder(recipe).embed(["ready"])  # a library never adopts a typo
         with catalog.transaction():
             known, same = catalog.at_path(name)[0], catalog.stored(sha256)

@@ -1,9 +1,10 @@
 """One library's parts: its catalog, its vector index, and the embedder that it remembers."""
 
 import hashlib
+import json
 import threading
 import unicodedata
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from reactcli.library.catalog import Catalog
 from reactcli.library.documents import Document
 from reactcli.library.recipe import Recipe
 from reactcli.models.endpoints import shown
+from reactcli.models.profiles import Reading
 from reactcli.readers import formats
 from reactcli.settings import Settings, home
 
@@ -44,7 +46,7 @@ class Store:
             server = hashlib.sha256(settings.chroma_url.rstrip("/").encode()).hexdigest()[:12]
             place = Path("servers", server)
         self.catalog = Catalog(home() / place / quote(typed, safe=""))
-        self._embedders: dict[str, Embedder] = {}
+        self._embedders: dict[Recipe, Embedder] = {}
         self._loading = threading.Lock()
 
     @cached_property
@@ -81,17 +83,24 @@ class Store:
         return [str(path) for d in waiting if (path := files.original(d))]
 
     def stored_recipe(self) -> Recipe | None:
-        if self.catalog.is_empty():
+        """A team's holds even while it has no document."""
+        values = {name: self.catalog.get(name) for name in asdict(Recipe())}
+        if self.catalog.is_empty() and not (self.settings.chroma_url and self.catalog.get("team")):
             return None
-        return Recipe(*(self.catalog.get(name) for name in asdict(Recipe())))
+        return replace(Recipe(**values), reading=values["reading"] or "")
 
-    def wanted_recipe(self) -> Recipe:
-        """The library's recipe, with whatever the settings name in its place."""
-        named = {name: getattr(self.settings, name) for name in asdict(Recipe())}
-        recipe = Recipe(
-            **asdict(self.stored_recipe() or Recipe())
-            | {name: value for name, value in named.items() if value is not None}
-        )
+    def wanted_recipe(self, anew: bool = False) -> Recipe:
+        """The library's recipe, with whatever the settings name in its place.
+
+        Its pooling and prefixes are looked up again only when all is embedded `anew`.
+        """
+        stored, spec = self.stored_recipe(), self.settings.embedder
+        named = {name: getattr(self.settings, name) for name in ("chunk_size", "chunk_overlap")}
+        recipe = replace(stored or Recipe(), **{k: v for k, v in named.items() if v is not None})
+        if spec and not recipe.is_named(spec):
+            recipe = replace(recipe, embedder=Recipe.embedder if spec == "local" else spec)
+        if anew or not stored or recipe.embedder != stored.embedder:
+            recipe = replace(recipe, reading=json.dumps(_reading(recipe)))
         if recipe.chunk_overlap >= recipe.chunk_size:
             raise UsageError(
                 f"The overlap ({recipe.chunk_overlap}) must be smaller than the chunk size "
@@ -102,14 +111,14 @@ class Store:
     def recipe(self, cutting: bool = True) -> Recipe:
         """The chunk settings matter only when text is being cut."""
         stored = self.stored_recipe()
-        if stored and not cutting and self.settings.embedder in (None, stored.embedder):
+        if stored and not cutting and stored.is_named(self.settings.embedder):
             return stored
         wanted = self.wanted_recipe()
         if stored and stored != wanted:
             raise StorageError(
                 f"Library {self.name!r} was built with {stored}, and cannot mix in {wanted}. Leave "
                 "that setting out, use another --library, or rebuild this one: `reactcli ingest "
-                f"--rebuild --embedder {wanted.embedder} --chunk-size {wanted.chunk_size} "
+                f"--rebuild --embedder {wanted.model} --chunk-size {wanted.chunk_size} "
                 f"--chunk-overlap {wanted.chunk_overlap}`."
             )
         return wanted
@@ -127,7 +136,7 @@ class Store:
 
     def _embed_url(self, spec: str) -> str | None:
         """The server that the library was built with goes before the chat model's."""
-        if spec.startswith("local"):
+        if spec.partition(":")[0] == "local":
             return None
         remembered = self.catalog.get("embedder") == spec and self.catalog.get("embed_url")
         url = self.settings.embed_url or remembered
@@ -143,16 +152,17 @@ class Store:
     def embedder(self, recipe: Recipe | None = None) -> "Embedder":
         from reactcli.models.embedders import load_embedder
 
-        spec, settings = (recipe or self.recipe(cutting=False)).embedder, self.settings
+        recipe = recipe or self.recipe(cutting=False)
         with self._loading:
-            if spec not in self._embedders:
-                self._embedders[spec] = load_embedder(spec, self._embed_url(spec), settings.timeout)
-        return self._embedders[spec]
+            if recipe not in self._embedders:
+                url, timeout = self._embed_url(recipe.embedder), self.settings.timeout
+                self._embedders[recipe] = load_embedder(recipe.model, url, timeout, recipe.read)
+        return self._embedders[recipe]
 
     def local_embedder(self) -> "Embedder | None":
         """The library's own, if it runs on this machine."""
         recipe = self.stored_recipe()
-        return self.embedder(recipe) if recipe and recipe.embedder.startswith("local") else None
+        return self.embedder(recipe) if recipe and recipe.is_local else None
 
     def remove(self, documents: list[Document]) -> None:
         with self.catalog.transaction():
@@ -160,3 +170,11 @@ class Store:
                 self.catalog.drop(document.id)
         self.catalog.sweep()
         self.index.sync()
+
+
+def _reading(recipe: Recipe) -> Reading:
+    if recipe.profile.reading:
+        return recipe.profile.reading
+    from reactcli.models.embedders import reading_of
+
+    return reading_of(recipe.model)

@@ -94,6 +94,8 @@ class TeamIndex:
             for key in catalog.stale():
                 theirs.pop(key, None)
             self._paths = sharing.settle_paths(catalog, theirs)
+        if records and catalog.is_empty():
+            self._check_recipe(records)
         if new := [key for key in theirs if key not in shared]:
             self._check_recipe(records)
             for record in records.get(ids=new, include=["documents"])["documents"]:
@@ -184,9 +186,9 @@ class TeamIndex:
 
     def _check_recipe(self, records: Any) -> None:
         """The first writer's embedder and chunk settings are everyone's."""
-        theirs = {name: records.metadata[name] for name in RECIPE}
-        self._catalog.set(team_embed_url=records.metadata.get("embed_url"))
-        if any(self._catalog.get(name) != value for name, value in theirs.items()):
+        theirs = {name: records.metadata.get(name) for name in RECIPE}
+        self._catalog.set(team=1, team_embed_url=records.metadata.get("embed_url"))
+        if any((self._catalog.get(name) or 0) != (value or 0) for name, value in theirs.items()):
             with self._catalog.transaction():
                 unfit = self._catalog.ids()
                 for document in unfit:

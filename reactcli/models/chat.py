@@ -14,6 +14,7 @@ from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_me
 
 from reactcli.errors import TooLargeError
 from reactcli.models.endpoints import BrokenReplyError, persist
+from reactcli.models.profiles import ChatProfile
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -80,12 +81,12 @@ def untraced() -> AbstractContextManager[None]:
 class ChatModel:
     name: str
     load: Callable[[], "BaseChatModel"]
+    profile: ChatProfile
     context: int
     server: str = ""
     """Set for servers that speak OpenAI's protocol."""
     temperature: float | None = None
     in_process: bool = False
-    english_only: bool = False
     price: tuple[float, float] | None = None
     """Dollars a million input and output tokens."""
     _refused: set[str] = field(default_factory=set)
@@ -172,8 +173,8 @@ class ChatModel:
         cut = (ended.get("finish_reason") or ended.get("stop_reason")) in ("length", "max_tokens")
         usage = message.usage_metadata
         read, written = (usage["input_tokens"], usage["output_tokens"]) if usage else (0, 0)
-        if self.name.startswith("ollama:") and 1000 < read < _size(request) / 3:
-            log.warning("Ollama seems to have cut the prompt short. Raise OLLAMA_CONTEXT_LENGTH.")
+        if self.profile.truncates and 1000 < read < _size(request) / 3:
+            log.warning("The server seems to have cut the prompt short. %s", self.profile.truncates)
         text = str(message.text).encode(errors="replace").decode()
         cached = usage.get("input_token_details", {}).get("cache_read", 0) if usage else 0
         return Reply(text, calls, cut, read, written, cached)

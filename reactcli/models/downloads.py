@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,27 +24,6 @@ class Published:
     revision: str = "main"
 
 
-# Revisions are pinned: stored vectors are only comparable with those of the very same weights.
-EMBEDDER = Published(
-    "Xenova/all-MiniLM-L6-v2",
-    ("tokenizer.json", "onnx/model_quantized.onnx"),
-    "24 MB",
-    "751bff37182d3f1213fa05d7196b954e230abad9",
-)
-RERANKER = Published(
-    "cross-encoder/ms-marco-MiniLM-L6-v2",
-    ("tokenizer.json", "model.safetensors"),
-    "92 MB",
-    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
-)
-CHAT = Published(
-    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
-    ("config.json", "tokenizer.json", "model.safetensors"),
-    "3.4 GB",
-    "31b70e2e869a7173562077fd711b654946d38674",
-)
-
-
 def cached(model: Published) -> Path | None:
     """The folder with all of the model's files. The hub shows a file only once it is whole.
 
@@ -57,18 +37,20 @@ def cached(model: Published) -> Path | None:
     return folder if all((folder / name).is_file() for name in model.files) else None
 
 
-def fetch(model: Published) -> Path:
+def fetch(model: Published, into: Path | None = None) -> Path:
+    """Into the hub's cache, or a folder of ours."""
     if folder := cached(model):
         return folder
     from huggingface_hub import constants, hf_hub_download
 
     size = model.size or "its size shows as it starts"
-    log.info(
-        "Downloading %s (%s) to %s. This happens once.", model.repo, size, constants.HF_HUB_CACHE
-    )
+    where = into or constants.HF_HUB_CACHE
+    log.info("Downloading %s (%s) to %s. This happens once.", model.repo, size, where)
     try:
         paths = [
-            hf_hub_download(model.repo, name, revision=model.revision, tqdm_class=_reporting())
+            hf_hub_download(
+                model.repo, name, revision=model.revision, local_dir=into, tqdm_class=_reporting()
+            )
             for name in model.files
         ]
     except Exception as error:
@@ -95,47 +77,48 @@ def _reporting() -> Any:
     return Reporting
 
 
-def chat_model_path() -> Path:
-    return platformdirs.user_cache_path("reactcli") / f"smollm2-1.7b-{CHAT.revision[:8]}-q8_0.gguf"
+def optional(repo: str, name: str) -> Path | None:
+    """A file that the repository may not have."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    if folder := cached(Published(repo, (name,))):
+        return folder / name
+    try:
+        return Path(hf_hub_download(repo, name, tqdm_class=_reporting()))
+    except RemoteEntryNotFoundError:
+        return None
+    except Exception:
+        return fetch(Published(repo, (name,))) / name  # it says what is wrong
 
 
-def default_chat_model() -> Path:
-    def write(draft: Path) -> None:
-        from reactcli.models.to_gguf import convert
-
-        source = fetch(CHAT)
-        log.info("Converting it to 8 bits (1.8 GB, about a minute) in %s.", draft.parent)
-        convert(source, draft)
-
-    return _converted(chat_model_path(), write)
+def kept(name: str) -> Path:
+    return platformdirs.user_cache_path("reactcli") / name
 
 
-def default_reranker() -> Path:
-    def write(draft: Path) -> None:
-        from reactcli.models.to_onnx import convert
+def converted(model: Published, name: str, convert: Callable[[Path, Path], None]) -> Path:
+    """Written once, by one process, and never seen half done. What was fetched for it then goes.
 
-        convert(fetch(RERANKER), draft)
-
-    name = f"ms-marco-minilm-{RERANKER.revision[:8]}-q8.onnx"
-    return _converted(platformdirs.user_cache_path("reactcli") / name, write)
-
-
-def _converted(target: Path, write: Callable[[Path], None]) -> Path:
-    """Written once, by one process, and never seen half done."""
+    `convert` takes the model's folder and the file to write.
+    """
     from filelock import FileLock
 
+    target = kept(name)
     if target.exists():
         return target
-    draft = target.with_suffix(".part")
+    draft, source = target.with_suffix(".part"), target.with_suffix(".download")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
             try:
                 if not target.exists():
-                    write(draft)
+                    folder = fetch(model, source)
+                    log.info("Converting %s for this machine, in %s.", model.repo, target.parent)
+                    convert(folder, draft)
                     with draft.open("rb+") as file:
                         os.fsync(file.fileno())
                     draft.replace(target)
+                    shutil.rmtree(source, ignore_errors=True)
             finally:
                 draft.unlink(missing_ok=True)
     except OSError as error:

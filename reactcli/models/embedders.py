@@ -1,35 +1,67 @@
 """Text to unit vectors, in this process or on a server."""
 
+import json
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from functools import cache
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reactcli.errors import ModelError, TooLargeError, UsageError
 from reactcli.models import downloads, endpoints
-from reactcli.models.runtime import Encoder
+from reactcli.models.profiles import Reading, embedder_profile
+from reactcli.models.runtime import encoder, files_of
 
 Vectors = NDArray[np.float32]
 
 
 class Embedder(Protocol):
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def embed(self, texts: Sequence[str], query: bool = False) -> Vectors:
         """The vectors of the first texts: at least one, and as many as one request takes."""
 
 
-def load_embedder(spec: str, url: str | None, timeout: float) -> Embedder:
+def load_embedder(
+    spec: str, url: str | None, timeout: float, reading: Reading | None = None
+) -> Embedder:
     provider, _, name = spec.partition(":")
-    if spec == "local":
-        return LocalEmbedder(downloads.EMBEDDER)
+    reading = reading or reading_of(spec)
+    if weights := embedder_profile(spec).weights:
+        return LocalEmbedder(weights, reading)
     if provider == "local" and name.count("/") == 1:
-        return LocalEmbedder(downloads.Published(name, ("tokenizer.json", "onnx/model.onnx")))
+        ready = downloads.Published(name, ("tokenizer.json", "onnx/model.onnx"))
+        raw = downloads.Published(name, ("tokenizer.json", "model.safetensors", "config.json"))
+        is_ready = not files_of(raw)[0].exists() and downloads.optional(name, ready.files[1])
+        return LocalEmbedder(ready if is_ready else raw, reading)
     if provider == "openai" and name:
-        return ServerEmbedder(name, endpoints.openai_endpoint(url), timeout)
+        return ServerEmbedder(name, endpoints.openai_endpoint(url), timeout, reading)
     if provider == "ollama" and name:
-        return ServerEmbedder(name, endpoints.ollama_endpoint(url), timeout)
+        return ServerEmbedder(name, endpoints.ollama_endpoint(url), timeout, reading)
     raise UsageError(
-        f"{spec!r} is not an embedder. Use local, local:ORG/REPO, openai:NAME or ollama:NAME."
+        f"{spec!r} is not an embedder. Use local, local:granite, local:minilm, local:ORG/REPO, "
+        "openai:NAME or ollama:NAME."
+    )
+
+
+@cache
+def reading_of(spec: str) -> Reading:
+    """Its profile's, or else what its files for sentence-transformers say."""
+    provider, _, name = spec.partition(":")
+    if (known := embedder_profile(spec).reading) or provider != "local" or name.count("/") != 1:
+        return known or Reading()
+
+    def config(file: str) -> dict[str, Any]:
+        path = downloads.optional(name, f"{file}.json")
+        return dict(json.loads(path.read_bytes())) if path else {}
+
+    pools = config("1_Pooling/config")
+    prompts = config("config_sentence_transformers").get("prompts") or {}
+    first, last = (pools.get(f"pooling_mode_{mode}") for mode in ("cls_token", "lasttoken"))
+    return Reading(
+        "first" if first else "last" if last else "mean",
+        prompts.get("query", ""),
+        prompts.get("passage") or prompts.get("document", ""),
+        min(512, config("sentence_bert_config").get("max_seq_length") or 256),
     )
 
 
@@ -52,19 +84,22 @@ def _unit(vectors: Vectors) -> Vectors:
     return scaled
 
 
+def _prefixed(texts: Sequence[str], reading: Reading, query: bool) -> list[str]:
+    return [(reading.query if query else reading.passage) + text for text in texts]
+
+
 class LocalEmbedder:
-    """Mean-pooled sentence embeddings on ONNX Runtime."""
+    def __init__(self, model: downloads.Published, reading: Reading) -> None:
+        self._encoder, self._reading = encoder(model, reading), reading
 
-    def __init__(self, model: downloads.Published) -> None:
-        folder = downloads.fetch(model)
-        self._encoder = Encoder(folder / model.files[1], folder / "tokenizer.json")
-
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        return _unit(np.stack(self._encoder.run(texts)))
+    def embed(self, texts: Sequence[str], query: bool = False) -> Vectors:
+        return _unit(np.stack(self._encoder.run(_prefixed(texts, self._reading, query))))
 
 
 class ServerEmbedder:
-    def __init__(self, name: str, endpoint: endpoints.Endpoint, timeout: float) -> None:
+    def __init__(
+        self, name: str, endpoint: endpoints.Endpoint, timeout: float, reading: Reading
+    ) -> None:
         from langchain_openai import OpenAIEmbeddings
         from pydantic import SecretStr
 
@@ -77,10 +112,10 @@ class ServerEmbedder:
             max_retries=0,
             check_embedding_ctx_length=False,  # or it downloads a tokenizer and sends token ids
         )
-        self._batch = 128
+        self._batch, self._reading = 100, reading  # Gemini takes no more
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        batch = list(texts[: self._batch])
+    def embed(self, texts: Sequence[str], query: bool = False) -> Vectors:
+        batch = _prefixed(texts[: self._batch], self._reading, query)
         try:
             vectors = endpoints.persist(
                 lambda: self._client.embed_documents(batch), self._server, self._name
@@ -89,7 +124,7 @@ class ServerEmbedder:
             if len(batch) == 1:
                 raise
             self._batch = len(batch) // 2
-            return self.embed(texts)
+            return self.embed(texts, query)
         if len(vectors) != len(batch) or len({len(vector) for vector in vectors}) != 1:
             raise ModelError(f"{self._server} did not give one vector a text. Check the server.")
         return _unit(np.array(vectors, np.float32))

@@ -1,7 +1,7 @@
 """A GGUF chat model inside this process, on llama.cpp."""
 
 import secrets
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +9,9 @@ from reactcli.errors import ModelError, UsageError
 from reactcli.machine import cores
 from reactcli.models import downloads
 from reactcli.models.endpoints import Endpoint
+from reactcli.models.profiles import ChatProfile
 
-PROMPT_CACHE_MB = 512
+PROMPT_CACHE_MB = 160
 """Earlier prompts that a later turn may start as. The default would take 8 GB."""
 
 
@@ -26,9 +27,14 @@ def locate(name: str) -> Path | downloads.Published:
     return downloads.Published(f"{parts[0]}/{parts[1]}", (parts[2],))
 
 
-def model_file(name: str) -> Path:
-    """With no name, the default model."""
-    found = locate(name) if name else downloads.default_chat_model()
+def model_file(name: str, profile: ChatProfile) -> Path:
+    if profile.weights:
+        from reactcli.models.to_gguf import convert
+
+        return downloads.converted(
+            profile.weights, profile.file, partial(convert, bits=profile.bits)
+        )
+    found = locate(name)
     return found if isinstance(found, Path) else downloads.fetch(found) / found.files[0]
 
 
@@ -40,6 +46,8 @@ def parameters(path: Path, context: int) -> Any:
     params.n_ctx = context
     params.n_parallel = 1
     params.cache_ram_mib = PROMPT_CACHE_MB
+    # The weights are repacked for the processor, and a mapped file would stay in memory too.
+    params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     params.warmup = False
     params.verbosity = -1
     params.ui = False

@@ -4,21 +4,50 @@ Batches would need padding. With 8-bit weights they would also make a text's res
 neighbours, since the whole batch shares one scale.
 """
 
+import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from reactcli.machine import cores
+from reactcli.models import downloads
+from reactcli.models.profiles import Reading
 
-MAX_TOKENS = 256
 ACCELERATORS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
 
 
+def files_of(model: downloads.Published) -> tuple[Path, Path]:
+    """Where its graph and its tokenizer are, or will be."""
+    if model.files[1].endswith(".onnx"):
+        folder = downloads.cached(model) or Path(model.repo)
+        return folder / model.files[1], folder / "tokenizer.json"
+    graph = downloads.kept(f"{model.repo.replace('/', '--')}-{model.revision[:8]}-q8.onnx")
+    return graph, graph.with_suffix(".json")
+
+
+@cache
+def encoder(model: downloads.Published, reading: Reading) -> "Encoder":
+    """One a process. Weights that are not ONNX are converted first."""
+
+    def convert(source: Path, target: Path) -> None:
+        from reactcli.models import to_onnx
+
+        to_onnx.convert(source, target, reading.pooling == "first")
+        shutil.copyfile(source / "tokenizer.json", files_of(model)[1])
+
+    if model.files[1].endswith(".onnx"):
+        downloads.fetch(model)
+    else:
+        downloads.converted(model, files_of(model)[0].name, convert)
+    return Encoder(*files_of(model), reading)
+
+
 class Encoder:
-    def __init__(self, model: Path, vocabulary: Path) -> None:
+    def __init__(self, model: Path, vocabulary: Path, reading: Reading) -> None:
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
@@ -31,15 +60,20 @@ class Encoder:
         )
         self._inputs = [entry.name for entry in self._session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
-        self._truncation = Truncation(MAX_TOKENS)
+        self._truncation = Truncation(reading.tokens)
+        self._tokens = {"first": slice(1), "last": slice(-1, None)}.get(
+            reading.pooling, slice(None)
+        )
         self._pool = ThreadPoolExecutor(cores())
 
     def run(self, texts: Sequence[str | tuple[str, str]]) -> list[Any]:
-        """For each text, or pair of texts, the mean of the model's outputs over its tokens."""
+        """For each text, or pair of texts, the model's outputs pooled over its tokens."""
         return list(self._pool.map(self._one, texts))
 
     def _one(self, text: Any) -> Any:
         [tokens] = self._tokenizer.encode_batch([text], padding=None, truncation=self._truncation)
         ids, segments = np.array([[tokens.ids], [tokens.type_ids]], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": segments}
-        return self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].mean(0)
+        feed["position_ids"] = np.arange(ids.size)[None]
+        [outputs] = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        return outputs[self._tokens].mean(0) if outputs.ndim > 1 else outputs

@@ -1,22 +1,17 @@
 """From a spec such as `openai:gpt-4o` to a chat model. Nothing ever falls back to another."""
 
 import os
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from reactcli.errors import ModelError, UsageError
 from reactcli.models import endpoints, local
 from reactcli.models.chat import ChatModel
+from reactcli.models.profiles import ChatProfile, chat_profile
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
-
-SMALL_CONTEXT = 4096
-"""The local model's, and Ollama's default."""
-CONTEXT = 32_000
-"""A budget for the others. It shrinks by itself when a server reports an overflow."""
-PRICES = {"openai:gpt-4o": (2.5, 10.0), "openai:gpt-4o-mini": (0.15, 0.6)}
-"""OpenAI's list prices, in dollars a million input and output tokens."""
 
 
 def default_spec() -> str:
@@ -28,40 +23,36 @@ def load_model(model: "str | BaseChatModel | None", settings: Settings) -> ChatM
     if settings.price_input is not None or settings.price_output is not None:
         loaded.price = settings.price_input or 0, settings.price_output or 0
     elif loaded.server == endpoints.OPENAI:
-        loaded.price = PRICES.get(loaded.name)
+        loaded.price = loaded.profile.price
     return loaded
 
 
 def _model(model: "str | BaseChatModel | None", settings: Settings) -> ChatModel:
     if model is not None and not isinstance(model, str):
         name = getattr(model, "model_name", None) or type(model).__name__
-        return ChatModel(name, lambda: model, settings.context or CONTEXT)
+        return ChatModel(
+            name, lambda: model, ChatProfile(), settings.context or ChatProfile.context
+        )
     spec = model or settings.model or default_spec()
     provider, _, name = spec.partition(":")
-    warmth, timeout = settings.temperature, settings.timeout
+    profile, warmth = chat_profile(spec), settings.temperature
+    context = settings.context or profile.context
     if provider == "local":
-        context = settings.context or SMALL_CONTEXT * (2 if name else 1)
 
         def load() -> "BaseChatModel":
-            endpoint, _ = local.serve(local.model_file(name), context)
+            endpoint, _ = local.serve(local.model_file(name, profile), context)
             return _openai_client("local", endpoint, None)
 
-        return ChatModel(spec, load, context, "The local model", warmth, True, not name)
+        return ChatModel(spec, load, profile, context, "The local model", warmth, True)
     if not name:
         raise UsageError(f"{spec!r} names no provider. Use local, openai:NAME or ollama:NAME.")
     if provider not in ("openai", "ollama"):
         client = _provider_client(provider, name, settings)
-        return ChatModel(spec, lambda: client, settings.context or CONTEXT)
+        return ChatModel(spec, lambda: client, profile, context)
     locate = endpoints.openai_endpoint if provider == "openai" else endpoints.ollama_endpoint
     endpoint = locate(settings.base_url)
-    context = settings.context or (CONTEXT if provider == "openai" else SMALL_CONTEXT)
-    return ChatModel(
-        spec,
-        lambda: _openai_client(name, endpoint, timeout),
-        context,
-        endpoints.shown(endpoint.url),
-        warmth,
-    )
+    connect = partial(_openai_client, name, endpoint, settings.timeout)
+    return ChatModel(spec, connect, profile, context, endpoints.shown(endpoint.url), warmth)
 
 
 def _openai_client(

@@ -1,9 +1,9 @@
-"""Safetensors to GGUF, for the default chat model: 8 bits read better than 4."""
+"""Safetensors to GGUF, for chat models of Llama's shape."""
 
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gguf
 import ml_dtypes  # noqa: F401  (it teaches NumPy bfloat16)
@@ -11,30 +11,51 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-Q8 = gguf.GGMLQuantizationType.Q8_0
-CHATML = (
-    "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
-    "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
-)
+from reactcli.errors import ModelError
+
+Q4, Q8 = gguf.GGMLQuantizationType.Q4_0, gguf.GGMLQuantizationType.Q8_0
 
 
-def convert(source: Path, target: Path) -> None:
-    """Write the Llama model in the folder `source` as 8-bit GGUF."""
+class Family(NamedTuple):
+    splitter: str
+    """llama.cpp's name for its pre-tokenizer."""
+    turn: str
+    """One message. The published templates add a system prompt, which is paid for on each call."""
+
+    @property
+    def template(self) -> str:
+        message = self.turn.format(role="{{ m.role }}", content="{{ m.content }}")
+        opening = self.turn.partition("{content}")[0].format(role="assistant")
+        return (
+            f"{{% for m in messages %}}{message}{{% endfor %}}"
+            f"{{% if add_generation_prompt %}}{opening}{{% endif %}}"
+        )
+
+
+FAMILIES = {
+    "llama": Family("smollm", "<|im_start|>{role}\n{content}<|im_end|>\n"),
+    "granite": Family("refact", "<|start_of_role|>{role}<|end_of_role|>{content}<|end_of_text|>\n"),
+}
+
+
+def family(config: dict[str, Any]) -> Family:
+    if config["model_type"] not in FAMILIES or config.get("rope_scaling"):
+        raise ModelError("That model cannot be converted. Use one of SmolLM2 or Granite 3.")
+    return FAMILIES[config["model_type"]]
+
+
+def convert(source: Path, target: Path, bits: int = 8, notes: dict[str, str] | None = None) -> None:
+    """Write the model in the folder `source`. Its embeddings keep 8 bits."""
     config = json.loads((source / "config.json").read_bytes())
-    tokenizer = json.loads((source / "tokenizer.json").read_bytes())["model"]
-    tokens = sorted(tokenizer["vocab"], key=tokenizer["vocab"].get)
     layers, heads = config["num_hidden_layers"], config["num_attention_heads"]
-
-    out = gguf.GGUFWriter(target, "llama", use_temp_file=True)
-    out.add_block_count(layers)
-    out.add_context_length(config["max_position_embeddings"])
-    out.add_embedding_length(config["hidden_size"])
-    out.add_feed_forward_length(config["intermediate_size"])
-    out.add_head_count(heads)
-    _describe(out, config, tokens, tokenizer["merges"])
+    out = gguf.GGUFWriter(target, config["model_type"], use_temp_file=True)
+    _describe(out, config)
+    _vocabulary(out, config, json.loads((source / "tokenizer.json").read_bytes()))
+    for name, note in (notes or {}).items():
+        out.add_string(name, note)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
-    for name, weights in _tensors(source / "model.safetensors"):
+    for name, weights in _tensors(source):
         if name.endswith(("q_proj.weight", "k_proj.weight")):
             # llama.cpp rotates neighbouring pairs; the checkpoint rotates halves.
             shape = weights.shape
@@ -42,7 +63,8 @@ def convert(source: Path, target: Path) -> None:
             weights = weights.reshape(-1, 2, half, shape[1]).swapaxes(1, 2).reshape(shape)
         ours = names[name.removesuffix(".weight")] + ".weight"
         if weights.ndim == 2:
-            out.add_tensor(ours, gguf.quantize(weights, Q8), raw_dtype=Q8)
+            kind = Q4 if bits == 4 and ours.startswith("blk.") else Q8
+            out.add_tensor(ours, gguf.quantize(weights, kind), raw_dtype=kind)
         else:
             out.add_tensor(ours, weights)
     out.write_header_to_file()
@@ -51,26 +73,49 @@ def convert(source: Path, target: Path) -> None:
     out.close()
 
 
-def _describe(
-    out: gguf.GGUFWriter, config: dict[str, Any], tokens: list[str], merges: list[str]
-) -> None:
-    out.add_head_count_kv(config["num_key_value_heads"])
-    out.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    out.add_rope_freq_base(config["rope_theta"])
+def _describe(out: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    out.add_chat_template(family(config).template)
+    settings: dict[str, Any] = {
+        "num_hidden_layers": out.add_block_count,
+        "max_position_embeddings": out.add_context_length,
+        "hidden_size": out.add_embedding_length,
+        "intermediate_size": out.add_feed_forward_length,
+        "num_attention_heads": out.add_head_count,
+        "num_key_value_heads": out.add_head_count_kv,
+        "rms_norm_eps": out.add_layer_norm_rms_eps,
+        "rope_theta": out.add_rope_freq_base,
+        "attention_multiplier": out.add_attention_scale,
+        "embedding_multiplier": out.add_embedding_scale,
+        "residual_multiplier": out.add_residual_scale,
+        "logits_scaling": out.add_logit_scale,
+        "bos_token_id": out.add_bos_token_id,
+        "eos_token_id": out.add_eos_token_id,
+    }
+    for name, add in settings.items():
+        if name in config:
+            add(config[name])
+
+
+def _vocabulary(out: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
+    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    ids = tokenizer["model"]["vocab"] | added
+    tokens = sorted(ids, key=ids.get)
+    control = {token for token in added if token.startswith("<|")}
     out.add_tokenizer_model("gpt2")
-    out.add_tokenizer_pre("smollm")
+    out.add_tokenizer_pre(family(config).splitter)
     out.add_token_list(tokens)
     out.add_token_types(
-        [gguf.TokenType.CONTROL if t.startswith("<|") else gguf.TokenType.NORMAL for t in tokens]
+        [gguf.TokenType.CONTROL if t in control else gguf.TokenType.NORMAL for t in tokens]
     )
-    out.add_token_merges(merges)
-    out.add_bos_token_id(config["bos_token_id"])
-    out.add_eos_token_id(config["eos_token_id"])
+    merges = tokenizer["model"]["merges"]
+    out.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
     out.add_add_bos_token(False)
-    out.add_chat_template(CHATML)
 
 
-def _tensors(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
-    with safe_open(path, "numpy") as file:
-        for name in file.offset_keys():
-            yield name, file.get_tensor(name).astype(np.float32)
+def _tensors(folder: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
+    for shard in sorted(folder.glob("model*.safetensors")):
+        with safe_open(shard, "numpy") as file:
+            names = file.offset_keys()
+        for name in names:  # opened anew, or all of the shard would stay in memory
+            with safe_open(shard, "numpy") as file:
+                yield name, file.get_tensor(name).astype(np.float32)

@@ -1,16 +1,20 @@
-"""Safetensors to 8-bit ONNX, for the reranker.
+"""Safetensors to 8-bit ONNX, for small encoders of BERT's shape.
 
-llama.cpp cannot serve it: it ignores the segment ids that tell the query from the passage.
+llama.cpp cannot serve the reranker: it ignores the segment ids that tell a query from its passage.
 """
 
+import json
 from pathlib import Path
 from typing import Any
 
+import ml_dtypes  # noqa: F401  (it teaches NumPy bfloat16)
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper, save_model
 from safetensors.numpy import load_file
 
-HEADS, LAYERS, EPSILON = 12, 6, 1e-12
+from reactcli.errors import ModelError
+
+EPSILON = 1e-12
 LARGEST = 63
 """Of a weight. Larger ones overflow the 16-bit sums of processors without VNNI."""
 INPUTS = ("input_ids", "token_type_ids")
@@ -18,8 +22,9 @@ FUSED = "com.microsoft"
 
 
 class Graph:
-    def __init__(self, weights: dict[str, Any]) -> None:
+    def __init__(self, weights: dict[str, Any], config: dict[str, Any]) -> None:
         self.weights = {name.removeprefix("bert."): value for name, value in weights.items()}
+        self.heads, self.layers = config["num_attention_heads"], config["num_hidden_layers"]
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -36,7 +41,8 @@ class Graph:
         return name
 
     def pair(self, name: str) -> tuple[Any, Any]:
-        return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+        weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+        return weight.astype(np.float32), bias.astype(np.float32)
 
     def dense(self, name: str, x: str, exact: bool) -> str:
         weight, bias = self.pair(name)
@@ -51,38 +57,53 @@ class Graph:
         norm = self.pair(f"{name}.LayerNorm")
         return self.add("LayerNormalization", summed, *norm, epsilon=EPSILON)
 
-    def layer(self, number: int, context: str) -> str:
-        # The score is read from the first token, so the last layer computes no other.
-        name, last = f"encoder.layer.{number}", number == LAYERS - 1
+    def layer(self, number: int, context: str, careful: bool, first_only: bool) -> str:
+        # Where the result is read from the first token, the last layer computes no other.
+        name, last = f"encoder.layer.{number}", first_only and number == self.layers - 1
         x = self.add("Gather", context, np.array([0]), axis=1) if last else context
         query = self.dense(f"{name}.attention.self.query", x, last)
         key = self.dense(f"{name}.attention.self.key", context, False)
         value = self.dense(f"{name}.attention.self.value", context, False)
-        mixed = self.add("MultiHeadAttention", query, key, value, num_heads=HEADS, domain=FUSED)
+        mixed = self.add(
+            "MultiHeadAttention", query, key, value, num_heads=self.heads, domain=FUSED
+        )
         x = self.residual(f"{name}.attention.output", mixed, x, last)
         wide = self.add("Gelu", self.dense(f"{name}.intermediate.dense", x, last), domain=FUSED)
-        # In the first two layers `wide` has outliers, which 8 bits would blur the rest for.
-        return self.residual(f"{name}.output", wide, x, last or number < 2)
+        # In the reranker's first two layers `wide` has outliers, which would blur the rest.
+        return self.residual(f"{name}.output", wide, x, last or (careful and number < 2))
 
     def rows(self, table: str, ids: str) -> str:
         halved = self.weights[f"embeddings.{table}_embeddings.weight"].astype(np.float16)
+        if len(halved) > 100_000:  # a multilingual vocabulary is most of its model
+            scales = np.maximum(np.abs(halved).max(1, keepdims=True).astype(np.float32), 1e-6) / 127
+            parts = zip(np.array_split(halved, 64), np.array_split(scales, 64), strict=True)
+            small = np.concatenate([np.round(part / by).astype(np.int8) for part, by in parts])
+            row = self.add("Cast", self.add("Gather", small, ids), to=TensorProto.FLOAT)
+            return self.add("Mul", row, self.add("Gather", scales, ids))
         return self.add("Cast", self.add("Gather", halved, ids), to=TensorProto.FLOAT)
 
 
-def convert(source: Path, target: Path) -> None:
-    """Write the BERT classifier in the folder `source`."""
-    graph, ids, segments = Graph(load_file(source / "model.safetensors")), *INPUTS
-    length = graph.add("Squeeze", graph.add("Shape", ids, start=1))
-    places = graph.rows("position", graph.add("Range", np.array(0), length, np.array(1)))
+def convert(source: Path, target: Path, first_only: bool) -> None:
+    """Write the classifier or the embedder in the folder `source`."""
+    config = json.loads((source / "config.json").read_bytes())
+    known = config["model_type"] in ("bert", "xlm-roberta") and config["hidden_act"] == "gelu"
+    if not known:
+        raise ModelError("That model has no onnx/model.onnx. Use a copy of it that has one.")
+    graph, ids, segments = Graph(load_file(source / "model.safetensors"), config), *INPUTS
+    classifies = "classifier.weight" in graph.weights
+    first = np.array(config["pad_token_id"] + 1 if "roberta" in config["model_type"] else 0)
+    end = graph.add("Add", graph.add("Squeeze", graph.add("Shape", ids, start=1)), first)
+    places = graph.rows("position", graph.add("Range", first, end, np.array(1)))
     x = graph.add("Sum", graph.rows("word", ids), graph.rows("token_type", segments), places)
     x = graph.add("LayerNormalization", x, *graph.pair("embeddings.LayerNorm"), epsilon=EPSILON)
-    for number in range(LAYERS):
-        x = graph.layer(number, x)
-    x = graph.dense("classifier", graph.add("Tanh", graph.dense("pooler.dense", x, True)), True)
+    for number in range(graph.layers):
+        x = graph.layer(number, x, classifies, first_only)
+    if classifies:
+        x = graph.dense("classifier", graph.add("Tanh", graph.dense("pooler.dense", x, True)), True)
 
     declare = helper.make_tensor_value_info
     inputs = [declare(name, TensorProto.INT64, [1, "tokens"]) for name in INPUTS]
     output = declare(x, TensorProto.FLOAT, None)
-    whole = helper.make_graph(graph.nodes, "reranker", inputs, [output], graph.constants)
+    whole = helper.make_graph(graph.nodes, "encoder", inputs, [output], graph.constants)
     operators = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
     save_model(helper.make_model(whole, opset_imports=operators, ir_version=9), target, "protobuf")

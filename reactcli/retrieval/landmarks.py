@@ -30,16 +30,22 @@ def pages_named(catalog: Catalog, document: Document, query: str) -> list[int]:
     return [(document.id << SHIFT) + n for n in dict.fromkeys(numbers) if 0 < n <= document.pages]
 
 
-class KeyTable(NamedTuple):
+class Statement(NamedTuple):
     mentions: int
     page: int
     """The page's id."""
     start: int
     title: str
+    words: frozenset[str] = frozenset()
+    """The stems of its page."""
+
+    def fit(self, asked: set[str]) -> float:
+        named = len(stems(self.title) & asked) / max(1, len(stems(self.title)))
+        return 3 * named + 0.5 * len(self.words & asked) + math.log(self.mentions)
 
 
 @lru_cache(maxsize=256)
-def key_tables(catalog: Catalog, document: Document) -> list[KeyTable]:
+def statements(catalog: Catalog, document: Document) -> list[Statement]:
     """The run of full-page tables whose titles the rest of the document cites most.
 
     In an annual report these are the primary statements, from which any ratio is worked out.
@@ -47,7 +53,7 @@ def key_tables(catalog: Catalog, document: Document) -> list[KeyTable]:
     pages = catalog.pages(document.id)
     openings = Counter(line for page in pages for line in set(page.text[:300].splitlines()))
     index, own = Keywords(catalog, [document]), stems(f"{document.title} {document.name}")
-    runs: list[list[KeyTable]] = []
+    runs: list[list[Statement]] = []
     for page in pages:
         page_id, tables = (document.id << SHIFT) + page.number, []
         for start, line in _lines_over_amounts(page):
@@ -55,7 +61,9 @@ def key_tables(catalog: Catalog, document: Document) -> list[KeyTable]:
             named = len(keywords(title)) > 1 and not stems(title) & own and title[0].isupper()
             if named and len(title) < 80 and openings[line] <= 3 and not re.search(r"\d", title):
                 mentions = index.phrase_count("page_words", title)
-                tables.append(KeyTable(mentions, page_id, start, title))
+                tables.append(
+                    Statement(mentions, page_id, start, title, frozenset(stems(page.text)))
+                )
         # Of the lines above a table, its title is the long one that is cited.
         table = max(
             tables, key=lambda t: (len(keywords(t.title)) > 2 and t.mentions > 1, t), default=None
@@ -66,7 +74,7 @@ def key_tables(catalog: Catalog, document: Document) -> list[KeyTable]:
             if all(table.title != other.title for other in runs[-1]):
                 runs[-1].append(table)
 
-    def standing(run: list[KeyTable]) -> float:
+    def standing(run: list[Statement]) -> float:
         return sum(math.log(table.mentions) for table in run)
 
     best = max(runs, key=standing, default=[])

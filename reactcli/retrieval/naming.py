@@ -7,6 +7,7 @@ from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 
+from reactcli.document.periods import periods
 from reactcli.document.words import keywords, stems
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.keywords import Keywords
@@ -20,14 +21,19 @@ def _name(document: Document) -> tuple[set[str], set[str]]:
     return file, file | stems(document.title)
 
 
+def _bears(document: Document, stem: str) -> bool:
+    """A file name may run its words together, as in "mgmresorts"."""
+    file, words = _name(document)
+    return stem in words or any(word.startswith(stem) for word in file)
+
+
 def named_documents(catalog: Catalog, query: str, documents: list[Document]) -> list[Document]:
-    """The documents whose file name or title the query names, by words that few others share."""
+    """The documents whose file name or title the query names, and of them its year's."""
     spread = Counter(stem for document in documents for stem in _name(document)[1])
     in_files = {stem for document in documents for stem in _name(document)[0]}
     capitalised = stems(" ".join(re.findall(r"\b[A-Z][\w&]+", query)))
     joined = [first + second for first, second in pairwise(re.findall("[a-z]+", query.lower()))]
-    years = [f"20{year}" for year in re.findall(r"\bFY ?'?(\d\d)\b", query, re.IGNORECASE)]
-    asked = {stem: word for word in [*joined, *years, *keywords(query)] for stem in stems(word)}
+    asked = {stem: word for word in [*joined, *keywords(query)] for stem in stems(word)}
     everywhere = Keywords(catalog, None)
     for stem in capitalised & asked.keys() - spread.keys():
         if len(stem) > 4 and not everywhere.has("page_words", asked[stem]):  # perhaps mistyped
@@ -37,20 +43,25 @@ def named_documents(catalog: Catalog, query: str, documents: list[Document]) -> 
         """A word such as "report" is in file names too, but stands mostly in other documents."""
         if len(stem) < 3 or not stem.isalpha() or stem not in in_files | capitalised:
             return False
-        bearers = Keywords(catalog, [d for d in documents if stem in _name(d)[1]])
+        bearers = Keywords(catalog, [d for d in documents if _bears(d, stem)])
         word = asked[stem]
         return 2 * bearers.count("page_words", word) >= everywhere.count("page_words", word)
 
-    names = set(filter(is_name, asked.keys() & spread.keys()))
-    scores = {
-        document: sum(
-            math.log(len(documents) / spread[s]) for s in _name(document)[1] & asked.keys()
-        )
-        for document in documents
-        if _name(document)[1] & names
-    }
-    best = max(scores.values(), default=0)
-    return [document for document, score in scores.items() if score >= 0.9 * best > 0]
+    names = set(filter(is_name, {s for s in asked if s in spread or (s in capitalised and any(_bears(d, s) for d in documents))}))
+
+    def borne(document: Document) -> int:
+        return sum(_bears(document, name) for name in names)
+
+    most = max(map(borne, documents))
+    bearers = [document for document in documents if borne(document) == most > 0]
+    dated = [mention.period for mention in periods(query) if mention.period.year]
+    latest = max(dated, key=lambda period: period.year, default=None)
+    own = [
+        document
+        for document in bearers
+        if latest and (document.calendar.year_of(latest) == document.calendar.year or str(latest.year) in document.name)
+    ]
+    return own or bearers
 
 
 def without_names(text: str, documents: list[Document]) -> str:

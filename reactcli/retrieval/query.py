@@ -1,38 +1,76 @@
-"""What a query asks for, apart from the instructions around it."""
+"""A query as the signals take it: its words, its question, and the documents that it is about."""
 
-import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 
-from reactcli.document.sentences import sentences
+from reactcli.document.words import keywords, stems, terms
+from reactcli.library.catalog import Catalog
+from reactcli.library.catalog.keywords import FEW_DOCUMENTS, MAX_TERMS, Keywords
+from reactcli.library.documents import Document
+from reactcli.retrieval.naming import named_documents, without_names
 
-# Sentences about the answer or the answerer, and not about the subject.
-_INSTRUCTION = re.compile(
-    r"\W*(please |kindly |also,? |and |then |only |do not |don't |make sure |be sure )*"
-    r"(you are|you're|you must|you should|i am|i'm|i need|i want|i would|we need|we are|act as"
-    r"|assume|imagine|pretend|answer|respond|reply|round|format|represent|write|return|express"
-    r"|keep|cite|quote|think|be (brief|concise|precise)|guess|if\b.*\b(say|state|answer|explain)"
-    r"|(give|provide|show|state|present|put) (me )?(your|the|an?) (final )?"
-    r"(answer|work|reason|result)"
-    r"|(the|your) answer|thank|for example|e\.g)\b"
-    r"|.*(답하|답변|답해|대답|당신은|너는 )",
-    re.IGNORECASE,
-)
+Scope = list[Document] | None
+"""None is the whole library."""
+Nearest = Callable[[str, Scope, int], list[int]]
 
 
-def _sentences(query: str) -> list[str]:
-    typed = re.sub(
-        r"([?？]) *(?=[A-Za-z가-힣])", "\\1\n", query
-    )  # people skip the space or capital
-    return [typed[start:end] for start, end in sentences(typed)]
+def question(text: str) -> str:
+    """Up to its last question mark. What follows one is mostly about the form of the answer."""
+    return text[: max(text.rfind("?"), text.rfind("？")) + 1] or text
 
 
-def focus(query: str) -> str:
-    """The sentences that ask. The whole query, when it is one sentence or none of them asks."""
-    asking = [part for part in _sentences(query) if part.rstrip("\"”')").endswith(("?", "？"))]
-    if asking:
-        asking[0] = re.sub(r"^[^:]*\b(question|질문)\s*:\s*", "", asking[0], flags=re.IGNORECASE)
-    return " ".join(asking) or subject(query)
+@dataclass(frozen=True, eq=False)
+class Query:
+    catalog: Catalog
+    text: str
+    scope: Scope
+    elsewhere: Scope | bool
+    """All that may be searched, where the text names only some of it. Else False."""
+    nearest: Nearest | None
+    """None where the embedder cannot help."""
+    depth: int
 
+    @classmethod
+    def of(
+        cls,
+        catalog: Catalog,
+        text: str,
+        documents: list[Document],
+        everything: bool,
+        nearest: Nearest | None,
+        depth: int,
+    ) -> "Query":
+        allowed = None if everything and len(documents) > FEW_DOCUMENTS else documents
+        named = named_documents(catalog, text, documents) if documents[1:] else []
+        scope = named or allowed
+        if scope and len(scope) <= FEW_DOCUMENTS:
+            text = without_names(text, scope)
+        return cls(catalog, text, scope, allowed if named else False, nearest, depth)
 
-def subject(query: str) -> str:
-    """The query without its instructions. Definitions and background stay."""
-    return " ".join(p for p in _sentences(query) if "?" in p or not _INSTRUCTION.match(p)) or query
+    @property
+    def few(self) -> list[Document]:
+        """Its documents, if they are few enough to be looked into one by one."""
+        return self.scope if self.scope and len(self.scope) <= FEW_DOCUMENTS else []
+
+    @cached_property
+    def index(self) -> Keywords:
+        return Keywords(self.catalog, self.scope)
+
+    @cached_property
+    def question(self) -> str:
+        return question(self.text)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return (keywords(self.text) or terms(self.text))[:MAX_TERMS]
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return stems(self.text)
+
+    @cached_property
+    def known(self) -> float:
+        """The share of its words that the documents have. It is low in another language."""
+        sample = self.words[:12]
+        return sum(self.index.has("page_words", word) for word in sample) / max(1, len(sample))

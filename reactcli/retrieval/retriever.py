@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import islice
@@ -19,9 +19,10 @@ from reactcli.library.catalog.schema import SHIFT
 from reactcli.library.catalog.vectors import check_dimensions, index_id
 from reactcli.library.documents import Document
 from reactcli.library.store import Store
+from reactcli.models.profiles import RERANKER
 from reactcli.retrieval import exact, mmr, widen
-from reactcli.retrieval.fusion import SIGNALS, Scope
-from reactcli.retrieval.hybrid import Candidate, Ranking
+from reactcli.retrieval.query import Query, Scope
+from reactcli.retrieval.ranking import DEPTH, THREADS, Candidate, Rerank, rank
 
 if TYPE_CHECKING:
     from reactcli.models.embedders import Vectors
@@ -33,7 +34,8 @@ MODES = ("hybrid", "vector", "keyword", "exact")
 MMR_LAMBDA = 0.85
 MMR_CANDIDATES = 20
 """As in LangChain's MMR retriever."""
-LATIN = ("English", "German", "French", "Spanish")
+RIVAL = 0.33
+"""Another chunk of a page with this share of the page's votes is read too."""
 _LOADING = threading.Lock()
 
 
@@ -91,9 +93,6 @@ class Retriever:
             raise UsageError(f"There is no mode {mode!r}. Use one of {', '.join(MODES)}.")
         if mmr_lambda is not None and not 0 <= mmr_lambda <= 1:
             raise UsageError("--mmr-lambda must be from 0 (most varied) to 1 (most relevant).")
-        english = language(query) == "English" and any(d.language in LATIN for d in documents)
-        model = reranker() if mode == "hybrid" and english and self._store.settings.rerank else None
-        rerank = model.score if model else None
         # One snapshot, so that another process's update cannot take a page away midway.
         with self._catalog.snapshot():
             present = set(self._catalog.ids())
@@ -105,23 +104,49 @@ class Retriever:
                 return self._exact(query, documents, k)
             nearest = partial(self._nearest, documents, everything)
             if mode == "vector":
-                ranked = SIGNALS.submit(nearest, query, None, max(MMR_CANDIDATES, k)).result()
+                ranked = THREADS.submit(nearest, query, None, max(MMR_CANDIDATES, k)).result()
                 candidates = self._by_vector(query, ranked, by_id)
             else:
                 helps = mode == "hybrid" and self._vectors_help(query, documents)
-                ranking = Ranking(self._catalog, nearest if helps else None, rerank, k)
-                candidates = ranking.run(query, documents, everything)
+                about = documents, everything, nearest if helps else None, max(DEPTH, 2 * k)
+                asked = Query.of(self._catalog, query, *about)
+                candidates = rank(
+                    asked, self._rerank(asked, documents) if mode == "hybrid" else None, k
+                )
             picked = self._diversify(candidates, by_id, k, mode, mmr_lambda)
             rest = [candidate for candidate in candidates if candidate not in picked]
             return [self._hit(by_id[c.chunk.page >> SHIFT], c, rest, room) for c in picked]
 
     def _vectors_help(self, query: str, documents: list[Document]) -> bool:
-        """The default embedder knows no Korean, and its guesses would push good pages down."""
-        knows_script = language(query) in LATIN or self._catalog.get("embedder") != "local"
-        return knows_script and not all(document.pending for document in documents)
+        """An embedder's guesses in a language that it does not know push good pages down."""
+        knows = self._store.recipe(cutting=False).profile.knows(language(query))
+        return knows and not all(document.pending for document in documents)
+
+    def _rerank(self, query: Query, documents: list[Document]) -> Rerank | None:
+        """It sits out unless both the question and the pages are in a language that it knows."""
+        spoken = {document.language for document in query.scope or documents}
+        knows = language(query.text) in RERANKER.languages and spoken & RERANKER.languages
+        model = reranker() if knows and query.known > 0.5 and self._store.settings.rerank else None
+        return model.score if model else None
+
+    def scorer(self, hits: list[Hit]) -> Rerank:
+        """For the sentences of these hits: the reranker if it read them, else a local embedder."""
+        if any(hit.confidence is not None for hit in hits) and (model := reranker()):
+            return model.score
+
+        def score(query: str, texts: Sequence[str]) -> list[float]:
+            knows = self._store.recipe(cutting=False).profile.knows(language(query))
+            embedder = self._store.local_embedder() if knows else None
+            return (
+                list(map(float, embedder.embed(texts) @ self._embed(query)))
+                if embedder
+                else [0.0] * len(texts)
+            )
+
+        return score
 
     def _embed_query(self, text: str) -> "Vectors":
-        vectors = self._store.embedder().embed([text])
+        vectors = self._store.embedder().embed([text], query=True)
         check_dimensions(self._catalog, vectors)
         vector: Vectors = vectors[0]
         return vector
@@ -173,9 +198,10 @@ class Retriever:
         span = widen.widen(page, chunk.start, chunk.end, room)
         wide = widen.passage(document, page, *span, chunk.section)
         around = widen.passage(document, page, *widen.surroundings(page, *span), chunk.section)
-        floor = max((candidate.confidence or 0) - 2, 0)
         rivals = [
-            c.chunk for c in rest if c.chunk.page == chunk.page and (c.confidence or 0) > floor
+            c.chunk
+            for c in rest
+            if c.chunk.page == chunk.page and c.score > RIVAL * candidate.score
         ]
         also = tuple(
             widen.passage(document, page, *widen.widen(page, c.start, c.end, room), c.section)

@@ -7,26 +7,25 @@ from reactcli.document.words import keywords, stems
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.documents import Document
-from reactcli.retrieval.query import focus
+from reactcli.models.reranker import relevance
+from reactcli.retrieval.query import question
 
-SURE, DOUBTFUL = -2.5, -4.0
-"""Cross-encoder logits. Below the first, the passages must share the query's words instead."""
 MAX_PAGES = 300
 
 
 def is_weak(query: str, passages: list[Passage], best: float | None, missing: list[str]) -> bool:
-    asked = stems(focus(query))
+    asked = stems(question(query))
     found = stems(" ".join(f"{p.section} {p.header} {p.text}" for p in passages))
     cover = len(asked & found) / max(1, len(asked))
     if best is None or (missing and not cover):
         return cover < 0.3
-    return best < SURE and cover < (0.7 if best < DOUBTFUL or missing else 0.5)
+    return relevance(best) < 0.5 and cover < (0.7 if missing else 0.5)
 
 
 def absent(catalog: Catalog, documents: list[Document], query: str) -> list[str]:
     """The query's words that no page has. Pairs of Hangul or Han characters are not words."""
     index = Keywords(catalog, documents)
-    words = [word for word in keywords(focus(query))[:30] if len(word) > 2]
+    words = [word for word in keywords(question(query))[:30] if len(word) > 2]
     return [word for word in words if not index.has("page_words", word)]
 
 

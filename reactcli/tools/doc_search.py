@@ -7,8 +7,8 @@ from pydantic import Field
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
 from reactcli.document.words import language
-from reactcli.retrieval import brief, suggest
-from reactcli.retrieval.retriever import Retriever, reranker
+from reactcli.retrieval import brief, suggest, widen
+from reactcli.retrieval.retriever import Retriever
 from reactcli.tools.base import Input, Shelf, built_in, numbered
 
 MIN_ROOM, MAX_ROOM = 2400, 12_000
@@ -29,15 +29,14 @@ def doc_search(
 ) -> Tool:
     def run(given: Search, task: Task) -> Result:
         documents, catalog = shelf.documents(given.document), shelf.store.catalog
-        room = min(MAX_ROOM, max(MIN_ROOM, context() * 3 // 8))
+        room = widen.ROOM if guided else min(MAX_ROOM, max(MIN_ROOM, context() * 3 // 8))
         hits = retriever.search(given.query, documents, k or 5, "hybrid", None, room)
         passages = [hit.passage for hit in hits]
         scores = [hit.confidence for hit in hits if hit.confidence is not None]
-        if guided and scores and (model := reranker()):
-            passages, best = brief.condense(given.query, hits, k or 3, model.score)
-            scores.append(best)
-        elif guided:
-            passages = passages[: k or 3]
+        spoken = sorted({document.language for document in documents})
+        foreign = language(given.query) not in spoken
+        if guided:
+            passages = brief.condense(given.query, hits, k or 3, retriever.scorer(hits))
         elif not k:  # results go to different pages, which must not hide the best page's other half
             passages += [passage for hit in hits[:2] for passage in hit.also[:1]]
         if not guided:
@@ -45,15 +44,18 @@ def doc_search(
         absent = suggest.absent(catalog, documents, given.query)
         weak = suggest.is_weak(given.query, passages, max(scores, default=None), absent)
         ids, shown = numbered(task, passages)
-        spoken = sorted({document.language for document in documents})
         text = shelf.prompts(
             "observations.search",
             passages=shown,
             weak=weak,
             absent=absent,
             near=suggest.near(catalog, documents, absent) if weak else [],
-            languages=spoken if weak and language(given.query) not in spoken else [],
+            languages=spoken if foreign else [],
         )
-        return Result(text, ids, failed=guided and weak)
+        return Result(
+            text,
+            ids,
+            failed=guided and weak and not foreign and not any(p.has_table for p in passages),
+        )
 
     return built_in("doc_search", shelf.prompts, Search, run, guided=True)

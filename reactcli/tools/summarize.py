@@ -45,10 +45,10 @@ class Summarizer:
         self, task: Task, document: Document, about: str | None, pages: str | None = None
     ) -> tuple[str, Evidence]:
         """The summary with passage ids, and the passages that they stand for."""
-        if self.model.english_only and document.language != "English":
+        if not self.model.profile.knows(document.language):
             raise ReactError(
-                f"The local model reads English only, and {document.name} is in "
-                f"{document.language}. Use --model openai:gpt-4o or --model ollama:NAME."
+                f"{self.model.name} cannot read {document.language}, which {document.name} is in. "
+                "Use --model local, or a stronger one."
             )
         chosen = choose_pages(self.shelf.store.catalog, document, pages)
         evidence = Evidence([piece for page in chosen for piece in _pieces(document, page)])
@@ -74,7 +74,7 @@ class Summarizer:
             return summary
 
     def _reduce(self, task: Task, document: Document, about: str | None, evidence: Evidence) -> str:
-        prompts, small = self.shelf.prompts, self.model.english_only
+        prompts, small = self.shelf.prompts, self.model.profile.small
         room = self.model.context * 5 // 8 - estimate_tokens(about or "")
         texts = [
             defuse(piece.read) if small else evidence.show(number)

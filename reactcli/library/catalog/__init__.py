@@ -218,6 +218,7 @@ class Catalog(Database):
             return
         with self.transaction() as db:
             db.execute("DELETE FROM vectors WHERE digest NOT IN (SELECT digest FROM chunks)")
+            db.execute("DELETE FROM staged")
             for table in (*KEYWORD_TABLES, "label_words"):
                 db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
             self.set(litter=0)

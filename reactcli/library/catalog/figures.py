@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from typing import NamedTuple
 
 from reactcli.database import Database
 from reactcli.document.blocks import Page
@@ -16,9 +17,18 @@ SETTING = 0.25
 """The weight of a word in a table's caption or headers, against one in the row's own label."""
 
 
+class Row(NamedTuple):
+    page: int
+    """Its id."""
+    label: str
+    setting: str
+    """Both as their terms."""
+    start: int | None
+
+
 def index(db: sqlite3.Connection, page_id: int, page: Page) -> None:
     sizes: set[Decimal] = set()
-    rows: list[tuple[str, str]] = []
+    rows: list[tuple[str, str, int | None]] = []
     for block in page.flow:
         if block.table:
             rows += _rows(block.table, sizes)
@@ -29,23 +39,23 @@ def index(db: sqlite3.Connection, page_id: int, page: Page) -> None:
         [(page_id >> SHIFT, float(size), page.number) for size in sizes],
     )
     db.executemany(
-        "INSERT INTO label_words (rowid, words, setting) VALUES (?, ?, ?)",
+        "INSERT INTO label_words (rowid, words, setting, start) VALUES (?, ?, ?, ?)",
         [((page_id << ROW_SHIFT) + at, *row) for at, row in enumerate(rows[: 1 << ROW_SHIFT])],
     )
 
 
-def _rows(table: Table, sizes: set[Decimal]) -> Iterator[tuple[str, str]]:
+def _rows(table: Table, sizes: set[Decimal]) -> Iterator[tuple[str, str, int | None]]:
     header = dict.fromkeys(slot.text for slot in table.slots if slot.row < table.header_rows)
     setting = " ".join(terms(" ".join([table.caption[-200:], *header]))[:60])
-    labels: dict[int, tuple[str, str]] = {}
+    labels: dict[int, tuple[str, str, int | None]] = {}
     for cell in cells(table):
         if cell.quantity:
             sizes.add(cell.quantity.size)
-            labels[cell.row] = " ".join(cell.beside), cell.group
+            labels[cell.row] = " ".join(cell.beside), cell.group, cell.start
         else:
             sizes.update(q.size for q in quantities(cell.text))
-    for label, group in labels.values():
-        yield " ".join(terms(label)), " ".join([*terms(group), setting])
+    for label, group, start in labels.values():
+        yield " ".join(terms(label)), " ".join([*terms(group), setting]), start
 
 
 def drop(db: sqlite3.Connection, document: int) -> None:
@@ -64,15 +74,16 @@ def holding(catalog: Database, document: int, bounds: Iterable[tuple[float, floa
     return {row[0] for limits in bounds for row in catalog.rows(sql, document, *limits)}
 
 
-def labelled(catalog: Database, documents: list[int], match: str, limit: int) -> list[int]:
-    """The ids of the pages whose rows best fit an FTS5 query."""
+def rows(catalog: Database, documents: list[int], match: str, limit: int) -> list[Row]:
+    """The rows that best fit an FTS5 query."""
     among = ", ".join(map(str, documents))
-    rows = catalog.rows(
-        f"""SELECT rowid >> {ROW_SHIFT} FROM label_words WHERE label_words MATCH ?
-            AND rowid BETWEEN ? AND ? AND rowid >> {ROW_SHIFT + SHIFT} IN ({among})
-            ORDER BY bm25(label_words, 1, {SETTING}), rowid LIMIT {limit * 8}""",
+    found = catalog.rows(
+        f"""SELECT rowid >> {ROW_SHIFT}, words, setting, start FROM label_words
+            WHERE label_words MATCH ? AND rowid BETWEEN ? AND ?
+            AND rowid >> {ROW_SHIFT + SHIFT} IN ({among})
+            ORDER BY bm25(label_words, 1, {SETTING}), rowid LIMIT {limit}""",
         match,
         _row_range(min(documents))[0],
         _row_range(max(documents))[1],
     )
-    return list(dict.fromkeys(row[0] for row in rows))[:limit]
+    return list(map(Row._make, found))

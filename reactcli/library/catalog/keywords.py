@@ -78,10 +78,11 @@ class Keywords:
         order = f"ORDER BY bm25({table}), rowid LIMIT {limit}"
         return [row[0] for row in self._catalog.rows(f"{sql} {order}", *values)]
 
-    def labelled(self, words: list[str], limit: int) -> list[int]:
-        """The ids of the pages with the table rows that best fit the words."""
+    def rows(self, words: list[str], limit: int) -> list[figures.Row]:
+        """The table rows whose labels best fit the words."""
         ids = [document.id for document in self._scope] if self._scope else self._catalog.ids()
-        return figures.labelled(self._catalog, ids, _any_of(words[:MAX_TERMS]), limit)
+        wanted = _any_of(words[:MAX_TERMS])
+        return figures.rows(self._catalog, ids, f"words: ({wanted})", limit) if ids else []
 
     def _telling(self, table: str, words: list[str]) -> dict[str, int]:
         """How many rows have each term, rarest first, without the very common ones."""

@@ -7,7 +7,7 @@ import sqlite3
 from reactcli.document.calendar import calendar_of
 from reactcli.document.flat import FLAT_READER, typed_page
 from reactcli.library.catalog import figures, pages
-from reactcli.library.catalog.schema import FIGURES, id_range, number
+from reactcli.library.catalog.schema import ADDED, id_range, number
 
 _RAISED = re.compile("[⁰¹²³⁴-⁹ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ]")
 """Format 1 indexed such a mark as a part of the word or number before it."""
@@ -35,7 +35,7 @@ def _to_blocks(db: sqlite3.Connection) -> None:
 
 
 def _index_figures(db: sqlite3.Connection) -> None:
-    for statement in ("ALTER TABLE documents ADD calendar TEXT NOT NULL DEFAULT '[]'", *FIGURES):
+    for statement in ("ALTER TABLE documents ADD calendar TEXT NOT NULL DEFAULT '[]'", *ADDED):
         db.execute(statement)
     for (document,) in db.execute("SELECT id FROM documents").fetchall():
         rows = db.execute("SELECT * FROM pages WHERE id BETWEEN ? AND ?", id_range(document))

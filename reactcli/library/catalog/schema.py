@@ -3,13 +3,17 @@
 SHIFT = 24
 """A page's or chunk's id is its document's id, shifted by this, plus its own number."""
 
-FIGURES = (
+ADDED = (
+    # The vectors of a rebuild, which take the place of the others once they are whole.
+    "CREATE TABLE staged (recipe TEXT, digest BLOB, vector BLOB, PRIMARY KEY (recipe, digest))",
     # The size of every quantity, in whole units and without its sign.
     "CREATE TABLE figures (document INTEGER, size REAL, page INTEGER, "
     "PRIMARY KEY (document, size, page)) WITHOUT ROWID",
     # A table's rows by their labels. A row's id is its page's, shifted by ROW_SHIFT, plus its own.
-    "CREATE VIRTUAL TABLE label_words USING fts5 (words, setting, tokenize = 'porter ascii')",
+    "CREATE VIRTUAL TABLE label_words USING fts5 "
+    "(words, setting, start UNINDEXED, tokenize = 'porter ascii')",
 )
+"""The tables that format 1 lacks."""
 ROW_SHIFT = 9
 
 SCHEMA = f"""
@@ -81,7 +85,7 @@ CREATE TABLE summaries (
 CREATE VIRTUAL TABLE page_words USING fts5 (words, tokenize = 'porter ascii');
 CREATE VIRTUAL TABLE chunk_words USING fts5 (words, tokenize = 'porter ascii');
 CREATE VIRTUAL TABLE heading_words USING fts5 (words, tokenize = 'porter ascii');
-{";".join(FIGURES)}
+{";".join(ADDED)}
 """
 KEYWORD_TABLES = ("page_words", "chunk_words", "heading_words")
 

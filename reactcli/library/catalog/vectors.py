@@ -149,6 +149,31 @@ def discard(catalog: Catalog) -> None:
         catalog.set(dimensions=None)
 
 
+def stage(catalog: Catalog, recipe: str, embedder: "Embedder", texts: dict[bytes, str]) -> None:
+    """Embed beside the library's vectors whatever an earlier try has not."""
+    sql = "SELECT 1 FROM staged WHERE recipe = ? AND digest = ?"
+    digests = [digest for digest in texts if not catalog.value(sql, recipe, digest)]
+    while digests:
+        vectors = embedder.embed([texts[digest] for digest in digests[:BATCH]])
+        rows = zip(digests, vectors.astype("<f4"), strict=False)
+        with catalog.transaction() as db:
+            db.executemany(
+                "REPLACE INTO staged VALUES (?, ?, ?)", [(recipe, d, v.tobytes()) for d, v in rows]
+            )
+        del digests[: len(vectors)]
+
+
+def adopt_staged(catalog: Catalog, recipe: str) -> None:
+    with catalog.transaction() as db:
+        discard(catalog)
+        db.execute(
+            "INSERT INTO vectors SELECT digest, vector FROM staged WHERE recipe = ?", [recipe]
+        )
+        db.execute("DELETE FROM staged")
+        mark_none_indexed(catalog)
+        catalog.set(dirty=1, dimensions=catalog.value("SELECT length(vector) / 4 FROM vectors"))
+
+
 def index_id(key: str, chunk: int) -> str:
     """A chunk's id in Chroma, the same in every catalog that holds the document."""
     return f"{key}:{number(chunk)}"

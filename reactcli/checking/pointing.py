@@ -1,0 +1,119 @@
+"""Cells by name, such as [Revenue | 2022], so that a model can point and code can copy."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from reactcli.checking.sources import Source, sources_in
+from reactcli.document.passages import Passage
+from reactcli.document.periods import periods
+from reactcli.document.wording import wording
+
+MAX_NAME = 70
+WHOLE, BEST = 14, 5
+"""A table of up to so many rows is shown whole. Of a longer one, so many show their figures."""
+
+
+@dataclass
+class Grid:
+    """One table's figures, by the names of their row and column."""
+
+    passage: Passage
+    title: str
+    rows: dict[str, dict[str, Source]] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> list[str]:
+        cells = (pair for row in self.rows.values() for pair in row.items())
+        return list(dict(sorted(cells, key=lambda pair: pair[1].figure.place[1])))
+
+    def view(self, question: str) -> str:
+        """Digits are dear, so the rows that share no words with the question are only named."""
+        asked, columns = wording(question), self._wanted(question)
+
+        def fit(name: str) -> float:
+            own = wording(name)
+            short = len(asked.acronyms & own.short.keys())
+            return (len(own.words & asked.words) ** 2 + 4 * short) / (len(own.words) + 1)
+
+        best = sorted(filter(fit, self.rows), key=fit, reverse=True)[:BEST]
+        shown = [name for name in self.rows if len(self.rows) <= WHOLE or name in best]
+        lines = [self.title, " | ".join(["Row", *columns])]
+        for name in shown:
+            cells = map(self.rows[name].get, columns)
+            lines.append(" | ".join([name, *(printed(cell) if cell else "-" for cell in cells)]))
+        others = "; ".join(name for name in self.rows if name not in shown)
+        return "\n".join(filter(None, [*lines, others and f"Other rows: {others}"]))
+
+    def _wanted(self, question: str) -> list[str]:
+        """Of many years, those from the one before the first that is asked about."""
+        years = [mention.period.year for mention in periods(question) if mention.period.year]
+        if not years or len(self.columns) <= 3:
+            return self.columns
+        near = range(min(years) - 1, max(years) + 1)
+        cells = (pair for row in self.rows.values() for pair in row.items())
+        wanted = {column for column, cell in cells if not cell.year or cell.year in near}
+        return [column for column in self.columns if column in wanted] or self.columns
+
+
+def printed(cell: Source) -> str:
+    """With a minus for its brackets, which a small model overlooks."""
+    quantity = cell.figure.quantity
+    return f"{'-' * quantity.negative}{quantity.face:,f}{'%' * ('%' in quantity.text)}"
+
+
+def grids(passages: Iterable[Passage]) -> list[Grid]:
+    """A name means one cell throughout, and later passages do not change what it means."""
+    found, taken = [], set[tuple[str, str]]()
+    for passage in dict.fromkeys(passages):
+        tables = {block.start: block.table for block in passage.blocks if block.table}
+        cells = [s for s in sources_in(passage) if s.in_table and not s.figure.quantity.is_year]
+        for start, group in groupby(cells, lambda cell: cell.figure.table):
+            own, table = list(group), tables[start or 0]
+            title = " ".join(dict.fromkeys([*table.caption.split(" / ")[-2:], table.note]))[-160:]
+            grid, columns = Grid(passage, _clean(title, 160)), _columns(own)
+            for _, line in groupby(own, lambda cell: cell.figure.place[0]):
+                row = {columns[cell.figure.place[1]]: cell for cell in line}
+                name = _row_name(row, taken | {(r, c) for r in grid.rows for c in row})
+                grid.rows[name] = row
+                taken |= {(name, column) for column in row}
+            found.append(grid)
+    return found
+
+
+def _clean(text: str, most: int = MAX_NAME) -> str:
+    text = " ".join(re.sub(r"[\[\]|;<>\\\"⁰¹²³⁴-⁹⁽⁾]", " ", text).split()).strip(" :")
+    return text if len(text) <= most else text[:most].rpartition(" ")[0] or text[:most]
+
+
+def _row_name(row: dict[str, Source], taken: set[tuple[str, str]]) -> str:
+    figure = next(iter(row.values())).figure
+    label = _clean(figure.row or "") or "Total"
+    grouped = (
+        _clean(f"{figure.group[:35]}: {label}".replace("::", ":"))
+        if figure.group != figure.row
+        else label
+    )
+    names = [grouped] if len(wording(label).words) < 2 and figure.group else [label, grouped]
+    names += (f"{names[-1]} ({n})" for n in range(2, 500))
+    return next(name for name in names if not any((name, column) in taken for column in row))
+
+
+def _columns(cells: list[Source]) -> dict[int, str]:
+    """By their year where that tells them apart, or else by the words that they do not share."""
+    first: dict[int, list[Source]] = defaultdict(list)
+    for cell in cells:
+        first[cell.figure.place[1]].append(cell)
+    years = {at: {cell.year for cell in own} for at, own in first.items()}
+    headers = {at: _clean(own[0].figure.column or "", 200).split() for at, own in first.items()}
+    dated = all(len(own) == 1 and own != {0} for own in years.values())
+    if dated and len({min(own) for own in years.values()}) == len(years) > 1:
+        return {at: str(min(own)) for at, own in years.items()}
+    common = set.intersection(*map(set, headers.values())) if len(headers) > 1 else set()
+    names: dict[int, str] = {}
+    for at in sorted(headers):
+        name = _clean(" ".join(w for w in headers[at] if w not in common)[-MAX_NAME:]) or "Value"
+        names[at] = f"{name} ({len(names) + 1})" if name in names.values() else name
+    return names

@@ -1,0 +1,110 @@
+"""Hybrid ranking: a weighted sum of the signals' votes, by reciprocal rank."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+
+from reactcli.document.words import stems
+from reactcli.library.catalog import Chunk
+from reactcli.retrieval import signals
+from reactcli.retrieval.query import Query
+from reactcli.retrieval.signals import Place, Ranked, Signal
+
+SIGNALS: dict[Signal, float] = {
+    signals.vectors: 1.0,
+    signals.chunk_words: 1.0,
+    signals.page_words: 1.0,
+    signals.rows: 1.0,
+    signals.heading_words: 0.5,
+    signals.statements: 3.0,
+    signals.named_sections: 2.0,
+    signals.named_places: 8.0,
+    signals.other_documents: 0.5,
+}
+RERANKER = 1.5
+"""The weights. A signal's first place earns all of its weight."""
+HALF_VOTE = 10
+"""The rank that earns half."""
+SAME_PAGE = 0.6
+"""The share of its own votes that a page's second or later chunk keeps."""
+DEPTH = 60
+"""Rows that each signal ranks."""
+PAGES, OTHER_CHUNKS = 14, 6
+"""What the reranker reads: each good page's best chunk, and the best other chunks."""
+THREADS = ThreadPoolExecutor()
+"""They are outside the search's snapshot, so the index is free to rebuild itself there."""
+
+Rerank = Callable[[str, Sequence[str]], list[float]]
+
+
+@dataclass
+class Candidate:
+    chunk: Chunk
+    score: float
+    confidence: float | None = None
+    """The reranker's logit."""
+
+
+def vote(rank: int) -> float:
+    return HALF_VOTE / (HALF_VOTE + rank)
+
+
+def rank(query: Query, rerank: Rerank | None, k: int) -> list[Candidate]:
+    """Each good page's best chunk with the page's votes, and other chunks with their own."""
+    apart = {
+        s: THREADS.submit(s, query) for s in (signals.vectors, signals.chunk_words) if s in SIGNALS
+    }
+    rankings = {signal: signal(query) for signal in SIGNALS if signal not in apart}
+    rankings |= {signal: future.result() for signal, future in apart.items()}
+    tally = _Tally(query)
+    for signal, ranked in rankings.items():
+        tally.add(ranked, SIGNALS[signal])
+    firsts, others = tally.candidates(max(PAGES, k), max(OTHER_CHUNKS, k))
+    logits: dict[Chunk, float] = {}
+    if rerank:
+        read = [candidate.chunk for candidate in firsts[:PAGES] + others[:OTHER_CHUNKS]]
+        logits = dict(zip(read, rerank(query.question, list(map(tally.text, read))), strict=True))
+        read.sort(key=lambda chunk: -logits[chunk])
+        tally.add(Ranked([Place(c.page, (c.start + c.end) // 2) for c in read]), RERANKER)
+        firsts, others = tally.candidates(max(PAGES, k), max(OTHER_CHUNKS, k))
+    found = [Candidate(c.chunk, c.score, logits.get(c.chunk)) for c in firsts + others]
+    return sorted(found, key=lambda candidate: -candidate.score)
+
+
+class _Tally:
+    def __init__(self, query: Query) -> None:
+        self._query = query
+        self._pages: dict[int, float] = defaultdict(float)
+        self._places: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+        self._page = cache(query.catalog.page)
+        self._chunks = cache(lambda page: query.catalog.chunks("page", [page]))
+
+    def add(self, ranked: Ranked, weight: float) -> None:
+        weight *= ranked.strength
+        for at, page in enumerate(dict.fromkeys(place.page for place in ranked.places)):
+            self._pages[page] += weight * vote(at)
+        for at, (page, start) in enumerate(ranked.places):
+            if start is not None:
+                self._places[page][start] += weight * vote(at)
+
+    def text(self, chunk: Chunk) -> str:
+        return f"{chunk.section}\n{self._page(chunk.page).text[chunk.start : chunk.end]}"
+
+    def candidates(self, pages: int, chunks: int) -> tuple[list[Candidate], list[Candidate]]:
+        firsts: list[Candidate] = []
+        others: list[Candidate] = []
+        for page in sorted(self._pages, key=lambda page: -self._pages[page])[:pages]:
+            if not (own := self._chunks(page)):
+                continue
+            votes: dict[Chunk, float] = defaultdict(float)
+            for start, worth in self._places[page].items():
+                votes[next((chunk for chunk in own if chunk.end > start), own[-1])] += worth
+            if votes:
+                best = max(votes, key=votes.__getitem__)
+            else:
+                best = max(own, key=lambda chunk: len(self._query.stems & stems(self.text(chunk))))
+            firsts.append(Candidate(best, self._pages[page]))
+            others += (Candidate(c, SAME_PAGE * worth) for c, worth in votes.items() if c != best)
+        return firsts, sorted(others, key=lambda candidate: -candidate.score)[:chunks]

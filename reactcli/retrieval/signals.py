@@ -1,0 +1,114 @@
+"""The signals. Each takes a query and ranks places by itself, knowing nothing of the others."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from reactcli.document.periods import periods
+from reactcli.document.words import keywords, stems
+from reactcli.library.catalog.keywords import Keywords
+from reactcli.library.catalog.schema import SHIFT
+from reactcli.retrieval import headings, landmarks, widen
+from reactcli.retrieval.query import Query
+
+
+class Place(NamedTuple):
+    page: int
+    """Its id."""
+    start: int | None = None
+    """Where on the page, if the signal can tell."""
+
+
+class Ranked(NamedTuple):
+    places: list[Place]
+    strength: float = 1
+    """How far the signal applies to this query, up to 1."""
+
+
+Signal = Callable[[Query], Ranked]
+
+
+def _chunks(query: Query, ranked: list[int]) -> list[Place]:
+    found = {chunk.id: chunk for chunk in query.catalog.chunks("id", ranked)}
+    return [Place(c.page, (c.start + c.end) // 2) for n in ranked if (c := found.get(n))]
+
+
+def _worded(query: Query) -> float:
+    """Keywords say little of a query in another language, unless they are all there is."""
+    return min(1, query.known / 0.8) ** 3 if query.nearest else 1
+
+
+def page_words(query: Query) -> Ranked:
+    ranked = query.index.rank("page_words", query.words, query.depth)
+    return Ranked(list(map(Place, ranked)), _worded(query))
+
+
+def chunk_words(query: Query) -> Ranked:
+    ranked = query.index.rank("chunk_words", query.words, query.depth)
+    return Ranked(_chunks(query, ranked), _worded(query))
+
+
+def vectors(query: Query) -> Ranked:
+    ranked = query.nearest(query.question, query.scope, query.depth) if query.nearest else []
+    return Ranked(_chunks(query, ranked))
+
+
+def other_documents(query: Query) -> Ranked:
+    """A name can mislead, so the documents that it does not name keep a chance."""
+    if isinstance(query.elsewhere, bool):
+        return Ranked([])
+    ranked = Keywords(query.catalog, query.elsewhere).rank("page_words", query.words, query.depth)
+    return Ranked(list(map(Place, ranked)))
+
+
+def rows(query: Query) -> Ranked:
+    """Pages with rows that the query names in full, and the more of them the better."""
+    named: dict[int, dict[frozenset[str], tuple[float, int]]] = defaultdict(dict)
+    for page, label, setting, start in query.index.rows(query.words, 3 * query.depth):
+        own = stems(label)
+        if 2 * len(shared := frozenset(own & query.stems)) > len(own):
+            around = len(stems(setting) & query.stems - shared)
+            worth = len(shared) ** 2 / len(own) + 0.3 * around
+            named[page][shared] = max((worth, start or 0), named[page].get(shared, (0, 0)))
+    best = {page: sorted(found.values())[-3:] for page, found in named.items()}
+    scores = {page: sum(worth for worth, _ in found) for page, found in best.items()}
+    places = [Place(page, best[page][-1][1]) for page in sorted(scores, key=lambda p: -scores[p])]
+    return Ranked(places, min(1, max(scores.values(), default=0) / 3))
+
+
+def heading_words(query: Query) -> Ranked:
+    found = [h for h in headings.named(query.catalog, query.index, query.text) if h.cover >= 0.5]
+    return Ranked([Place(h.page, h.start) for h in found], found[0].cover if found else 0)
+
+
+def named_places(query: Query) -> Ranked:
+    """The page that it gives by number, or the section whose heading is all that it says."""
+    pages = [p for d in query.few for p in landmarks.pages_named(query.catalog, d, query.text)]
+    found = (
+        headings.named(query.catalog, query.index, query.text)[:1] if len(query.words) < 12 else []
+    )
+    return Ranked([*(Place(h.page, h.start) for h in found if h.exact), *map(Place, pages)])
+
+
+def statements(query: Query) -> Ranked:
+    """A year's figure may have to be worked out from these, which share few of its words."""
+    if not any(mention.period.is_dated for mention in periods(query.text)):
+        return Ranked([])
+    tables = [table for d in query.few for table in landmarks.statements(query.catalog, d)]
+    tables.sort(key=lambda table: -table.fit(query.stems))
+    return Ranked([Place(table.page, table.start) for table in tables[:3]])
+
+
+def named_sections(query: Query) -> Ranked:
+    """A passage that fits the query may name the section that holds the rest of the answer."""
+    ranked = query.index.rank("chunk_words", query.words, 1) if query.few else []
+    places = []
+    for chunk in query.catalog.chunks("id", ranked):
+        page = query.catalog.page(chunk.page)
+        text = page.text[slice(*widen.lines(page, chunk.start, chunk.end))]
+        places += [
+            Place(heading.page, heading.start)
+            for heading in headings.referred_to(query.catalog, query.index, text)
+            if heading.text not in chunk.section and heading.page >> SHIFT == chunk.page >> SHIFT
+        ]
+    return Ranked(places[:2])
