@@ -16,9 +16,10 @@ _PACKAGE = Path(__file__).parent
 BUILT_IN = next(p for p in (_PACKAGE / "prompts", _PACKAGE.parent / "prompts") if p.is_dir())
 _JINJA = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 _BLOCK = re.compile(r"\{%[-+]?\s*block\s+(\w+)")
-RETIRED = {"guided": "result read done choose query expression shorten check verdict".split()}
+RETIRED = {"guided": "result done choose expression check".split()}
 """Blocks of an earlier release, which a user's folder may still hold."""
-RETIRED_VARIABLES = {"given", "texts", "closed", "scattered", "own", "finish", "reading"}
+RETIRED_VARIABLES = {"given", "closed", "scattered", "own", "finish", "reading"}
+"""Its blocks may use these, which are now always false."""
 
 log = logging.getLogger("reactcli")
 
@@ -66,7 +67,7 @@ def _checked(path: Path) -> Template:
         raise UsageError(f"{path}, line {getattr(error, 'lineno', 1)}: {error}") from error
     original = (BUILT_IN / path.name).read_text(encoding="utf-8")
     known = meta.find_undeclared_variables(_JINJA.parse(original))
-    if wrong := used - known - (RETIRED_VARIABLES if retired else set()):
+    if wrong := used - known - RETIRED_VARIABLES:
         raise UsageError(
             f"{path} uses the unknown variable {', '.join(sorted(wrong))}. "
             f"It can use: {', '.join(sorted(known)) or 'none'}."

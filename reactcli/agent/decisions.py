@@ -1,4 +1,4 @@
-"""A guided reply: one line of thought and one decision, and the grammar that allows no other."""
+"""A guided reply: a decision, and the grammar that allows no other."""
 
 import json
 import re
@@ -11,12 +11,14 @@ from reactcli.checking.pointing import Grid, printed
 from reactcli.document.quantities import quantities
 
 ANSWER, CALCULATE, SEARCH, DECLINE = "Answer", "Calculate", "Search", "Not found"
-TRUE, FALSE, UNKNOWN = "True", "False", "Unknown"
-LABEL = "Next: "
-MAX_THOUGHT = 260
-"""Characters."""
+CELL, DONE = "Cell", "Done"
+"""Both end the run, with a figure that code copies: a cell's, or the last result."""
 CONSTANTS = ("1", "2", "3", "4", "12", "100", "365")
 LINE = 'root ::= [^\\n]{1,200} "\\n"?'
+PARAGRAPH = 'root ::= ([^\\n:] | ":" " "? [^\\n ])+ "\\n"?'
+"""One line, which cannot end at a colon: a list has to follow on the same line."""
+_THOUGHT = '"I need " ([^\\n0-9=.] | ("19" | "20") [0-9] [0-9]){3,160} ".\\n"'
+"""It holds no figure: a small model that has guessed at a sum believes its guess."""
 
 
 class Decision(NamedTuple):
@@ -25,7 +27,7 @@ class Decision(NamedTuple):
     given: str = ""
 
     def __str__(self) -> str:
-        line = LABEL + self.choice + f": {self.given}" * bool(self.given)
+        line = self.choice + f": {self.given}" * bool(self.given)
         return f"{self.thought}\n{line}".strip()
 
 
@@ -33,18 +35,18 @@ def _any(texts: Iterable[str]) -> str:
     return " | ".join(json.dumps(text, ensure_ascii=False) for text in dict.fromkeys(texts))
 
 
-def grammar(
-    choices: Sequence[str], think: bool, short: bool, grids: Sequence[Grid], prose: str
-) -> str:
-    """With `short`, or with no thought, an answer follows its label."""
-    ends = {SEARCH: '": " [^\\n]{2,80}', CALCULATE: '": " formula'}
-    if short or not think:
-        ends[ANSWER] = f'": " [^\\n]{{1,{60 if short else MAX_THOUGHT}}}'
-    options = " | ".join(f"{_any([choice])} {ends.get(choice, '')}" for choice in choices)
-    # A line cannot end at a colon, so that a list has to follow on the same line.
-    thought = f'[^\\n\\[] [^\\n]{{0,{MAX_THOUGHT}}} [^\\n: ] "\\n" "\\n"? ' if think else ""
-    rules = [f'root ::= {thought}{_any([LABEL])} ({options}) "\\n"?']
-    return "\n".join(rules + (_formula(grids, prose) if CALCULATE in choices else []))
+def one_of(choices: Iterable[str]) -> str:
+    return f"root ::= {_any(choices)}"
+
+
+def grammar(choices: Sequence[str], think: bool, grids: Sequence[Grid], prose: str) -> str:
+    ends = {SEARCH: "[^\\n]{2,80}", ANSWER: "[^\\n]{1,240}", CALCULATE: "formula", CELL: "cell"}
+    options = (
+        _any([choice]) + f' ": " {ends[choice]}' if choice in ends else _any([choice])
+        for choice in choices
+    )
+    root = f'root ::= {_THOUGHT * think} ({" | ".join(options)}) "\\n"?'
+    return "\n".join([root, *_formula(grids, prose)])
 
 
 def _formula(grids: Sequence[Grid], prose: str) -> list[str]:
@@ -59,13 +61,13 @@ def _formula(grids: Sequence[Grid], prose: str) -> list[str]:
             shown = [printed(cell).rstrip("%") for cell in row.values()]
             numbers += [*shown, *(text.replace(",", "") for text in shown)]
         cells += (f'({_any(rows)}) " | " ({_any(columns)})' for columns, rows in by_columns.items())
-    pointed = f'"[" ({" | ".join(cells)}) "]" | ' if cells else ""
     pairs = _any(name for name in FUNCTIONS if name != "average")
     return [
         'formula ::= term (" " [-+*/] " " term){0,5}',
         f'term ::= value | "(" formula ")" | ({pairs}) "(" formula ", " formula ")"'
         ' | "average(" formula (", " formula){1,4} ")"',
-        f"value ::= {pointed}{_any(numbers)}",
+        f"value ::= {'cell | ' * bool(cells)}{_any(numbers)}",
+        *([f'cell ::= "[" ({" | ".join(cells)}) "]"'] if cells else []),
     ]
 
 
@@ -73,10 +75,8 @@ def read(reply: str, choices: Sequence[str]) -> Decision:
     """A reply with no decision, as from a server that obeys no grammar, is taken for an answer."""
     text = without_thinking(reply).strip()
     named = "|".join(map(re.escape, sorted(choices, key=len, reverse=True)))
-    found = re.search(
-        rf"^(?:{LABEL})?({named})(?:: *(.*)|\.? *)$", text, re.MULTILINE | re.IGNORECASE
-    )
+    found = re.search(rf"^({named})(?:: *(.*)|\.? *)$", text, re.MULTILINE | re.IGNORECASE)
     if not found:
-        return Decision(text.partition(f"\n{LABEL}")[0].strip(), ANSWER)
+        return Decision("", ANSWER, text)
     choice = next(choice for choice in choices if choice.lower() == found[1].lower())
     return Decision(text[: found.start()].strip(), choice, (found[2] or "").strip())

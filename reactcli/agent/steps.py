@@ -8,6 +8,7 @@ from typing import Any
 
 from reactcli.agent.evidence import Evidence
 from reactcli.checking.findings import Finding
+from reactcli.document.passages import Passage
 from reactcli.document.tables import Box
 
 FINAL = "Final Answer"
@@ -188,6 +189,12 @@ class Task:
     @property
     def at_cap(self) -> bool:
         return len(self.steps) >= self.max_steps
+
+    @property
+    def passages(self) -> list[Passage]:
+        """Those that its own steps have brought, in order."""
+        numbers = (number for step in self.steps if not step.failed for number in step.passages)
+        return list(filter(None, map(self.evidence.get, numbers)))
 
     @property
     def hints(self) -> list[str]:

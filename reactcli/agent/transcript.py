@@ -53,7 +53,7 @@ def build(
     share = 0.7 if task.turns else 1
     now = _fitted(task.steps, render, prompts, int(budget * share))
     earlier = _turns(task, prompts, budget - _size(now))
-    return _merged([SystemMessage(system), *earlier, HumanMessage(asked), *now, *tail])
+    return merged([SystemMessage(system), *earlier, HumanMessage(asked), *now, *tail])
 
 
 def shorten(text: str, tokens: int, prompts: Prompts) -> str:
@@ -124,11 +124,11 @@ def _turn(turn: Response, prompts: Prompts, tokens: int) -> list[BaseMessage]:
     return [*messages, HumanMessage(cited)] if sources else messages
 
 
-def _merged(messages: list[BaseMessage]) -> list[BaseMessage]:
+def merged(messages: list[BaseMessage]) -> list[BaseMessage]:
     """Some chat templates refuse two user messages in a row."""
-    merged: list[BaseMessage] = []
+    kept: list[BaseMessage] = []
     for message in messages:
-        if merged and merged[-1].type == message.type == "human":
-            message = HumanMessage(f"{merged.pop().content}\n\n{message.content}")
-        merged.append(message)
-    return merged
+        if kept and kept[-1].type == message.type == "human":
+            message = HumanMessage(f"{kept.pop().content}\n\n{message.content}")
+        kept.append(message)
+    return kept

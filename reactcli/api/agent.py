@@ -56,13 +56,13 @@ class AgentRunner(Runner):
         self.log = Log() if settings.save else None
         self._summarizer: Summarizer | None = None
         prompts, own = Prompts(settings.prompts), _own_tools(tools, settings)
-        ours = [calculate(prompts), ask_user(prompts, ask)] if library else []
+        guided = protocol_for(model, settings) == "guided"
+        ours = [calculate(prompts, guided), ask_user(prompts, ask)] if library else []
         shelf = Shelf(library.store, tuple(documents), prompts) if library else None
         if library and shelf:
             self._summarizer = Summarizer(
                 shelf, model, self.call, lambda text: self.listener(Doing(text)), settings.lang
             )
-            guided = protocol_for(model, settings) == "guided"
             reading = reading_tools(library, shelf, settings.k, guided, model)
             ours = [*reading, summarize(self._summarizer), *ours]
 

@@ -26,6 +26,8 @@ WRITTEN_SUM = re.compile(rf"{_TERM}(?: ?[-−+*×x/÷] ?{_TERM}){{1,20}}(?= ?[=�
 class Calculated:
     expression: str
     value: Decimal
+    shown: str = ""
+    """Rounded, with its unit where that is known."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def encode(fact: Fact) -> dict[str, Any]:
 def decode(stored: dict[str, Any]) -> Fact:
     match stored["kind"]:
         case "Calculated":
-            return Calculated(stored["expression"], Decimal(stored["value"]))
+            return Calculated(stored["expression"], Decimal(stored["value"]), stored["shown"])
         case "Counted":
             return Counted(tuple(stored["numbers"]), tuple(stored["pages"]))
     return Told(stored["text"], stored["by"])

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
 from reactcli.checking.pointing import Grid
-from reactcli.checking.sources import Source
-from reactcli.document.quantities import PERCENT
+from reactcli.checking.sources import KOREAN_SCALES, SCALE_WORDS, Source
+from reactcli.document.quantities import PERCENT, Quantity
 
 FUNCTIONS = ("change", "percent_change", "percent", "average")
 CELL = re.compile(r"\[([^\[\]|]+) \| ([^\[\]|]+)\]")
@@ -20,7 +21,7 @@ class Term(NamedTuple):
     text: str
     cells: tuple[Source, ...] = ()
     kind: str = "amount"
-    """amount, rate for a percentage, or ratio."""
+    """amount, ratio, rate for a percentage, or points for a change in one."""
 
     @property
     def when(self) -> tuple[int, int]:
@@ -32,6 +33,12 @@ def is_formula(text: str) -> bool:
     return bool(CELL.search(text) or re.search(rf"\b({'|'.join(FUNCTIONS)})\(", text))
 
 
+def pointed(name: str, grids: Sequence[Grid]) -> Source | None:
+    match = CELL.fullmatch(name)
+    cells = (grid.rows.get(match[1], {}).get(match[2]) for grid in grids) if match else ()
+    return next(filter(None, cells), None)
+
+
 def resolve(formula: str, grids: Sequence[Grid]) -> Term:
     """Raises ValueError, with the cause."""
     named = {
@@ -40,10 +47,10 @@ def resolve(formula: str, grids: Sequence[Grid]) -> Term:
     tokens = [match[0] for match in _TOKEN.finditer(formula)]
 
     def cell(token: str) -> Source | None:
-        if pointed := CELL.fullmatch(token):
-            if (pointed[1], pointed[2]) not in named:
+        if CELL.fullmatch(token):
+            if not (found := pointed(token, grids)):
                 raise ValueError(f"there is no cell {token}")
-            return named[pointed[1], pointed[2]]
+            return found
         digits = token.strip("-%").replace(",", "")
         same = [c for c in named.values() if f"{c.figure.quantity.face:f}" == digits]
         return (
@@ -111,7 +118,7 @@ def _term(tokens: list[str], value: Callable[[str], Term]) -> Term:
     old, new = (second, first) if first.when > second.when > (0, 0) else (first, second)
     gap = f"({new.text} - {old.text})"
     if name == "change":
-        return Term(gap, cells, new.kind)
+        return Term(gap, cells, "points" if new.kind == "rate" else new.kind)
     base = f"abs{old.text}" if old.text[0] == "(" else old.text
     return Term(f"({gap} / {base} * 100)", cells, "rate")
 
@@ -119,10 +126,28 @@ def _term(tokens: list[str], value: Callable[[str], Term]) -> Term:
 def shown(value: Decimal, term: Term) -> str:
     """Rounded, with the unit that follows from its cells."""
     text = f"{value:,.{2 if abs(value) >= Decimal('0.1') else 4}f}".rstrip("0").rstrip(".")
+    if term.kind == "points":
+        return f"{text} percentage points"
     if term.kind != "amount" or not term.cells:
         return text + PERCENT * (term.kind == "rate")
     smallest = min(term.cells, key=lambda cell: cell.figure.quantity.scale or 99)
-    unit, _, scale = (smallest.unit or "").rpartition(" ")
-    return " ".join(filter(None, (text, scale, unit.replace("$", "dollars")))).replace(
-        " $", " dollars"
-    )
+    return with_unit(text, smallest.figure.quantity)
+
+
+def copied(cell: Source) -> str:
+    """A cell's figure as an answer."""
+    quantity = cell.figure.quantity
+    return with_unit(f"{'-' * quantity.negative}{quantity.face:,f}", quantity)
+
+
+def with_unit(number: str, like: Quantity) -> str:
+    if like.unit == "KRW":
+        return f"{number}{KOREAN_SCALES.get(like.scale, '')}원"
+    if like.scale not in (0, *SCALE_WORDS):
+        return with_unit(
+            f"{Decimal(number.replace(',', '')).scaleb(like.scale):,f}", replace(like, scale=0)
+        )
+    text = f"{number} {SCALE_WORDS.get(like.scale, '')}".strip()
+    if like.unit == "$":
+        return f"-${text[1:]}" if text[0] == "-" else f"${text}"
+    return text + (like.unit if like.unit == PERCENT else f" {like.unit}".rstrip())

@@ -13,8 +13,8 @@ from reactcli.document.passages import Passage
 from reactcli.document.periods import Period
 from reactcli.document.quantities import CURRENCIES, PERCENT, SCALES
 
-_WORDS = {SCALES[word]: word for word in ("thousand", "million", "billion", "trillion")}
-_KOREAN = {3: "천", 4: "만", 6: "백만", 8: "억", 9: "십억", 12: "조"}
+SCALE_WORDS = {SCALES[word]: word for word in ("thousand", "million", "billion", "trillion")}
+KOREAN_SCALES = {3: "천", 4: "만", 6: "백만", 8: "억", 9: "십억", 12: "조"}
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -48,16 +48,18 @@ class Source:
         text = " ".join(quantity.text.replace("$ ", "$").split())
         if not self.in_table or any(map(str.isalpha, text)):
             return text
-        if quantity.unit == "KRW" and quantity.scale in _KOREAN:
-            return f"{text}{_KOREAN[quantity.scale]}원"
-        word = f" {_WORDS[quantity.scale]}" if quantity.scale in _WORDS else ""
+        if quantity.unit == "KRW" and quantity.scale in KOREAN_SCALES:
+            return f"{text}{KOREAN_SCALES[quantity.scale]}원"
+        word = f" {SCALE_WORDS[quantity.scale]}" if quantity.scale in SCALE_WORDS else ""
         return text + word + PERCENT * (quantity.unit == PERCENT and PERCENT not in text)
 
     @property
     def unit(self) -> str | None:
         """In words, such as "$ million"."""
         quantity = self.figure.quantity
-        scale = _WORDS.get(quantity.scale) or (quantity.scale and f"x 10^{quantity.scale}") or ""
+        scale = (
+            SCALE_WORDS.get(quantity.scale) or (quantity.scale and f"x 10^{quantity.scale}") or ""
+        )
         return f"{quantity.unit} {scale}".strip() or None
 
     @property

@@ -1,7 +1,6 @@
 """Noticing that a query names a document: a company, a title or a year."""
 
 import difflib
-import math
 import re
 from collections import Counter
 from functools import lru_cache
@@ -47,7 +46,16 @@ def named_documents(catalog: Catalog, query: str, documents: list[Document]) -> 
         word = asked[stem]
         return 2 * bearers.count("page_words", word) >= everywhere.count("page_words", word)
 
-    names = set(filter(is_name, {s for s in asked if s in spread or (s in capitalised and any(_bears(d, s) for d in documents))}))
+    names = set(
+        filter(
+            is_name,
+            {
+                s
+                for s in asked
+                if s in spread or (s in capitalised and any(_bears(d, s) for d in documents))
+            },
+        )
+    )
 
     def borne(document: Document) -> int:
         return sum(_bears(document, name) for name in names)
@@ -59,7 +67,11 @@ def named_documents(catalog: Catalog, query: str, documents: list[Document]) -> 
     own = [
         document
         for document in bearers
-        if latest and (document.calendar.year_of(latest) == document.calendar.year or str(latest.year) in document.name)
+        if latest
+        and (
+            document.calendar.year_of(latest) == document.calendar.year
+            or str(latest.year) in document.name
+        )
     ]
     return own or bearers
 

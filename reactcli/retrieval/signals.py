@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from reactcli.document.periods import periods
-from reactcli.document.words import keywords, stems
+from reactcli.document.words import stems
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.catalog.schema import SHIFT
 from reactcli.retrieval import headings, landmarks, widen

@@ -17,26 +17,25 @@ class Sum(Input):
     expression: str
 
 
-def calculate(prompts: Prompts) -> Tool:
+def calculate(prompts: Prompts, guided: bool) -> Tool:
     def run(given: Sum, task: Task) -> Result:
         sums, lines = [], []
-        seen = (
-            task.evidence.get(n) for step in task.steps if not step.failed for n in step.passages
-        )
-        tables = grids(filter(None, seen)) if formulas.is_formula(given.expression) else []
+        tables = grids(task.passages)
         for written in map(str.strip, given.expression.strip("; ").split(";")[:20]):
             try:
-                term = formulas.resolve(written, tables) if formulas.is_formula(written) else None
-                worked = Calculated(
-                    term.text if term else written,
-                    Decimal(evaluate(term.text if term else written)),
+                term = (
+                    formulas.resolve(written, tables)
+                    if guided or formulas.is_formula(written)
+                    else None
                 )
+                expression = term.text if term else written
+                value = Decimal(evaluate(expression))
             except ValueError as error:
                 values = {"expression": defuse(written[:200]), "cause": defuse(str(error)[:200])}
                 return Result(prompts("observations.bad_sum", **values), failed=True)
-            value = formulas.shown(worked.value, term) if term else f"{worked.value:f}"
-            sums.append(worked)
-            lines.append(f"{worked.expression} = {value}")
+            shown = formulas.shown(value, term) if term else f"{value:f}"
+            sums.append(Calculated(expression, value, shown))
+            lines.append(f"{expression} = {shown}")
         return Result("\n".join(lines), facts=tuple(sums))
 
     return built_in("calculate", prompts, Sum, run, guided=True)
