@@ -1,9 +1,11 @@
 """A private, versioned SQLite file, as the catalog and the log both are."""
 
+import atexit
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +14,23 @@ from reactcli.settings import private_file
 
 WAIT_SECONDS = 600
 
+OLDEST_SQLITE = (3, 35)
+"""For DROP COLUMN, and for ON CONFLICT with no target."""
+_OPENED: set[Path] = set()
+
 Migration = Callable[[sqlite3.Connection], None]
 
 
 class Database:
     def __init__(self, path: Path, schema: str, migrations: Sequence[Migration]) -> None:
         """`schema` is the newest format's. The first migration takes format 1 to 2, and so on."""
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE or not _has_features():
+            raise StorageError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and reactcli needs 3.35 or "
+                "newer with FTS5 and JSON. Install it on a newer Python, as with `uv tool install`."
+            )
         self.path = path
+        _OPENED.add(path)
         self._local = threading.local()
         self._backup = path.with_name(f"{path.name}.backup")
         newest = len(migrations) + 1
@@ -108,6 +120,22 @@ class Database:
     def scrub(self) -> None:
         """Empty the write-ahead log, which keeps copies of deleted rows."""
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+@cache
+def _has_features() -> bool:
+    with closing(sqlite3.connect(":memory:")) as db, suppress(sqlite3.OperationalError):
+        return bool(db.executescript("CREATE VIRTUAL TABLE t USING fts5 (a); SELECT json(1)"))
+    return False
+
+
+@atexit.register
+def checkpoint() -> None:
+    """Move all that is committed into the files themselves, so that a copy of one is whole."""
+    for path in _OPENED:
+        if path.exists():
+            with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=0.5)) as db:
+                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 @contextmanager

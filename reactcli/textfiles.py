@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from reactcli.errors import ReactError
 
 MAX_BYTES = 50_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp949", "cp1252"]
+ENCODINGS = ["utf-8", "cp949", "windows-1252"]
+"""Tried in this order, after what a byte order mark says."""
 
 
 def read_text(path: Path) -> str:
@@ -18,7 +19,7 @@ def read_text(path: Path) -> str:
         raise ReactError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     if len(data) > MAX_BYTES:
         raise ReactError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB. Split it.")
-    text = from_bytes(data, cp_isolation=ENCODINGS).best()
-    if text is None:
+    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
+    if text is None or "\0" in text:
         raise ReactError(f"{path} is not a text file. Save it as UTF-8 text.")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -7,6 +7,8 @@ import zlib
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+STREAM = {"Content-Type": "text/event-stream"}
+
 
 def act(name, given, thought="I need more."):
     blob = json.dumps({"action": name, "action_input": given}, ensure_ascii=False)
@@ -30,6 +32,18 @@ class Reply:
     calls: tuple = ()
     finish: str | None = "stop"
     delay: float = 0
+
+
+@dataclass
+class Endless:
+    beat: bytes
+
+
+@dataclass
+class Events:
+    """A stream in a provider's own form."""
+
+    events: list
 
 
 def vector(text, size=32):
@@ -57,7 +71,7 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(body.encode() if isinstance(body, str) else json.dumps(body).encode())
 
     def do_GET(self):
-        self.send(200, {"object": "list", "data": []})
+        self.send(200, {"object": "list", "data": [{"id": name} for name in self.server.models]})
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -65,6 +79,19 @@ class Handler(BaseHTTPRequestHandler):
         reply = self.server.embedding_fault(body) if embedding else self.server.next_reply(body)
         if isinstance(reply, Fault):
             self.send(reply.status, {"error": {"message": reply.message}}, reply.headers)
+        elif isinstance(reply, Endless):
+            self.send(200, "", STREAM)
+            for _ in range(200):
+                self.wfile.write(reply.beat)
+                time.sleep(0.05)
+        elif isinstance(reply, Events):
+            named = (
+                f"event: {e['type']}\ndata: {json.dumps(e)}\n\n"
+                if "type" in e
+                else f"data: {json.dumps(e)}\n\n"
+                for e in reply.events
+            )
+            self.send(200, "".join(named), STREAM)
         elif embedding:
             self.server.embedded += body["input"]
             data = [{"index": i, "embedding": vector(t)} for i, t in enumerate(body["input"])]
@@ -80,7 +107,7 @@ class Handler(BaseHTTPRequestHandler):
             for i, (name, given) in enumerate(reply.calls)
         ]
         message = {"role": "assistant", "content": reply.text, "tool_calls": calls or None}
-        base = {"id": "x", "model": body["model"], "created": 0}
+        base = {"id": "x", "model": body.get("model", ""), "created": 0}
         usage = {"usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}}
         if not body.get("stream"):
             choice = {"index": 0, "message": message, "finish_reason": reply.finish}
@@ -90,7 +117,7 @@ class Handler(BaseHTTPRequestHandler):
             end = {"index": 0, "delta": {}, "finish_reason": reply.finish}
             chunks += [base | {"choices": [end]}, base | usage | {"choices": []}]
         events = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks)
-        self.send(200, events, {"Content-Type": "text/event-stream"})
+        self.send(200, events, STREAM)
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -100,6 +127,7 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.queue, self.requests, self.embedded, self.paths = [], [], [], []
+        self.models = []
         self.otherwise = lambda body: Fault(400, "the script has run out")
         self.embedding_fault = lambda body: None
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

@@ -12,7 +12,7 @@ from reactcli.agent.evidence import defuse
 from reactcli.agent.protocols import Setup
 from reactcli.agent.steps import FINAL, By, Step, Task
 from reactcli.agent.toolbox import Tool
-from reactcli.checking.pointing import Grid, grids
+from reactcli.checking.pointing import Grid, grids, is_large
 from reactcli.document.passages import Passage
 from reactcli.document.words import language
 from reactcli.templates import RETIRED_VARIABLES
@@ -105,7 +105,9 @@ class Briefing:
             ):
                 if not any(passage.text in text for text in seen):
                     views = (
-                        grid.view(self.question) for grid in self.grids if grid.passage == passage
+                        grid.view(self.question, not is_large(self.grids))
+                        for grid in self.grids
+                        if grid.passage == passage
                     )
                     shown = "\n\n".join(views) or self.setup.prompts(
                         "guided.passage", passage=passage

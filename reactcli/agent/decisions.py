@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reactcli.agent.parser import without_thinking
 from reactcli.checking.formulas import FUNCTIONS
-from reactcli.checking.pointing import Grid, printed
+from reactcli.checking.pointing import Grid, is_large, printed
 from reactcli.document.quantities import quantities
 
 ANSWER, CALCULATE, SEARCH, DECLINE = "Answer", "Calculate", "Search", "Not found"
@@ -54,7 +54,9 @@ def _formula(grids: Sequence[Grid], prose: str) -> list[str]:
     faces = [quantity.face for quantity in quantities(prose)]
     numbers = [*CONSTANTS, *(text for face in faces for text in (f"{face:f}", f"{face:,f}"))]
     cells: list[str] = []
-    for grid in grids:
+    if is_large(grids):  # the model has not seen every row, so it names one in its own words
+        cells = [f'[^\\n|\\[\\]]{{2,70}} " | " ({_any(c for grid in grids for c in grid.columns)})']
+    for grid in () if cells else grids:
         by_columns: dict[tuple[str, ...], list[str]] = {}
         for name, row in grid.rows.items():
             by_columns.setdefault(tuple(row), []).append(name)

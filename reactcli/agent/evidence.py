@@ -14,6 +14,9 @@ _LABEL = re.compile(
 _ID = re.compile(r"[\[【［]\s*(\d[\d\s,;–-]*)[\]】］]")
 _TAG = re.compile(r"<(?=\||/?think|/?tool_|/?s>)|\[(?=/?INST\])")
 
+GONE = Passage("", 0, None, "")
+"""Holds the id of a passage whose run was deleted, or whose page has changed."""
+
 
 def defuse(text: str) -> str:
     """Outside text that can no longer pass for a label, a passage id or a chat template's token."""
@@ -33,7 +36,7 @@ class Evidence:
         return self.passages.index(passage) + 1
 
     def get(self, number: int) -> Passage | None:
-        """None for an id that was never given, or whose run was deleted from the log."""
+        """None for an id that was never given, or is gone."""
         known = 0 < number <= len(self.passages) and self.passages[number - 1].text
         return self.passages[number - 1] if known else None
 

@@ -5,17 +5,20 @@ whether that settles it. In tables it points at cells, and code copies them and 
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from reactcli.agent import decisions
 from reactcli.agent.briefing import TOOLS, Briefing
 from reactcli.agent.decisions import ANSWER, CALCULATE, CELL, DECLINE, DONE, SEARCH
+from reactcli.agent.naming import with_rows
 from reactcli.agent.parser import read_object, without_thinking
 from reactcli.agent.protocols import Setup
 from reactcli.agent.steps import FINAL, NOT_FOUND, By, Judgement, Proposal, Task
 from reactcli.checking import formulas
 from reactcli.checking.facts import Calculated
+from reactcli.checking.pointing import is_large
 from reactcli.document.quantities import quantities
 from reactcli.document.sentences import sentences
 from reactcli.document.words import language, stems
@@ -64,7 +67,7 @@ class GuidedProtocol:
     def _read(
         self, briefing: Briefing, more: bool, temperature: float | None = None, short: bool = False
     ) -> Proposal:
-        """With `more` it may search again, and with `short` its answer is a few words."""
+        """With `more` it may search again. With `short` it answers in a few words."""
         task, prompts, messages = briefing.task, self.setup.prompts, briefing.for_reading()
         request = Request(messages, (), temperature or 0, READING, grammar=decisions.PARAGRAPH)
         reply = self.setup.call(task, request)
@@ -77,7 +80,12 @@ class GuidedProtocol:
 
         def ask(block: str, grammar: str, tokens: int) -> str:
             asked = HumanMessage(
-                prompts(f"guided.{block}", question=briefing.question, claim=task.question)
+                prompts(
+                    f"guided.{block}",
+                    question=briefing.question,
+                    claim=task.question,
+                    language=language(task.question),
+                )
             )
             return self._say(task, [*messages, AIMessage(reading), asked], grammar, tokens)
 
@@ -107,6 +115,8 @@ class GuidedProtocol:
 
     def _actions(self, briefing: Briefing, more: bool) -> list[str]:
         sums = briefing.taken(CALCULATE)
+        if sums and sums[-1].failed and _result(briefing.task):
+            return []
         figures = [q for passage in briefing.passages for q in quantities(passage.text)]
         can_sum = figures[1:] and len(sums) < MAX_SUMS and not any(step.failed for step in sums)
         return [
@@ -125,6 +135,11 @@ class GuidedProtocol:
         rules = decisions.grammar(choices, think, briefing.grids, "\n".join(prose))
         said = self._say(task, messages, rules, DECIDING, temperature)
         thought, choice, given = decision = decisions.read(said, choices)
+        if choice in (CALCULATE, CELL) and is_large(briefing.grids):
+            given = with_rows(
+                given, briefing.grids, task.evidence.embed, partial(self._row, task, choice == CELL)
+            )
+            decision = decision._replace(given=given)
         if choice in TOOLS:
             return Proposal(thought, TOOLS[choice], given.strip('" '))
         if tool := next((tool for tool in briefing.own_tools if tool.name == choice), None):
@@ -135,15 +150,22 @@ class GuidedProtocol:
             text = setup.call(task, request).text
             return Proposal(thought, tool.name, read_object(text[text.find("{") :]) or {})
         if choice == CELL:
-            cell = formulas.pointed(given, briefing.grids)
-            mark = f" [{task.evidence.add(cell.passage)}]" if cell else ""
-            thought, given = str(decision), formulas.copied(cell) + mark if cell else ""
+            thought, given = str(decision), f"{NOT_FOUND}."
+            if cell := formulas.pointed(decision.given, briefing.grids):
+                given = f"{formulas.copied(cell)} [{task.evidence.add(cell.passage)}]"
         given = {DONE: _result(task), DECLINE: f"{NOT_FOUND}."}.get(choice, given)
         return (
             Proposal(thought, FINAL, given)
             if given
             else Proposal(action_input=said, problem="empty")
         )
+
+    def _row(self, task: Task, may_lack: bool, name: str, rows: list[str]) -> str | None:
+        asked = HumanMessage(
+            self.setup.prompts("guided.row", name=name, rows=rows, may_lack=may_lack)
+        )
+        said = self._say(task, [asked], decisions.one_of(rows + ["None"] * may_lack), 64)
+        return said if said in rows else None
 
     def _say(
         self,

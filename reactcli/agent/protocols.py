@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
@@ -12,7 +13,8 @@ from reactcli.agent.parser import parse, without_thinking
 from reactcli.agent.steps import FINAL, Proposal, Step, Task
 from reactcli.agent.toolbox import Toolbox
 from reactcli.document.words import language
-from reactcli.models.chat import ChatModel, Reply, Request, estimate_tokens
+from reactcli.models.chat import ChatModel, Request, estimate_tokens
+from reactcli.models.replies import Reply
 from reactcli.templates import Prompts
 
 STOP = ("\nObservation:",)
@@ -74,7 +76,7 @@ class JsonProtocol:
         )
 
     def messages(self, task: Task, closing: str = "", reserved: int = 0) -> list[BaseMessage]:
-        render = as_calls if self.native else transcript.as_text
+        render = partial(as_calls, replies=task.replies) if self.native else transcript.as_text
         budget = self.setup.budget - reserved
         return transcript.build(
             task, self.system(task), render, self.setup.prompts, budget, closing
@@ -96,6 +98,10 @@ class ToolsProtocol(JsonProtocol):
         reply = self.setup.call(task, Request(self.messages(task, "", reserved), tools=tools))
         if not reply.calls or reply.cut:
             return [_unless_cut(_prose_answers(reply.text, self.setup.toolbox), reply)]
+        ids = {call.id for call in reply.calls}
+        is_whole = all(ids) and len(ids) == len(reply.message.tool_calls) == len(reply.calls)
+        if is_whole and not ids & task.replies.keys():
+            task.replies |= dict.fromkeys(ids, reply.message)
         thought = without_thinking(reply.text).strip().removeprefix("Thought:").strip()
         return [
             Proposal("" if index else thought, call.name, call.arguments, call_id=call.id)
@@ -105,22 +111,41 @@ class ToolsProtocol(JsonProtocol):
         ]
 
 
-def as_calls(steps: list[Step], prompts: Prompts) -> list[BaseMessage]:
-    """Steps as function calls and their results."""
+def as_calls(
+    steps: list[Step], prompts: Prompts, replies: dict[str, AIMessage]
+) -> list[BaseMessage]:
+    """Steps as function calls and their results, in the provider's own messages if kept."""
     messages: list[BaseMessage] = []
+    answered: set[str] = set()
     for number, step in enumerate(steps):
         if step.action in (None, FINAL):
             messages += transcript.as_text([step], prompts)
             continue
+        own = replies.get(step.call_id)
+        if own and step.call_id in answered and _is_call(own, step):
+            continue
         if step.hint:
             messages.append(HumanMessage(prompts("turn.hint", hint=step.hint)))
-        given: Any = step.action_input
-        call_id = step.call_id or f"call{number:05}"
-        arguments = given if isinstance(given, dict) else {"input": given}
-        call = {"name": step.action, "args": arguments, "id": call_id}
-        messages += [AIMessage(step.thought, tool_calls=[call])]
-        messages += [ToolMessage(step.observation, tool_call_id=call_id)]
+        if not (own and _is_call(own, step)):
+            given: Any = step.action_input
+            arguments = given if isinstance(given, dict) else {"input": given}
+            call = {"name": step.action, "args": arguments, "id": f"call{number:05}"}
+            messages += [AIMessage(step.thought, tool_calls=[call])]
+            messages += [ToolMessage(step.observation, tool_call_id=call["id"])]
+            continue
+        results = {s.call_id: s.observation for s in steps[number:] if _is_call(own, s)}
+        messages.append(own)
+        for call_id in (str(made["id"]) for made in own.tool_calls):  # each call needs its result
+            result = results.get(call_id, prompts("feedback.not_run"))
+            messages.append(ToolMessage(result, tool_call_id=call_id))
+            answered.add(call_id)
     return messages
+
+
+def _is_call(message: AIMessage, step: Step) -> bool:
+    return any(
+        (c["id"], c["args"]) == (step.call_id, step.action_input) for c in message.tool_calls
+    )
 
 
 def _prose_answers(text: str, toolbox: Toolbox) -> Proposal:

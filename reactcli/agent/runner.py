@@ -29,7 +29,8 @@ from reactcli.agent.worker import Worker
 from reactcli.checking.facts import Told
 from reactcli.checking.likeness import Embed
 from reactcli.errors import ModelError, TooLargeError, UnreadableError, UsageError
-from reactcli.models.chat import ChatModel, Reply, Request
+from reactcli.models.chat import ChatModel, Request
+from reactcli.models.replies import Reply
 from reactcli.settings import Settings, checked_question
 from reactcli.templates import Prompts
 
@@ -104,8 +105,7 @@ class Runner:
         cap = min(VERIFY_STEPS, self.settings.max_steps) if claim else self.settings.max_steps
         task = Task(checked_question(question), max_steps or cap, claim, remember)
         if remember:
-            task.turns, task.evidence = list(self.turns), self.evidence
-            task.earlier_facts = len(self.evidence.facts)
+            self._remember(task)
         task.evidence.embed = self._embed
         self._changed(task)
         self._tasks[task.task_id] = task
@@ -197,6 +197,10 @@ class Runner:
             spent = task.usage.input_tokens * price[0] + task.usage.output_tokens * price[1]
             task.usage.cost = spent / 1e6
         return reply
+
+    def _remember(self, task: Task) -> None:
+        task.turns, task.evidence = list(self.turns), self.evidence
+        task.earlier_facts = len(self.evidence.facts)
 
     def _changed(self, task: Task, ended: Status | None = None) -> None:
         """A task has begun, taken a step, or been `interrupted` or `failed`."""

@@ -184,6 +184,8 @@ class Task:
     """The user wants the answer now."""
     usage: Usage = field(default_factory=Usage)
     exchanges: list[Exchange] = field(default_factory=list, repr=False)
+    replies: dict[str, Any] = field(default_factory=dict, repr=False)
+    """By a function call's id, the provider's own message that made it."""
     response: Response | None = None
 
     @property

@@ -63,9 +63,7 @@ def shorten(text: str, tokens: int, prompts: Prompts) -> str:
 
 
 def _size(messages: list[BaseMessage]) -> int:
-    return sum(
-        estimate_tokens(f"{m.content}{getattr(m, 'tool_calls', '') or ''}") for m in messages
-    )
+    return sum(estimate_tokens(f"{m.text}{getattr(m, 'tool_calls', '') or ''}") for m in messages)
 
 
 def _fitted(steps: list[Step], render: Render, prompts: Prompts, budget: int) -> list[BaseMessage]:

@@ -5,19 +5,22 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from reactcli.agent import outcome
-from reactcli.agent.evidence import defuse
+from reactcli.agent.evidence import GONE, Evidence, defuse
+from reactcli.agent.marks import rewritten
 from reactcli.agent.runner import Runner, protocol_for
 from reactcli.agent.steps import FINAL, Doing, Listener, Response, Status, Step, Task
 from reactcli.agent.toolbox import Tool
 from reactcli.api.library import Library, listed
 from reactcli.errors import UsageError
 from reactcli.history.log import Log
+from reactcli.library.documents import Document
 from reactcli.models.specs import load_model
 from reactcli.settings import Settings, parse, setting_name
 from reactcli.templates import Prompts
 from reactcli.tools.ask_user import AskUser, ask_user
 from reactcli.tools.base import Shelf
 from reactcli.tools.calculate import calculate
+from reactcli.tools.diff import diff
 from reactcli.tools.doc_search import doc_search
 from reactcli.tools.list_documents import list_documents
 from reactcli.tools.lookup import lookup
@@ -64,6 +67,7 @@ class AgentRunner(Runner):
                 shelf, model, self.call, lambda text: self.listener(Doing(text)), settings.lang
             )
             reading = reading_tools(library, shelf, settings.k, guided, model)
+            reading += [diff(shelf)] if library.documents(shelf.names)[1:] else []
             ours = [*reading, summarize(self._summarizer), *ours]
 
         def names() -> list[str]:
@@ -112,31 +116,58 @@ class AgentRunner(Runner):
         self.session = session
         self.turns, self.evidence = (self.log or Log()).conversation(session)
 
+    def _remember(self, task: Task) -> None:
+        """What rests on a page that has since changed or gone can no longer be cited."""
+        passages = self.evidence.passages
+        if self.library:
+            pages = {(p.path, p.page, p.version): p for p in passages if p.text}
+            stale = {key for key, passage in pages.items() if not self.library.source_of(passage)}
+            passages[:] = [GONE if (p.path, p.page, p.version) in stale else p for p in passages]
+            self.evidence.facts = [] if stale else self.evidence.facts
+        super()._remember(task)
+        task.turns = [
+            replace(turn, citations=[c for c in turn.citations if self.evidence.get(c.id)])
+            for turn in task.turns
+        ]
+
     def reset(self) -> None:
         super().reset()
         if self.log and self.session:
             self.log.close_session(self.session)
 
     def summarize(
-        self, document: str, about: str | None = None, pages: str | None = None
+        self, document: str | Iterable[str], about: str | None = None, pages: str | None = None
     ) -> Response:
-        """A cited summary of a whole document, or of `pages` such as "3-9"."""
+        """A cited summary of one or more whole documents, or of `pages` such as "3-9"."""
         if not self._summarizer:
             raise UsageError("This agent has no documents. Make it with from_library.")
-        found = self._summarizer.shelf.one(document)
-        asked = f"Summarise {found.name}{f', about {about}' if about else ''}"
-        task = Task(asked, max(2, self.settings.max_steps))
+        shelf = self._summarizer.shelf
+        found = list(dict.fromkeys(d for name in listed(document) for d in shelf.documents(name)))
+        asked = f"Summarise {', '.join(d.name for d in found)}{f', about {about}' if about else ''}"
+        task = Task(asked, len(found) + 1, evidence=Evidence(embed=self._embed))
         with self._working(task):
-            text, task.evidence = self._summarizer.summarize(task, found, about, pages)
-            task.evidence.embed = self._embed
-            if faults := outcome.reasons(replace(task, question=""), text):
-                task.steps.append(Step("", FINAL, text, "; ".join(faults), failed=True))
-                text = self._summarizer.mend(task, found, text, "; ".join(faults))
-        last = Step("", FINAL, text, "")
-        task.response = outcome.respond(replace(task, question=""), last, self.model.name)
-        task.response = replace(task.response, question=asked)
+            texts = [self._summary(task, one, about, pages) for one in found]
+        headed = (f"## {one.name}\n{text}" for one, text in zip(found, texts, strict=True))
+        last = Step("", FINAL, "\n\n".join(headed) if found[1:] else texts[0], "")
+        response = outcome.respond(replace(task, question=""), last, self.model.name)
+        task.response = replace(response, question=asked)
         self._changed(task)
         return task.response
+
+    def _summary(self, task: Task, document: Document, about: str | None, pages: str | None) -> str:
+        """With ids of the task's evidence. It goes back to the model once if it has faults."""
+        assert self._summarizer
+        text, own = self._summarizer.summarize(task, document, about, pages)
+        own.embed = self._embed
+        if faults := "; ".join(outcome.reasons(Task("", 1, evidence=own), text)):
+            task.steps.append(Step("", FINAL, text, faults, failed=True))
+            text = self._summarizer.mend(task, document, text, faults, own)
+        return rewritten(
+            text,
+            lambda n: (
+                task.evidence.add(p) if (p := own.get(n)) else n + len(task.evidence.passages)
+            ),
+        )
 
     def _changed(self, task: Task, ended: Status | None = None) -> None:
         if not self.log:

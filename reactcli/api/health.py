@@ -1,20 +1,26 @@
 """What `doctor` checks, and what it can repair."""
 
+import difflib
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from reactcli.errors import ReactError
 from reactcli.library.index import EmbeddedIndex
 from reactcli.library.ingest import Ingest
 from reactcli.library.recipe import Recipe
 from reactcli.library.store import Store
-from reactcli.models import downloads, endpoints
+from reactcli.models import downloads
 from reactcli.models.profiles import RERANKER
+from reactcli.models.retries import persist, status_of
 from reactcli.models.specs import load_model
 from reactcli.readers import ocr
 from reactcli.settings import Settings, home
+
+if TYPE_CHECKING:
+    from reactcli.models.chat import ChatModel
 
 LOW_DISK = 2 * 10**9
 
@@ -35,6 +41,7 @@ def examine(settings: Settings) -> list[Finding]:
         "downloads": _downloads,
         "ocr": _ocr,
         "library": _library,
+        "log": _log,
         "disk": _disk,
     }
     for name, check in checks.items():
@@ -50,24 +57,53 @@ def _model(settings: Settings) -> Iterator[Finding]:
     weights = model.profile.weights
     if weights and not downloads.kept(model.profile.file).exists():
         yield Finding("model", "warning", f"{model.name}: the first ask downloads {weights.size}.")
-    elif model.in_process or not model.server:
+    elif model.in_process:
         from reactcli.models.local import locate
 
-        if model.in_process and not weights:
+        if not weights:
             locate(model.name.removeprefix("local:"))
         yield Finding("model", "ok", f"{model.name} is set up. It was not called.")
     else:
-        api = getattr(model.client, "root_client")  # noqa: B009
+        yield Finding("model", "ok", f"{model.name}: {_served(model)}")
+        if notice := model.retirement:
+            yield Finding("model", "warning", notice)
 
-        def reach() -> None:
-            try:
-                api.models.list(timeout=10)
-            except Exception as error:  # not every server lists its models
-                if getattr(error, "status_code", None) not in (404, 405, 501):
-                    raise
 
-        endpoints.persist(reach, model.server, model.name)
-        yield Finding("model", "ok", f"{model.name}: {model.server} answers.")
+def _served(model: "ChatModel") -> str:
+    """By the server's list of models where it has one, and else by a call of a few tokens."""
+    from langchain_core.messages import HumanMessage
+
+    from reactcli.models.chat import Request
+
+    def listed() -> list[str]:
+        try:
+            return [entry.id for entry in model.client.root_client.models.list(timeout=10)]  # type: ignore[attr-defined]
+        except Exception as error:
+            if status_of(error) not in (404, 405, 501):
+                raise
+            return []
+
+    provider, _, name = model.name.partition(":")
+    names = persist(listed, model.server, model.name) if provider in ("openai", "ollama") else []
+    if {name, f"{name}:latest", f"models/{name}"} & set(names):
+        return f"{model.server} serves it."
+    try:
+        model.complete(Request([HumanMessage("OK?")]), lambda _: None)
+    except ReactError as error:
+        near = difflib.get_close_matches(name, names, 3, 0.4) or names[:3]
+        raise ReactError(f"{error} It lists {', '.join(near)}." if near else str(error)) from error
+    return "it answers."
+
+
+def _log(settings: Settings) -> Iterator[Finding]:
+    from reactcli.history.log import Log
+
+    saved = Log()
+    if (verdict := saved.value("PRAGMA quick_check")) != "ok":
+        raise ReactError(f"{saved.path} is damaged ({verdict}). Restore it, or move it away.")
+    yield Finding(
+        "log", "ok", f"{saved.value('SELECT count(*) FROM runs')} runs; the log is sound."
+    )
 
 
 def _downloads(settings: Settings) -> Iterator[Finding]:

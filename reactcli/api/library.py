@@ -17,12 +17,16 @@ from reactcli.library.store import Store
 from reactcli.settings import Settings, checked_question
 
 if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
     from langchain_core.retrievers import BaseRetriever
 
     from reactcli.agent.steps import Citation
     from reactcli.checking.findings import Memo
     from reactcli.checking.likeness import Embed
     from reactcli.document.extracts import PageTable
+    from reactcli.document.passages import Passage
+    from reactcli.jobs.comparison import Comparison
+    from reactcli.jobs.extraction import Extraction
     from reactcli.library.embedding import Progress
     from reactcli.library.ingest import FileResult
     from reactcli.reports.crops import Draw, Spot
@@ -128,6 +132,34 @@ class Library:
         with self.store.catalog.snapshot():
             return check_memo(text, page, self.store.catalog, allowed, self.meanings, progress)
 
+    def extract(
+        self,
+        fields: str | Iterable[str],
+        *,
+        periods: str | int | Iterable[str | int] | None = None,
+        documents: str | Iterable[str] | None = None,
+        model: "str | BaseChatModel | bool | None" = None,
+        fresh: bool = False,
+        progress: "Progress" = lambda *_: None,
+    ) -> "Extraction":
+        """Named figures from each document. `model=False` leaves out what code cannot decide."""
+        from reactcli.api import extracting
+
+        chosen = select(self.store.documents(), listed(documents))
+        dates = listed(str(periods) if isinstance(periods, int) else periods)
+        ask = (
+            None
+            if model is False
+            else extracting.asking(self, None if model is True else model, fresh)
+        )
+        return extracting.run(self, listed(fields), dates, chosen, ask, progress)
+
+    def diff(self, old: str, new: str, section: str | None = None) -> "Comparison":
+        """What was added, removed, reworded and restated, in all or under one heading."""
+        from reactcli.jobs.comparison import compare
+
+        return compare(self.store.catalog, self.document(old), self.document(new), section)
+
     @cached_property
     def meanings(self) -> "Embed":
         """For the checker: vectors of short phrases, by a model on this machine."""
@@ -166,6 +198,12 @@ class Library:
         query = checked_question(query)
         scope = select(self.store.documents(), listed(documents))
         return self.retriever.search(query, scope, k, mode, mmr_lambda)
+
+    def count_exact(self, text: str, documents: str | Iterable[str] | None = None) -> int:
+        """How many results an exact search has in all."""
+        return sum(
+            1 for _ in self.retriever.exact(checked_question(text), self.documents(documents))
+        )
 
     def draw(
         self,
@@ -208,23 +246,29 @@ class Library:
             "Ingest the PDF from where it is now."
         )
 
-    def has_changed(self, cited: "Citation") -> bool:
-        """Whether the cited page's text is no longer what the answer rested on."""
+    def source_of(self, cited: "Citation | Passage") -> Document | None:
+        """The document that still has the cited page as it was, wherever its file has moved."""
         with suppress(StorageError):  # with a team's server down, the cache is what is known
             self.store.refresh()
         catalog = self.store.catalog
-        document = catalog.at_path(cited.path)[0]
-        pages = catalog.pages(document, cited.page, cited.page)
-        versions = [version for page in pages for version in (page.version, *page.earlier)]
-        return bool(document) and cited.version not in versions
+        documents = catalog.documents()
+        for document in [d for d in documents if cited.path in d.paths] or documents:
+            for page in catalog.pages(document.id, cited.page, cited.page):
+                if cited.version in (page.version, *page.earlier):
+                    return document
+        return None
+
+    def has_changed(self, cited: "Citation") -> bool:
+        """Whether the cited page's text is no longer what the answer rested on."""
+        return not self.source_of(cited) and bool(self.store.catalog.at_path(cited.path)[0])
 
     def draw_citation(self, cited: "Citation", password: str | None = None) -> bytes:
-        if not any(cited.path in document.paths for document in self.documents()):
-            raise ReactError(f"{cited.document} is no longer in the library, so it is not shown.")
         if self.has_changed(cited):
             raise ReactError("This page has changed since the answer, so it is not shown.")
+        if not (document := self.source_of(cited)):
+            raise ReactError(f"{cited.document} is no longer in the library, so it is not shown.")
         quotes = [] if cited.boxes else [cited.quote]
-        return self.draw(cited.path, cited.page, quotes, password, cited.boxes)[0]
+        return self.draw(document.path, cited.page, quotes, password, cited.boxes)[0]
 
     def as_retriever(self, k: int = 4, **options: Any) -> "BaseRetriever":
         """A LangChain retriever. Keywords are those of `search`."""

@@ -48,6 +48,8 @@ class Finding:
     path: str | None = None
     boxes: tuple[Box, ...] = ()
     """The cells that it rests on."""
+    worked_out: bool = False
+    """It is not printed, and `reason` shows the sum."""
 
     @property
     def end(self) -> int:

@@ -22,6 +22,8 @@ class Term(NamedTuple):
     cells: tuple[Source, ...] = ()
     kind: str = "amount"
     """amount, ratio, rate for a percentage, or points for a change in one."""
+    averaged: int | None = None
+    """How many terms it is the average of."""
 
     @property
     def when(self) -> tuple[int, int]:
@@ -81,6 +83,9 @@ def _expression(tokens: list[str], value: Callable[[str], Term]) -> Term:
     terms, text = [_term(tokens, value)], ""
     signs = []
     while tokens and tokens[0] in "+-*/":
+        if tokens[:2] == ["/", str(terms[-1].averaged)]:  # a small model divides a second time
+            del tokens[:2]
+            continue
         signs.append(tokens.pop(0))
         terms.append(_term(tokens, value))
     for sign, term in zip(["", *signs], terms, strict=True):

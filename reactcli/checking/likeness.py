@@ -32,6 +32,11 @@ class Score(NamedTuple):
     """The share of the claim's own words that stand anywhere around the figure."""
 
 
+def core(label: str) -> str:
+    """A row's label without what it says in passing."""
+    return _ASIDE.sub(" ", label)
+
+
 def _weight(word: str) -> float:
     """Hangul is compared by pairs of characters, of which a word has two or three."""
     return 1 if word.isascii() else 0.6
@@ -80,14 +85,14 @@ class Likeness:
 
     def _score(self, label: str, context: str, setting: str, tabular: bool) -> Score:
         earned: dict[str, float] = {}
-        core = wording(_ASIDE.sub(" ", label) if tabular else label)
+        main = wording(core(label) if tabular else label)
         first, second, third = IN_TABLE if tabular else IN_PROSE
-        places = wording(setting), wording(label), wording(context), core
+        places = wording(setting), wording(label), wording(context), main
         for said, worth in zip(places, (third, third, second, first), strict=True):
             earned |= dict.fromkeys(self._shared(said)[0], worth)
         gain = sum(self._weights[word] * worth for word, worth in earned.items())
-        words = core.words - self._names
-        missing = words - self._shared(core)[1]
+        words = main.words - self._names
+        missing = words - self._shared(main)[1]
         cost = min(MAX_UNNAMED, sum(map(_weight, missing))) * (UNNAMED if tabular else UNNAMED / 3)
         if tabular:
             around = wording(context)
@@ -119,7 +124,7 @@ class Likeness:
 
     def meanings(self, figures: Sequence[Figure]) -> list[float]:
         """How far each label's meaning stands out among these, in standard deviations."""
-        labels = [self._unnamed(_ASIDE.sub(" ", figure.label)) or "total" for figure in figures]
+        labels = [self._unnamed(core(figure.label)) or "total" for figure in figures]
         # A small embedder has not learnt abbreviations, and its guesses at them mislead.
         if self._is_jargon or not (self._embed and self._phrase) or len(set(labels)) < 3:
             return [0.0] * len(figures)

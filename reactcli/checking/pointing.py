@@ -6,14 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from reactcli.checking.likeness import core
 from reactcli.checking.sources import Source, sources_in
 from reactcli.document.passages import Passage
 from reactcli.document.periods import periods
 from reactcli.document.wording import wording
 
 MAX_NAME = 70
-WHOLE, BEST = 14, 5
-"""A table of up to so many rows is shown whole. Of a longer one, so many show their figures."""
+WHOLE, BEST = 26, 3
+"""Up to so many rows in all are shown. Past that, so many of each table."""
 
 
 @dataclass
@@ -29,23 +30,21 @@ class Grid:
         cells = (pair for row in self.rows.values() for pair in row.items())
         return list(dict(sorted(cells, key=lambda pair: pair[1].figure.place[1])))
 
-    def view(self, question: str) -> str:
-        """Digits are dear, so the rows that share no words with the question are only named."""
+    def view(self, question: str, whole: bool) -> str:
+        """Digits are dear, so without `whole` it has only the rows that the question names."""
         asked, columns = wording(question), self._wanted(question)
 
         def fit(name: str) -> float:
-            own = wording(name)
-            short = len(asked.acronyms & own.short.keys())
-            return (len(own.words & asked.words) ** 2 + 4 * short) / (len(own.words) + 1)
+            own = wording(core(name))
+            shared = len(own.words & asked.words) + 2 * len(asked.acronyms & own.short.keys())
+            return shared**2 / len(own.words) if 5 * shared >= 3 * len(own.words) > 0 else 0
 
         best = sorted(filter(fit, self.rows), key=fit, reverse=True)[:BEST]
-        shown = [name for name in self.rows if len(self.rows) <= WHOLE or name in best]
         lines = [self.title, " | ".join(["Row", *columns])]
-        for name in shown:
+        for name in self.rows if whole else best:
             cells = map(self.rows[name].get, columns)
             lines.append(" | ".join([name, *(printed(cell) if cell else "-" for cell in cells)]))
-        others = "; ".join(name for name in self.rows if name not in shown)
-        return "\n".join(filter(None, [*lines, others and f"Other rows: {others}"]))
+        return "\n".join(filter(None, [*lines, "(more rows)" * (not whole)]))
 
     def _wanted(self, question: str) -> list[str]:
         """Of many years, those from the one before the first that is asked about."""
@@ -56,6 +55,10 @@ class Grid:
         cells = (pair for row in self.rows.values() for pair in row.items())
         wanted = {column for column, cell in cells if not cell.year or cell.year in near}
         return [column for column in self.columns if column in wanted] or self.columns
+
+
+def is_large(tables: Iterable[Grid]) -> bool:
+    return sum(len(grid.rows) for grid in tables) > WHOLE
 
 
 def printed(cell: Source) -> str:
@@ -92,13 +95,15 @@ def _row_name(row: dict[str, Source], taken: set[tuple[str, str]]) -> str:
     figure = next(iter(row.values())).figure
     label = _clean(figure.row or "") or "Total"
     grouped = (
-        _clean(f"{figure.group[:35]}: {label}".replace("::", ":"))
-        if figure.group != figure.row
-        else label
+        f"{_clean(figure.group, 40)}: {label}".strip(": ") if figure.group != figure.row else label
     )
-    names = [grouped] if len(wording(label).words) < 2 and figure.group else [label, grouped]
+    names = [grouped] if _needs_group(label) else [label, grouped]
     names += (f"{names[-1]} ({n})" for n in range(2, 500))
     return next(name for name in names if not any((name, column) in taken for column in row))
+
+
+def _needs_group(label: str) -> bool:
+    return len(wording(label).words) < 2 and len(label) < 9
 
 
 def _columns(cells: list[Source]) -> dict[int, str]:

@@ -168,4 +168,5 @@ class Ruling:
             page_label=passage.page_label,
             path=passage.path,
             boxes=tuple(filter(None, here)),
+            worked_out=len(self.sources) > 1 and not self.verdict.is_fault,
         )

@@ -1,14 +1,19 @@
 """A checked answer, on stdout."""
 
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reactcli.agent import showing
 from reactcli.agent.steps import By, Citation, Response, Status, Usage
-from reactcli.checking.findings import Finding
 from reactcli.cli import output
 from reactcli.cli.check import STYLES
 from reactcli.document.passages import place
 from reactcli.errors import UsageError
+from reactcli.machine import has_screen
+
+if TYPE_CHECKING:
+    from reactcli.api.library import Library
 
 MAX_QUOTE = 600
 ENDINGS = {
@@ -24,11 +29,15 @@ def print_response(response: Response, as_json: bool, usage: bool) -> int:
         return exit_code(response)
     if response.verdict and not response.answer.startswith(response.verdict):
         output.say((response.verdict, "bold"))
-    output.say(*((text, _style(finding)) for text, finding in showing.pieces(response)))
+    pieces = showing.pieces(response)
+    output.markdown(showing.shown(response), {text: STYLES[f.verdict] for text, f in pieces if f})
+    for found in response.findings:
+        if found.worked_out and not found.verdict.is_fault:
+            output.indented((found.reason, "dim"))
     if response.unsupported:
-        output.say((f"Unsupported by the evidence: {'; '.join(response.unsupported)}", "bold red"))
+        output.say((f"Unsupported by the evidence: {'; '.join(response.unsupported)}", "red"))
         for reason in showing.reasons(response):
-            output.indented(reason, "red")
+            output.indented((reason, "red"))
     if response.votes:
         tally = "; ".join(f"{answer}: {count}" for answer, count in response.votes.items())
         output.say((f"Votes: {tally}", "dim"))
@@ -39,10 +48,6 @@ def print_response(response: Response, as_json: bool, usage: bool) -> int:
     if usage:
         output.note(describe_usage(response.usage))
     return exit_code(response)
-
-
-def _style(finding: Finding | None) -> str:
-    return STYLES[finding.verdict] if finding else ""
 
 
 def exit_code(response: Response) -> int:
@@ -59,12 +64,10 @@ def print_sources(citations: list[Citation]) -> None:
         matched = "  (matched by code)" if citation.by == By.CODE else ""
         output.say(f"[{number}] ", (where, f"cyan{link}"), (matched, "dim"))
         if citation.header:
-            output.indented(citation.header, "dim")
-        output.indented(
-            citation.quote[:MAX_QUOTE] + "…" * (len(citation.quote) > MAX_QUOTE), "italic"
-        )
+            output.indented((citation.header, "dim"))
+        output.indented(citation.quote[:MAX_QUOTE] + "…" * (len(citation.quote) > MAX_QUOTE))
         if citation.cell:
-            output.indented(citation.cell, "dim")
+            output.indented((citation.cell, "dim"))
 
 
 def source(response: Response | None, typed: str) -> Citation:
@@ -81,3 +84,16 @@ def describe_usage(usage: Usage) -> str:
         f"{usage.model_calls} model calls, {usage.input_tokens} tokens in, "
         f"{usage.output_tokens} out, {usage.seconds:.1f} s{cost}"
     )
+
+
+def show_source(library: "Library", cited: Citation, password: str | None) -> str:
+    """Draw its marked page, open that if there is a screen, and give the picture's path."""
+    import tempfile
+    import webbrowser
+
+    picture = library.draw_citation(cited, password)
+    with tempfile.NamedTemporaryFile(prefix="reactcli-", suffix=".png", delete=False) as file:
+        file.write(picture)
+    if sys.stdin.isatty() and has_screen():
+        webbrowser.open(Path(file.name).as_uri())
+    return file.name

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from reactcli.cli.options import AGENT, Docs, Json, Password, Pdfs, StepFlag, flags
+from reactcli.cli.options import AGENT, Docs, Json, Password, Pdfs, StepFlag, flags, open_library
 from reactcli.errors import UsageError
 from reactcli.settings import MAX_QUESTION, Settings, checked_question
 
@@ -25,7 +25,10 @@ def ask(
     step: StepFlag = False,
     each: Annotated[bool, typer.Option("--each", help="Ask every document in turn.")] = False,
     questions: Annotated[Path | None, typer.Option(help="A file of questions, one a line.")] = None,
-    out: Annotated[Path | None, typer.Option(help="Write the answers to this CSV file.")] = None,
+    out: Annotated[Path | None, typer.Option(help="A .csv, .xlsx, .html or .md file.")] = None,
+    kind: Annotated[
+        str | None, typer.Option("--format", help="csv, xlsx, html or markdown. Default: by --out.")
+    ] = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="In a grid, ask again what is already answered.")
     ] = False,
@@ -36,14 +39,17 @@ def ask(
     if step and (each or questions or out):
         raise UsageError("--step steers one run. Leave it out, or ask one question without --out.")
 
-    from reactcli.cli import answers, grid
+    from reactcli.cli import answers, grid, output
     from reactcli.cli.session import Session
+    from reactcli.reports import files
 
     asked += grid.read_questions(questions) if questions else []
     out = out and out.expanduser()
-    grid.check_target(out)
+    chosen = files.format_of(out, kind, grid.FORMATS)
+    inputs = [*map(Path, pdfs or ()), *([questions] if questions else [])]
+    output.check_target(out, kind, open_library(settings), inputs)
     session = Session(settings, docs, pdfs, password, step)
     if each or questions or out:
-        return grid.run(session, asked, each, out, fresh, as_json)
+        return grid.run(session, asked, each, out, chosen, fresh, as_json)
     response = session.run(session.agent.create_task(asked[0]))
     return answers.print_response(response, as_json, settings.usage or settings.verbose)

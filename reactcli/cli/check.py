@@ -74,5 +74,5 @@ def _print(memo: "Memo") -> None:
         )
         head = f"[{number} {found.verdict.sign}] {found.figure}: {found.verdict.label}"
         output.say((head, STYLES[found.verdict]), "  " * bool(where), (where, "cyan"))
-        output.indented(found.reason, "dim" * (found.verdict == "confirmed"))
+        output.indented((found.reason, "dim" * (found.verdict == "confirmed")))
     output.say(("\n" + memo.summary, "bold"))

@@ -2,9 +2,7 @@
 
 import shlex
 import sys
-import tempfile
 import uuid
-import webbrowser
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -15,7 +13,6 @@ from reactcli.cli.session import Session
 from reactcli.errors import ReactError, UsageError
 from reactcli.history.log import Log, Run
 from reactcli.library.documents import EMPTY
-from reactcli.machine import has_screen
 from reactcli.models.specs import load_model
 
 HELP = {
@@ -27,7 +24,7 @@ HELP = {
     "/doc": "NAME...: ask only these; with no name, all",
     "/ingest": "PATH...: add PDFs",
     "/model": "SPEC: change the model",
-    "/export": "FILE: save the conversation as .html, .md or .csv",
+    "/export": "FILE: save the conversation as .html, .md, .csv or .xlsx",
     "/clear": "forget the conversation",
     "/exit": "leave (or Ctrl-D)",
 }
@@ -117,12 +114,8 @@ class Conversation:
     def _open(self, number: str) -> None:
         turns = [turn for turn in self._session.agent.turns if turn.citations]
         citation = answers.source(turns[-1] if turns else None, number)
-        picture = self._session.library.draw_citation(citation, self._password)
-        with tempfile.NamedTemporaryFile(prefix="reactcli-", suffix=".png", delete=False) as file:
-            file.write(picture)
-        self._tell(f"Page {citation.page} of {citation.document}: {file.name}")
-        if sys.stdin.isatty() and has_screen():
-            webbrowser.open(Path(file.name).as_uri())
+        path = answers.show_source(self._session.library, citation, self._password)
+        self._tell(f"Page {citation.page} of {citation.document}: {path}")
 
     def _docs(self, _: str) -> None:
         documents = self._session.library.documents()
@@ -162,6 +155,7 @@ class Conversation:
             raise UsageError("There is nothing to export yet. Ask a question first.")
         path = Path(typed.strip("'\"") or f"chat-{session.agent.session}.html")
         runs = [Run("", session.settings.library, None, None, "", t) for t in session.agent.turns]
+        output.check_target(path, None, session.library)
         output.write_file(path, render(runs, None, path, session.settings, self._password))
 
     def _clear(self, _: str) -> None:

@@ -1,6 +1,8 @@
 """`reactcli export`."""
 
 import sys
+from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from reactcli.agent.steps import Citation
     from reactcli.history.log import Run
 
-FORMATS = {".md": "markdown", ".csv": "csv", ".html": "html", ".jsonl": "finetune"}
+FORMATS = ("markdown", "csv", "xlsx", "html", "finetune")
 
 
 @flags("chroma_url")
@@ -27,7 +29,7 @@ def export(
     ] = None,
     kind: Annotated[
         str | None,
-        typer.Option("--format", help="markdown, csv, html or finetune. Default: by --out."),
+        typer.Option("--format", help="markdown, csv, xlsx, html or finetune. Default: by --out."),
     ] = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="Default: stdout.")] = None,
     session: Session = None,
@@ -37,9 +39,10 @@ def export(
 ) -> None:
     """Write past runs as a report, a spreadsheet or fine-tuning data."""
     from reactcli.history.log import UNFINISHED, Log
+    from reactcli.reports import files
 
-    if kind not in (None, *FORMATS.values()):
-        raise UsageError(f"There is no format {kind!r}. Use {', '.join(FORMATS.values())}.")
+    if files.format_of(out, kind, FORMATS) == "xlsx" and not out:
+        raise UsageError("Name a file for it, as in --out runs.xlsx.")
     log = Log()
     chosen = [log.find(run) for run in runs or ()] or [
         run
@@ -48,28 +51,37 @@ def export(
     ]
     if not chosen:
         raise ReactError("There are no runs to export. `reactcli log` lists the saved ones.")
-    data = render(chosen, kind, out, settings, password)
-    if not data:
-        output.note("No run is answered with nothing unsupported, so none is exported.", "yellow")
-    if out:
+    for name in {run.library for run in chosen if run.library} if out else ():
+        output.check_target(out, None, library_of(name, settings))
+    if not (data := render(chosen, kind, out, settings, password)):
+        output.note("No run is answered with nothing unsupported, so nothing is written.", "yellow")
+    elif out:
         output.write_file(out, data)
     else:
         sys.stdout.buffer.write(data)
 
 
 def render(
-    runs: list["Run"], kind: str | None, out: Path | None, settings: Settings, password: str | None
+    runs: list["Run"],
+    kind: str | None,
+    out: Path | None,
+    settings: Settings,
+    password: str | None,
+    documents: Sequence[str | None] = (),
 ) -> bytes:
+    """`documents` are those of a grid's runs."""
     from reactcli.history import examples, exports, report
+    from reactcli.reports import files
 
     def draw(run: "Run", cited: "Citation") -> bytes:
         return library_of(run.library, settings).draw_citation(cited, password)
 
-    match kind or FORMATS.get(out.suffix.lower() if out else ""):
+    match kind := files.format_of(out, kind, FORMATS):
         case "html":
-            return report.html(runs, draw)
-        case "csv":
-            return exports.spreadsheet(exports.row(run.response) for run in runs)
+            return report.html(runs, draw, documents)
+        case "csv" | "xlsx":
+            rows = (exports.row(run.response, name) for run, name in zip_longest(runs, documents))
+            return exports.spreadsheet(rows, kind)
         case "finetune":
             return examples.finetune(runs)
     return exports.markdown(runs)

@@ -1,6 +1,5 @@
 """`ask --each`, `--questions` and `--out`: a grid of documents and questions."""
 
-import os
 import sys
 from contextlib import redirect_stdout
 from dataclasses import astuple, replace
@@ -9,12 +8,16 @@ from pathlib import Path
 from reactcli.agent.steps import Response, Status, Usage
 from reactcli.api.grid import Cell, fill
 from reactcli.cli import answers, output
+from reactcli.cli.export import render
 from reactcli.cli.progress import Bar
 from reactcli.cli.session import Session
 from reactcli.errors import UsageError
 from reactcli.history import exports
+from reactcli.history.log import Run
 from reactcli.settings import checked_question
 from reactcli.textfiles import read_text
+
+FORMATS = ("csv", "xlsx", "html", "markdown")
 
 
 def read_questions(path: Path) -> list[str]:
@@ -25,18 +28,14 @@ def read_questions(path: Path) -> list[str]:
     return found
 
 
-def check_target(out: Path | None) -> None:
-    """Before the work, and not after an hour of it."""
-    if out and (out.is_dir() or out.suffix.lower() in (".pdf", ".xlsx", ".xls")):
-        raise UsageError(f"--out writes CSV, and {out} is not such a file. Name it FILE.csv.")
-    if out and not os.access(out.absolute().parent, os.W_OK):
-        raise UsageError(
-            f"Cannot write into the folder {out.parent}. Create it, or choose another."
-        )
-
-
 def run(
-    session: Session, questions: list[str], each: bool, out: Path | None, fresh: bool, as_json: bool
+    session: Session,
+    questions: list[str],
+    each: bool,
+    out: Path | None,
+    kind: str,
+    fresh: bool,
+    as_json: bool,
 ) -> int:
     documents = session.library.documents(session.docs)
     scopes = [(document,) for document in documents] if each else [tuple(documents)]
@@ -54,12 +53,15 @@ def run(
                 bar("Asking", len(filled), len(cells))
     finally:
         rows = [exports.row(filled[cell], name(cell)) for cell in cells if cell in filled]
-        if out and rows:  # an interrupted or failed grid must not replace a whole one
-            whole = len(rows) == len(cells) and any(
+        if out and rows:
+            whole = len(rows) == len(cells) and all(
                 r.status != Status.FAILED for r in filled.values()
             )
-            target = out if whole or not out.exists() else out.with_suffix(".partial.csv")
-            output.write_file(target, exports.spreadsheet(rows))
+            done, settings = [cell for cell in cells if cell in filled], session.settings
+            runs = [Run("", settings.library, None, None, "", filled[cell]) for cell in done]
+            output.write_file(
+                out, render(runs, kind, None, settings, session.password, [*map(name, done)]), whole
+            )
     if as_json:
         output.emit({"results": [{"document": name(c)} | filled[c].to_dict() for c in cells]})
     else:

@@ -32,8 +32,8 @@ def listing(
     if not documents:
         return output.note(EMPTY)
     output.table(
-        ("Document", "Pages", "Chunks", "Language"),
-        ((d.name, d.pages, d.chunks, d.language) for d in documents),
+        ("Document", "Pages", "Chunks", "Language", "Title"),
+        ((d.name, d.pages, d.chunks, d.language, d.title[:60]) for d in documents),
     )
     for document in documents:
         if document.pending:

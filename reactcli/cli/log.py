@@ -42,9 +42,11 @@ def log(
     saved = Log()
     if delete and not (run or search or session or only or docs or everything):
         raise UsageError("Say which runs: an id, --search, --session, --doc or --all.")
-    most = -1 if delete or everything or docs else limit
+    most = -1 if delete or everything or docs else min(limit, 2**62)
     runs = [saved.find(run)] if run else saved.runs(search, most, session=session, library=only)
-    runs = [found for found in runs if not docs or any(map(found.quotes, docs))]
+    runs = [
+        found for found in runs if not docs or any(map(_followed(found, settings).quotes, docs))
+    ]
     if delete:
         if runs and not confirm(f"Delete {len(runs)} runs?", yes):
             return output.fail("Nothing was deleted.", 1)
@@ -62,6 +64,13 @@ def log(
 
 def library_of(name: str, settings: Settings) -> "Library":
     return open_library(replace(settings, library=name))
+
+
+def _followed(run: "Run", settings: Settings) -> "Run":
+    """With the paths that its documents have now."""
+    cited = run.response.citations
+    now = map(library_of(run.library, settings).source_of, cited) if cited else ()
+    return replace(run, paths=(*run.paths, *(p for d in now if d for p in d.paths)))
 
 
 def changed_pages(run: "Run", settings: Settings) -> list[str]:

@@ -1,7 +1,9 @@
 """The `reactcli` command. Each command imports the heavy libraries that it needs as it runs."""
 
+import errno
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -15,13 +17,16 @@ from reactcli.cli import (
     chat,
     check,
     config,
+    diff,
     doctor,
     evaluate,
     export,
+    extract,
     ingest,
     listing,
     log,
     mcp,
+    opening,
     output,
     remove,
     search,
@@ -33,7 +38,7 @@ from reactcli.cli import (
 )
 from reactcli.cli.options import command
 from reactcli.cli.progress import Notices
-from reactcli.errors import ReactError
+from reactcli.errors import ReactError, UsageError
 
 app = typer.Typer(
     name="reactcli",
@@ -50,9 +55,12 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "chat": chat.chat,
     "verify": verify.verify,
     "check": check.check,
+    "extract": extract.extract,
+    "diff": diff.diff,
     "summarize": summarize.summarize,
     "search": search.search,
     "show": show.show,
+    "open": opening.open_source,
     "tables": tables.tables,
     "list": listing.listing,
     "remove": remove.remove,
@@ -89,17 +97,33 @@ def run(arguments: list[str]) -> int:
     """Run one command and give its exit code. No failure leaves as a traceback."""
     output.start(as_json="--json" in arguments)
     try:
+        _check_encoding(arguments)
         with closing(Notices()):
             code = app(arguments, prog_name="reactcli", standalone_mode=False)
+        sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         code = 130
     except ReactError as error:
         return output.fail(str(error), error.exit_code)
+    except BrokenPipeError:
+        return 0
     except Exception as error:
-        if os.environ.get("REACTCLI_DEBUG"):
+        if os.environ.get("REACTCLI_DEBUG") and not isinstance(
+            error, OSError | OverflowError | typer.TyperException
+        ):
             raise
         return output.fail(*_explained(error, arguments))
+    finally:
+        if database := sys.modules.get("reactcli.database"):
+            database.checkpoint()
     return output.fail("Interrupted.", 130) if code == 130 else int(code or 0)
+
+
+def _check_encoding(arguments: list[str]) -> None:
+    for argument in arguments:
+        if argument != argument.encode(errors="replace").decode() and not os.path.lexists(argument):
+            shown = os.fsencode(argument).decode(errors="replace")
+            raise UsageError(f"The argument {shown!r} is not UTF-8. Set the terminal to UTF-8.")
 
 
 def _explained(error: Exception, arguments: list[str]) -> tuple[str, int]:
@@ -107,6 +131,10 @@ def _explained(error: Exception, arguments: list[str]) -> tuple[str, int]:
         context = getattr(error, "ctx", None)
         advice = f" See `{context.command_path} --help`." if context and arguments else ""
         return error.format_message() + advice, error.exit_code
+    if isinstance(error, OverflowError):
+        return "A number in the command is too large. Give a smaller one.", 2
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC and not error.filename:
+        return "Cannot write the output: no space is left where it goes. Free some.", 1
     if isinstance(error, OSError):
         where = f" {error.filename}" if error.filename else ""
         return (
@@ -121,10 +149,14 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is not signal.SIG_IGN:  # nohup still holds
+            signal.signal(number, signal.default_int_handler)
     code = run(sys.argv[1:])
     if "reactcli.tools.own" in sys.modules:  # a user's tools may have files to close
         sys.exit(code)
     # Everything is committed by now. Leaving at once spares the wait for models to unload.
-    with suppress(BrokenPipeError):
+    with suppress(OSError):
         sys.stdout.flush()
     os._exit(code)

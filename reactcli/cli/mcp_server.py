@@ -4,7 +4,7 @@ import asyncio
 import threading
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
@@ -17,6 +17,8 @@ from reactcli.errors import ReactError
 from reactcli.settings import Settings
 from reactcli.tools.base import Shelf
 from reactcli.tools.check import check
+from reactcli.tools.diff import diff
+from reactcli.tools.extract import extract
 from reactcli.tools.tables import tables
 
 SERVED = ("doc_search", "read_page", "lookup", "list_documents", "summarize", "calculate")
@@ -29,13 +31,12 @@ def serve(settings: Settings, documents: list[str]) -> None:
     tools = [tool for tool in agent.toolbox.tools if tool.name in SERVED]
     shelf = Shelf(library.store, tuple(documents), agent.prompts)
     tools += [tables(shelf), check(shelf, lambda text, paths: library.check(text, documents=paths))]
+    tools += [diff(shelf), extract(shelf, library.extract)]
     toolbox = Toolbox(tools, agent.prompts)
     task = Task("", 0)  # it never takes a step: it only counts passage ids through the session
     turn = threading.Lock()
 
     def carry_out(name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
-        if not any(tool.name == name for tool in tools):
-            return agent.prompts("feedback.unknown_tool", name=name, tools=tools), True
         try:
             with turn:
                 result = toolbox.carry_out(Proposal("", name, arguments), task)
@@ -54,6 +55,11 @@ def serve(settings: Settings, documents: list[str]) -> None:
         return types.ListToolsResult(tools=listed)
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if not any(tool.name == params.name for tool in tools):
+            known = ", ".join(tool.name for tool in tools)
+            raise MCPError(
+                types.INVALID_PARAMS, f"Unknown tool: {params.name}. Use one of {known}."
+            )
         text, failed = await asyncio.to_thread(carry_out, params.name, params.arguments or {})
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 

@@ -42,7 +42,7 @@ Docs = Annotated[
     list[str] | None,
     typer.Option(
         "--doc",
-        help="Only this document: a name, a path, a unique part of one, or a glob. Repeatable.",
+        help="Only this document: a name, a path, a unique part, a glob or a title. Repeatable.",
         autocompletion=_document_names,
     ),
 ]

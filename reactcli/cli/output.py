@@ -1,8 +1,10 @@
 """The terminal. Results go to stdout and all else to stderr; outside text is only ever text."""
 
 import json
+import re
 import sys
 from collections.abc import Container, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -60,14 +62,38 @@ def say(*parts: str | tuple[str, str]) -> None:
     write(False, *parts)
 
 
-def indented(body: str, style: str = "") -> None:
+def indented(*parts: str | tuple[str, str], stderr: bool = False, by: int = 4) -> None:
     """Set in, also where a line wraps."""
-    if sys.stdout.isatty():
-        from rich.padding import Padding
+    body, screen = text(*parts), console(stderr)
+    for line in body.wrap(screen, max(20, screen.width - by)):
+        line.rstrip()
+        write(stderr, " " * by + line.plain) if not screen.is_terminal else screen.print(
+            text(" " * by) + line
+        )
 
-        console(False).print(Padding(text((body, style)), (0, 0, 0, 4), expand=False))
-    else:
-        say("    " + body.replace("\n", "\n    "))
+
+def markdown(source: str, marks: dict[str, str]) -> None:
+    """Rendered on a terminal, with `marks` in their styles. A pipe gets it as it is."""
+    if not sys.stdout.isatty():
+        return say(source)
+    from rich.markdown import Markdown
+    from rich.text import Text
+    from rich.theme import Theme
+
+    from reactcli.reports.markdown import PARSER
+
+    screen, page = console(False), Markdown("", hyperlinks=False)
+    page.parsed = PARSER.parse(plain(source))
+    for token in (child for block in page.parsed for child in block.children or ()):
+        token.type = "hardbreak" if token.type == "softbreak" else token.type
+    quiet = {"markdown.strong": "italic", "markdown.code": "cyan", "markdown.item.bullet": "none"}
+    with screen.use_theme(Theme(quiet)):
+        for segments in screen.render_lines(page, pad=False):
+            line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+            line.rstrip()
+            for words, style in marks.items():
+                line.highlight_regex(rf"(?<![\w.,]){re.escape(words)}(?![\w]|[.,]\d)", style)
+            screen.print(line, soft_wrap=True)
 
 
 def note(message: str, style: str = "dim") -> None:
@@ -104,14 +130,14 @@ def table(
 
 
 def fail(message: str, code: int) -> int:
-    if _as_json:
-        emit({"error": redact(message)})
-    else:
-        write(
-            True,
-            ("Error: " * (code != 130 and "Usage:" not in message), "bold red"),
-            redact(message),
-        )
+    """If stdout cannot take it, stderr does. If the terminal is gone, the code still tells."""
+    with suppress(OSError):
+        if _as_json:
+            emit({"error": redact(message)})
+            return code
+    with suppress(OSError):
+        label = "Error: " * (code != 130 and "Usage:" not in message)
+        write(True, (label, "bold red"), redact(message))
     return code
 
 
@@ -125,11 +151,20 @@ def check_target(
         raise UsageError(f"Name a file for it, as in --out result.{kind}.")
     if path:
         documents = library.store.catalog.paths() if library else []
-        files.check_target(path, [*inputs, *map(Path, documents)])
+        settings = library.settings if library else None
+        own = [settings.tools] if settings and settings.tools else []
+        own += (
+            map(str, Path(settings.prompts).glob("*.txt")) if settings and settings.prompts else ()
+        )
+        files.check_target(path, [*inputs, *map(Path, documents + own)])
 
 
-def write_file(path: Path, data: bytes) -> None:
+def write_file(path: Path, data: bytes, whole: bool = True) -> None:
+    """What is not whole goes beside a file that is there, and not over it."""
     from reactcli.reports import files
 
+    if not whole and path.expanduser().is_file():
+        note(f"{path} is kept as it was.", "yellow")
+        path = path.with_suffix(f".partial{path.suffix}")
     files.write(path, data)
     note(f"Wrote {path}.")

@@ -27,6 +27,7 @@ def search(
     library = open_library(settings)
     hits = library.search(query, settings.k or 5, documents=docs, mode=mode, mmr_lambda=mmr_lambda)
     scope, catalog = library.documents(docs), library.store.catalog
+    more = library.count_exact(query, docs) - len(hits) if mode == "exact" else 0
     if as_json:
         fields = ("document", "page", "page_label", "text", "score")
         results = [
@@ -34,11 +35,15 @@ def search(
             | {"section": hit.passage.section, "passage": hit.passage.read}
             for hit in hits
         ]
-        output.emit({"results": results})
+        output.emit({"results": results} | ({"left_out": more} if mode == "exact" else {}))
     for hit in () if as_json else hits:
         section = f"  {hit.passage.section}" if hit.passage.section else ""
         output.say((place(hit.document, hit.page, hit.page_label), "bold cyan"), (section, "dim"))
         output.say(f"{hit.passage.read}\n")
+    if more:
+        output.note(
+            f"{more} more matches are left out. -k {min(1000, more + len(hits))} shows more."
+        )
     if mode in ("hybrid", "vector") and any(document.pending for document in scope):
         output.note("Some documents are found by keywords only, until the next `reactcli ingest`.")
     absent = suggest.absent(catalog, scope, query)

@@ -29,7 +29,7 @@ class Session:
         stepping: bool = False,
         may_be_empty: bool = False,
     ) -> None:
-        self.settings, self.stepping = settings, stepping
+        self.settings, self.stepping, self.password = settings, stepping, password
         self.trace = Trace(settings.verbose or stepping)
         self.library = Library(settings)
         self.model = load_model(None, settings)
@@ -55,6 +55,8 @@ class Session:
     def announce(self) -> None:
         where = "on this machine" if self.model.in_process else self.model.server
         output.note(f"Model: {self.model.name}" + f" ({where})" * bool(where))
+        if self.model.retirement:
+            output.note(self.model.retirement, "yellow")
 
     def run(self, task: Task) -> Response:
         with self.trace, redirect_stdout(sys.stderr):

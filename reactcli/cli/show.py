@@ -36,6 +36,11 @@ def show(
     if image and (pages or outline):
         raise UsageError("--image draws one page. Name it with --page or --label.")
     library = open_library(settings)
+    if image:
+        from reactcli.reports.files import format_of
+
+        format_of(image, None, ("png",))
+        output.check_target(image, None, library)
     name = library.document(doc).name
     if outline:
         return _outline(library, doc, name, pages or page, as_json)

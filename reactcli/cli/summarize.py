@@ -4,23 +4,23 @@ from typing import Annotated
 
 import typer
 
-from reactcli.cli.options import LIBRARY, MODEL, RUN, Doc, Json, flags
+from reactcli.cli.options import LIBRARY, MODEL, RUN, DocList, Json, flags
 from reactcli.settings import Settings
 
 
 @flags(*LIBRARY, *MODEL, *RUN)
 def summarize(
     settings: Settings,
-    doc: Doc,
+    docs: DocList,
     about: Annotated[str | None, typer.Option(help="Keep to this topic.")] = None,
     pages: Annotated[str | None, typer.Option(help="Only these pages, such as 3-9.")] = None,
     as_json: Json = False,
 ) -> int:
-    """Summarise a whole document, with citations."""
+    """Summarise whole documents, with citations."""
     from reactcli.cli.answers import print_response
     from reactcli.cli.session import Session
 
-    session = Session(settings, [doc])
+    session = Session(settings, docs)
     with session.trace:
-        response = session.agent.summarize(doc, about, pages)
+        response = session.agent.summarize(docs, about, pages)
     return print_response(response, as_json, settings.usage or settings.verbose)

@@ -34,6 +34,7 @@ def tables(
     if kind and not out and (as_json or chosen == "xlsx"):
         raise UsageError(f"Name a file for it, as in --out tables.{chosen}.")
     library = open_library(settings)
+    output.check_target(out, None, library)
     document, found = library.document(doc), library.tables(doc, pages)
     if document in library.outdated():
         output.note(

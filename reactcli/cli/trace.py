@@ -11,6 +11,8 @@ from rich.spinner import Spinner
 from reactcli.agent.steps import FINAL, By, Doing, Draft, Event, Proposal, Response, Step
 from reactcli.cli import output
 
+FOLD = 900
+"""Characters of an observation."""
 CHOSEN_BY = {By.MODEL: "", By.CODE: "  (chosen by code)", By.USER: "  (chosen by you)"}
 
 
@@ -20,8 +22,11 @@ def shown_input(given: Any) -> str:
 
 def _line(aside: bool, label: str, style: str, text: str, remark: str = "") -> None:
     # Indented, so that no text from a PDF, a tool or a model can pose as a line of the trace.
-    body = text.replace("\n", "\n  "), "dim" * (label == "Observation")
-    output.write(aside, (f"{label}: ", f"bold {style}"), body, (remark, "dim"))
+    first, _, rest = text.partition("\n")
+    dim = "dim" * (label == "Observation")
+    output.write(aside, (f"{label}: ", f"bold {style}"), (first, dim), (remark, "dim"))
+    if rest:
+        output.indented((rest, dim), stderr=aside, by=2)
 
 
 def print_proposal(proposal: Proposal | Step, aside: bool = True) -> None:
@@ -46,8 +51,20 @@ def print_observation(step: Step, aside: bool = True) -> None:
     if step.action == FINAL and not step.is_last:
         _line(aside, "Draft", "yellow", str(step.action_input))
     if step.observation:
-        _line(aside, "Observation", "green", step.observation)
+        _line(
+            aside, "Observation", "green", _folded(step.observation) if aside else step.observation
+        )
         output.write(aside, "")
+
+
+def _folded(text: str) -> str:
+    """On a terminal, where it would push the thoughts off the screen."""
+    if len(text) <= FOLD or not sys.stderr.isatty():
+        return text
+    shown = "\n".join(text[:FOLD].split("\n")[:12])
+    return (
+        f"{shown} …\n({len(text) - len(shown):,} more characters: `reactcli log last` shows them)"
+    )
 
 
 def replay(response: Response) -> None:

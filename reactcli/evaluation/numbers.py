@@ -80,9 +80,8 @@ def is_right(answer: str, question: str, gold: Quantity) -> bool:
             if scale and (given.unit == gold.unit if rates else given.scale and gold.scale):
                 continue
             gap, size = abs(given.size.scaleb(scale) - gold.size), gold.size
-            rounding = max(
-                amounts.slack(given).scaleb(scale), amounts.slack(gold) * ("." in gold.text)
-            )
-            if gap <= max(TOLERANCE * size, min(rounding, size / 20)):
+            ours = min(amounts.slack(given).scaleb(scale), size / 20)
+            rounding = max(ours, amounts.slack(gold) * ("." in gold.text))
+            if gap <= max(TOLERANCE * size, rounding):
                 return True
     return False

@@ -9,9 +9,10 @@ from reactcli.agent.steps import Response
 from reactcli.document.passages import place
 from reactcli.document.words import plain
 from reactcli.history.log import Run
-from reactcli.reports.sheets import as_csv
+from reactcli.reports.sheets import Workbook, as_csv
 
-COLUMNS = ("document", "question", "answer", "status", "pages", "quotes", "unsupported")
+COLUMNS = {"document": 28, "question": 40, "answer": 60, "status": 11, "pages": 10, "quotes": 70}
+COLUMNS |= {"unsupported": 20}
 
 
 def row(response: Response, document: str | None = None) -> list[str]:
@@ -31,8 +32,12 @@ def row(response: Response, document: str | None = None) -> list[str]:
     ]
 
 
-def spreadsheet(rows: Iterable[Sequence[str]]) -> bytes:
-    return as_csv([COLUMNS, *rows], csv.QUOTE_ALL)
+def spreadsheet(rows: Iterable[Sequence[str]], kind: str = "csv") -> bytes:
+    if kind == "csv":
+        return as_csv([list(COLUMNS), *rows], csv.QUOTE_ALL)
+    book = Workbook()
+    book.add_list("Answers", COLUMNS, rows)
+    return book.close()
 
 
 def markdown(runs: list[Run]) -> bytes:

@@ -2,19 +2,21 @@
 
 import json
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from pathlib import PurePath
 from typing import Any
 
-from reactcli.agent.evidence import Evidence
+from reactcli.agent.evidence import GONE, Evidence
+from reactcli.agent.marks import rewritten
 from reactcli.agent.steps import Exchange, Response, Status, Task
 from reactcli.checking import facts
 from reactcli.database import Database
 from reactcli.document.passages import Passage
 from reactcli.document.words import fold
 from reactcli.errors import ReactError
+from reactcli.history import alive
 from reactcli.history.migrations import MIGRATIONS
 from reactcli.settings import home
 
@@ -74,12 +76,16 @@ class Log(Database):
         started = datetime.now(UTC).isoformat(timespec="seconds")
         stored = response.to_dict(), evidence, _packed(task.exchanges)
         documents = [json.dumps(data, default=str) for data in stored]
+        if response.status == Status.RUNNING:
+            alive.begin(task.task_id)
         with self.transaction() as db:
             db.execute(
                 "INSERT INTO runs VALUES (?1, ?2, ?3, ?4, NULL, NULL, '', ?5, ?6, ?7) "
                 "ON CONFLICT DO UPDATE SET response = ?5, evidence = ?6, requests = ?7",
                 [task.task_id, started, library, session, *documents],
             )
+        if response.status != Status.RUNNING:
+            alive.end(task.task_id)
 
     def exchanges(self, run: str) -> list[Exchange]:
         """The calls of the model, as they took place."""
@@ -122,19 +128,27 @@ class Log(Database):
         return session
 
     def conversation(self, session: str) -> tuple[list[Response], Evidence]:
-        """A session's turns, and its passages under the ids that they had."""
-        evidence = Evidence()
-        passages: dict[int, Passage] = {}
-        for (stored,) in self.rows(
-            "SELECT evidence FROM runs WHERE session = ? ORDER BY rowid", session
-        ):
-            seen = json.loads(stored)
-            passages |= {int(n): Passage.from_dict(data) for n, data in seen["passages"].items()}
-            evidence.facts += map(facts.decode, seen["facts"])
-        deleted = Passage("", 0, None, "")
-        evidence.passages = [passages.get(n + 1, deleted) for n in range(max(passages, default=0))]
-        turns = [run.response for run in self.runs(session=session)]
-        return [turn for turn in turns if turn.status not in UNFINISHED], evidence
+        """A session's turns, and its passages under the ids that they had.
+
+        Two chats on one session give the same ids to different passages. The later ones move.
+        """
+        evidence, turns = Evidence(), []
+        rows = self.rows("SELECT * FROM runs WHERE session = ? ORDER BY rowid", session)
+        seen = [json.loads(row["evidence"]) for row in rows]
+        last = max((int(number) for stored in seen for number in stored["passages"]), default=0)
+        evidence.passages = [GONE] * last
+        for row, stored in zip(rows, seen, strict=True):
+            moved: dict[int, int] = {}
+            for number, data in stored["passages"].items():
+                passage, at = Passage.from_dict(data), int(number) - 1
+                if evidence.passages[at] in (GONE, passage):
+                    evidence.passages[at] = passage
+                else:
+                    moved[at + 1] = evidence.add(passage)
+            evidence.facts += map(facts.decode, stored["facts"])
+            if (turn := _run(row).response).status not in UNFINISHED:
+                turns.append(_with_ids(turn, moved))
+        return turns, evidence
 
     def close_session(self, session: str) -> None:
         """Keep its runs, but out of the conversation that goes on under this name."""
@@ -154,6 +168,18 @@ class Log(Database):
         self.scrub()
 
 
+def _with_ids(turn: Response, moved: dict[int, int]) -> Response:
+    if not moved:
+        return turn
+    cited = [
+        replace(citation, id=moved.get(citation.id, citation.id)) for citation in turn.citations
+    ]
+    answer = rewritten(turn.answer, lambda number: moved.get(number, number))
+    return replace(
+        turn, answer=answer, citations=cited, findings=[replace(f, start=-1) for f in turn.findings]
+    )
+
+
 def _packed(exchanges: list[Exchange]) -> list[Any]:
     """Each request repeats most of the one before, so every message is stored once."""
     numbers: dict[str, int] = {}
@@ -168,6 +194,8 @@ def _packed(exchanges: list[Exchange]) -> list[Any]:
 def _run(row: sqlite3.Row) -> Run:
     correct = None if row["correct"] is None else bool(row["correct"])
     response = Response.from_dict(json.loads(row["response"]))
+    if response.status == Status.RUNNING and not alive.is_running(response.run):
+        response = replace(response, status=Status.INTERRUPTED)
     paths = tuple(seen["path"] for seen in json.loads(row["evidence"])["passages"].values())
     about = row["started"], row["library"], row["session"]
     return Run(*about, correct, row["system"], response, paths)

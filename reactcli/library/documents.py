@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from reactcli.document.calendar import Calendar
+from reactcli.document.words import contains
 from reactcli.errors import ReactError
 
 EMPTY = "The library is empty. Add a PDF with `reactcli ingest FILE.pdf`, or pass --pdf FILE.pdf."
@@ -47,11 +48,17 @@ def short_names(paths: list[str]) -> list[str]:
     while True:
         names = ["/".join(part[-depth:]) for part, depth in zip(parts, depths, strict=True)]
         counts = Counter(names)
+        twins = Counter(zip(names, map(tuple, parts), strict=True))
         shared = [
-            i for i, name in enumerate(names) if counts[name] > 1 and depths[i] < len(parts[i])
+            i
+            for i, name in enumerate(names)
+            if counts[name] > twins[name, tuple(parts[i])] and depths[i] < len(parts[i])
         ]
-        if not shared:
-            return names
+        if not shared:  # what is left differs only in how its letters are composed
+            return [
+                f"{n} ({names[:at].count(n) + 1})" if n in names[:at] else n
+                for at, n in enumerate(names)
+            ]
         for index in shared:
             depths[index] += 1
 
@@ -59,7 +66,7 @@ def short_names(paths: list[str]) -> list[str]:
 def select(
     documents: list[Document], wanted: Iterable[str], whole_names: bool = False
 ) -> list[Document]:
-    """The documents named by file names, paths, unique parts of either, or globs. None is all."""
+    """The documents named by file names, paths, unique parts, globs or titles. None is all."""
     if not documents:
         raise ReactError(EMPTY)
     by_path = {path: [document] for document in documents for path in document.paths}
@@ -89,6 +96,7 @@ def _matches(documents: list[Document], name: str, whole: bool) -> list[Document
     partly = not (whole and wanted.endswith(".pdf"))
     found = (
         [document for document in documents if document.name == name]
+        or [document for document in documents if str(Path(name).resolve()) in document.paths]
         or where(lambda path: path == absolute)
         or where(lambda path: path.endswith((f"/{wanted}", f"/{wanted}.pdf")))
         or where(lambda path: partly and wanted in path.rpartition("/")[2])
@@ -100,6 +108,9 @@ def _matches(documents: list[Document], name: str, whole: bool) -> list[Document
         if found:
             return found
     found = found or where(lambda path: partly and "/" in wanted and wanted in path)
+    if not (found or whole):
+        titled = [document for document in documents if contains(name, document.title)]
+        found = [document for document in titled if contains(document.title, name)] or titled
     if len(found) > 1:
         raise _ambiguous(name, found)
     if not found:

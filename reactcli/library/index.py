@@ -11,6 +11,7 @@ import threading
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
@@ -59,11 +60,39 @@ class VectorIndex(Protocol):
         """The vectors of chunks, given with their index ids."""
 
 
-def chroma_settings() -> Any:
-    from chromadb.config import Settings
+@cache
+def chroma() -> Any:
+    """As it is imported, Chroma reads the working folder's .env, which is another program's."""
+    from unittest.mock import patch
 
-    no_dotenv: dict[str, Any] = {"_env_file": None}  # or a .env in this folder could redirect it
-    return Settings(anonymized_telemetry=False, **no_dotenv)
+    from pydantic_settings import DotEnvSettingsSource
+
+    with patch.object(DotEnvSettingsSource, "_read_env_files", return_value={}):
+        import chromadb
+    chromadb.config.Settings.model_config["env_file"] = None
+    return chromadb
+
+
+def chroma_settings(**more: Any) -> Any:
+    return chroma().config.Settings(anonymized_telemetry=False, **more)
+
+
+def nearest_among(
+    catalog: Catalog,
+    among: Callable[[list[str] | None, int], list[str]],
+    scan: Callable[[], list[str]],
+    count: int,
+    keys: list[str] | None,
+    indexed: int,
+) -> list[str]:
+    """`among` asks Chroma, and `scan` compares the documents' own vectors."""
+    if not keys or indexed < LARGE:
+        return among(keys, count)
+    if (chunks := vectors.count_chunks(catalog, keys)) < LARGE:
+        return scan()
+    wanted, enough = set(keys), min(MAX_FETCH, 2 * count * indexed // chunks)
+    found = [name for name in among(None, enough) if name.partition(":")[0] in wanted]
+    return found[:count] if len(found) >= min(count, 20) else among(keys, count)
 
 
 def query(collection: Any, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
@@ -112,14 +141,10 @@ class EmbeddedIndex:
         def among(keys: list[str] | None, count: int) -> list[str]:
             return self._use(lambda: query(self._collection, vector, count, keys))
 
-        indexed = self._catalog.get("indexed") or 0
-        if not keys or indexed < LARGE:
-            return among(keys, count)
-        if (chunks := vectors.count_chunks(self._catalog, keys)) < LARGE:
-            return vectors.scan(self._catalog, vector, count, keys)
-        wanted, enough = set(keys), min(MAX_FETCH, 2 * count * indexed // chunks)
-        found = [name for name in among(None, enough) if name.partition(":")[0] in wanted]
-        return found[:count] if len(found) >= min(count, 20) else among(keys, count)
+        scan = partial(vectors.scan, self._catalog, vector, count, keys or [])
+        return nearest_among(
+            self._catalog, among, scan, count, keys, self._catalog.get("indexed") or 0
+        )
 
     def vectors(self, chunks: dict[int, str]) -> dict[int, "Vectors"]:
         return vectors.stored_vectors(self._catalog, chunks)
@@ -174,7 +199,7 @@ class EmbeddedIndex:
             raise
         except BaseException as error:  # a Rust panic is not an Exception
             raise ChromaError(
-                f"Cannot write the vector index in {self._folder} ({error}). Free some disk space "
+                f"Cannot use the vector index in {self._folder} ({error}). Free some disk space "
                 "or make the folder writable, then run the command again. No document is lost."
             ) from error
 
@@ -199,11 +224,9 @@ class EmbeddedIndex:
         return all(query(self._collection, vector, 1, None) for vector in known)
 
     def _open_folder(self, name: str) -> None:
-        import chromadb
-
         self._close()
         (self._folder / name).mkdir(mode=0o700, exist_ok=True)
-        self._client = chromadb.PersistentClient(self._folder / name, chroma_settings())
+        self._client = chroma().PersistentClient(self._folder / name, chroma_settings())
         self._collection = self._client.get_or_create_collection(
             "chunks", configuration=HNSW, embedding_function=None
         )
@@ -217,14 +240,17 @@ class EmbeddedIndex:
         if self._catalog.get("index"):
             log.info("Rebuilding the vector index from the catalog. Nothing is embedded again.")
         name = f"chroma-{uuid.uuid4().hex[:8]}"
+        try:  # a Chroma that cannot even start says nothing about the old index
+            self._open_folder(name)
+        except BaseException:
+            shutil.rmtree(self._folder / name, ignore_errors=True)
+            raise
         with self._catalog.transaction():
             self._catalog.set(dirty=1, index=name)
             self._catalog.settle()
             vectors.mark_none_indexed(self._catalog)
-        self._close()
-        for old in self._folder.glob("chroma-*"):
+        for old in set(self._folder.glob("chroma-*")) - {self._folder / name}:
             shutil.rmtree(old, ignore_errors=True)
-        self._open_folder(name)
         self._write()
 
     def _write(self, last: int = LAST) -> None:

@@ -28,7 +28,18 @@ MAX_NAME_BYTES = 80
 
 
 def library_names() -> list[str]:
-    return sorted(unquote(path.parent.name) for path in home().glob("libraries/*/catalog.sqlite3"))
+    return sorted(_names(home() / "libraries"))
+
+
+def _names(parent: Path) -> dict[str, Path]:
+    """A folder that a person has copied or renamed is not quoted as ours are."""
+    found = sorted(path.parent for path in parent.glob("*/catalog.sqlite3"))
+    return {unicodedata.normalize("NFC", unquote(folder.name)): folder for folder in found}
+
+
+def _folder(parent: Path, name: str) -> Path:
+    ours = parent / quote(name.encode(errors="replace"), safe="")
+    return ours if ours.exists() else _names(parent).get(name, ours)
 
 
 class Store:
@@ -45,7 +56,7 @@ class Store:
         if settings.chroma_url:
             server = hashlib.sha256(settings.chroma_url.rstrip("/").encode()).hexdigest()[:12]
             place = Path("servers", server)
-        self.catalog = Catalog(home() / place / quote(typed, safe=""))
+        self.catalog = Catalog(_folder(home() / place, self.name))
         self._embedders: dict[Recipe, Embedder] = {}
         self._loading = threading.Lock()
 

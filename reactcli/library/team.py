@@ -6,7 +6,6 @@ and deleted first, so nobody sees half a document.
 
 import hashlib
 import json
-import os
 import re
 import threading
 import time
@@ -17,11 +16,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reactcli.errors import ReactError, StorageError, UsageError
+from reactcli.errors import ReactError, StorageError
 from reactcli.library import index, team_rows
 from reactcli.library.catalog import Catalog, sharing, vectors
 from reactcli.library.documents import Document
 from reactcli.library.recipe import Recipe
+from reactcli.library.team_client import MAX_BYTES, MAX_RECORDS, all_metadata, batches, connect
 from reactcli.models.endpoints import checked_url, redact, shown
 
 if TYPE_CHECKING:
@@ -33,20 +33,6 @@ RECIPE = tuple(asdict(Recipe()))
 PAGE_BATCH = 100
 FRESH_SECONDS = 1
 """The server's list of documents is trusted for this long, so one step asks for it once."""
-
-
-def _headers() -> dict[str, str]:
-    try:
-        headers = dict(json.loads(os.environ.get("REACTCLI_CHROMA_HEADERS") or "{}"))
-    except (ValueError, TypeError):
-        raise UsageError(
-            'REACTCLI_CHROMA_HEADERS must be JSON, as in {"X-Key": "value"}.'
-        ) from None
-    if token := os.environ.get("REACTCLI_CHROMA_TOKEN", "").strip():
-        headers |= {"Authorization": f"Bearer {token}", "X-Chroma-Token": token}
-    if not all(f"{name}{value}".isprintable() for name, value in headers.items()):
-        raise UsageError("A Chroma token or header holds a line break. Set it again on one line.")
-    return {str(name): str(value) for name, value in headers.items()}
 
 
 class TeamIndex:
@@ -84,7 +70,7 @@ class TeamIndex:
     def _follow(self, records: Any) -> None:
         catalog = self._catalog
         shared = sharing.shared(catalog)
-        listed = records.get(include=["metadatas"])["metadatas"] if records else []
+        listed = all_metadata(records) if records else []
         listed.sort(key=lambda about: -about["time"])
         theirs = {about["document"]: tuple(json.loads(about["paths"])) for about in listed}
         with catalog.transaction():
@@ -98,14 +84,16 @@ class TeamIndex:
             self._check_recipe(records)
         if new := [key for key in theirs if key not in shared]:
             self._check_recipe(records)
-            for record in records.get(ids=new, include=["documents"])["documents"]:
-                self._download(json.loads(record))
+            for keys in batches(new):
+                for record in records.get(ids=keys, include=["documents"])["documents"]:
+                    self._download(json.loads(record))
 
     def sync(self, last: int = index.LAST) -> None:
         with self._server():
             if unshared := sharing.unshared(self._catalog):
                 self._create()
-            for chunks, ids, rows in vectors.unindexed(self._catalog, index.BATCH, last):
+            size = min(MAX_RECORDS, MAX_BYTES // (24 * (self._catalog.get("dimensions") or 1)))
+            for chunks, ids, rows in vectors.unindexed(self._catalog, size, last):
                 index.upsert(self._collection("vectors"), ids, rows)
                 vectors.mark_indexed(self._catalog, chunks)
             for document in self._catalog.documents():
@@ -117,33 +105,43 @@ class TeamIndex:
             self._retract()
 
     def nearest(self, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
-        with self._server():
-            collection = self._collection("vectors")
-            return index.query(collection, vector, count, keys) if collection else []
+        def among(keys: list[str] | None, count: int) -> list[str]:
+            with self._server():
+                collection = self._collection("vectors")
+                return (
+                    index.query(collection, vector, min(count, MAX_RECORDS), keys)
+                    if collection
+                    else []
+                )
+
+        def scan() -> list[str]:
+            """The vectors are fetched once, and kept in the cache."""
+            vectors.keep(self._catalog, self._fetched(vectors.lacking(self._catalog, keys or [])))
+            return vectors.scan(self._catalog, vector, count, keys or [])
+
+        indexed = vectors.count_chunks(self._catalog, None)
+        return index.nearest_among(self._catalog, among, scan, count, keys, indexed)
 
     def vectors(self, chunks: dict[int, str]) -> dict[int, "Vectors"]:
-        with self._server():
-            collection = self._collection("vectors")
-            if not (collection and chunks):
-                return {}
-            found = collection.get(ids=list(chunks.values()), include=["embeddings"])
-        rows = dict(zip(found["ids"], np.array(found["embeddings"], np.float32), strict=True))
+        known = vectors.stored_vectors(self._catalog, chunks)
+        return known | self._fetched({n: name for n, name in chunks.items() if n not in known})
+
+    def _fetched(self, chunks: dict[int, str]) -> dict[int, "Vectors"]:
+        rows: dict[str, Vectors] = {}
+        for names in batches(list(chunks.values())):
+            with self._server():
+                if collection := self._collection("vectors"):
+                    found = collection.get(ids=names, include=["embeddings"])
+                    rows.update(
+                        zip(found["ids"], np.array(found["embeddings"], np.float32), strict=True)
+                    )
         return {chunk: rows[name] for chunk, name in chunks.items() if name in rows}
 
     @contextmanager
     def _server(self) -> Iterator[None]:
-        import chromadb
-
         with self._lock:
             try:
-                if self._client is None:
-                    self._client = chromadb.HttpClient(
-                        self._url,
-                        ssl=self._url.startswith("https"),
-                        headers=_headers(),
-                        settings=index.chroma_settings(),
-                    )
-                    self._client._server._session.timeout = self._timeout  # it has none of its own
+                self._client = self._client or connect(self._url, self._timeout)
                 yield
             except ReactError:
                 raise
@@ -158,14 +156,12 @@ class TeamIndex:
                 ) from None
 
     def _collection(self, part: str) -> Any:
-        from chromadb.errors import NotFoundError
-
         if part not in self._collections:
             try:
                 found = self._client.get_collection(
                     f"{self._prefix}-{part}", embedding_function=None
                 )
-            except NotFoundError:
+            except index.chroma().errors.NotFoundError:
                 return None
             if (found.metadata or {}).get("format", FORMAT) > FORMAT:
                 raise StorageError("The team's library is from a newer reactcli. Upgrade reactcli.")
@@ -204,10 +200,9 @@ class TeamIndex:
 
     def _upload(self, document: Document) -> None:
         record, pages = team_rows.written(self._catalog, document)
-        for at in range(0, len(pages), PAGE_BATCH):
-            batch = enumerate(pages[at : at + PAGE_BATCH], at + 1)
-            rows = {f"{document.key}:{number}": row for number, row in batch}
-            self._put("pages", rows, {"document": document.key})
+        rows = [(f"{document.key}:{number}", row) for number, row in enumerate(pages, 1)]
+        for batch in batches(rows, lambda row: 3 * len(json.dumps(row, ensure_ascii=False))):
+            self._put("pages", dict(batch), {"document": document.key})
         self._put("records", {document.key: record}, self._about(document))
         sharing.mark_shared(self._catalog, document.id)
 

@@ -4,17 +4,18 @@ import json
 import logging
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
+from langchain_core.messages import BaseMessage, convert_to_openai_messages
 
 from reactcli.errors import TooLargeError
-from reactcli.models.endpoints import BrokenReplyError, persist
 from reactcli.models.profiles import ChatProfile
+from reactcli.models.replies import MAX_CHARACTERS, Reply, as_reply, ending, watched
+from reactcli.models.retries import BrokenReplyError, persist, status_of
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -22,7 +23,15 @@ if TYPE_CHECKING:
 log = logging.getLogger("reactcli")
 
 MIN_CONTEXT = 1024
-OPTIONAL = ("stop", "temperature", "stream_options", "response_format", "max_completion_tokens")
+OPTIONAL: tuple[str, ...] = (
+    "stop",
+    "temperature",
+    "stream_options",
+    "response_format",
+    "max_completion_tokens",
+)
+OPTIONAL += ("max_tokens", "stream")
+_UNCLOSED = re.compile(r"<think(?:ing)?>(?!.*</think)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -38,30 +47,6 @@ class Request:
 
     def as_sent(self) -> list[dict[str, Any]]:
         return list(convert_to_openai_messages(self.messages))
-
-
-@dataclass(frozen=True)
-class ToolCall:
-    id: str
-    name: str
-    arguments: Any
-
-
-@dataclass(frozen=True)
-class Reply:
-    text: str
-    calls: list[ToolCall]
-    cut: bool
-    """It ended at the token limit."""
-    input_tokens: int
-    output_tokens: int
-    cached_tokens: int
-    """Of the input, where the server tells."""
-
-    def as_message(self) -> dict[str, Any]:
-        whole = [call for call in self.calls if isinstance(call.arguments, dict)]
-        calls = [{"name": call.name, "args": call.arguments, "id": call.id} for call in whole]
-        return dict(convert_to_openai_messages(AIMessage(self.text, tool_calls=calls)))
 
 
 def estimate_tokens(text: str) -> int:
@@ -87,97 +72,133 @@ class ChatModel:
     """Set for servers that speak OpenAI's protocol."""
     temperature: float | None = None
     in_process: bool = False
+    timeout: float | None = None
+    """Set for the remote clients that are built here, and not for a user's own."""
     price: tuple[float, float] | None = None
     """Dollars a million input and output tokens."""
     _refused: set[str] = field(default_factory=set)
+    _responses: bool | None = None
+    """Whether tools go through the Responses API, once the server has said."""
 
     @cached_property
     def client(self) -> "BaseChatModel":
-        return self.load()
+        client = self.load()
+        known = client.profile or {}
+        self._refused |= self.profile.refuses
+        self._refused |= {"temperature"} if known.get("temperature") is False else set()
+        self._refused |= {"stop"} if known.get("reasoning_output") else set()
+        return client
+
+    @property
+    def retirement(self) -> str:
+        """A notice, if its maker has named a day to shut it down."""
+        day, successor = self.profile.retires, self.profile.successor
+        return (
+            f"{self.name} has the shutdown date {day}. Move to --model {successor}." if day else ""
+        )
 
     def complete(self, request: Request, on_text: Callable[[str], None]) -> Reply:
         """`on_text` gets the reply so far, as it grows."""
-        client, context = self.client, self.context
+        _, context = self.client, self.context
+        about = self.server or self.name, self.name, self.profile.successor
         try:
             with untraced():
-                server = self.server or self.name
-                return persist(lambda: self._adapting(client, request, on_text), server, self.name)
+                return persist(lambda: self._adapting(request, on_text), *about)
         except TooLargeError:
             self.context = max(MIN_CONTEXT, min(context, _size(request)) * 2 // 3)
             raise
 
-    def _adapting(
-        self, client: "BaseChatModel", request: Request, on_text: Callable[[str], None]
-    ) -> Reply:
-        """Drop, and remember, an optional parameter that the server refuses by name."""
+    def _adapting(self, request: Request, on_text: Callable[[str], None]) -> Reply:
+        """Learn from a refusal what to leave out, or which API to use, and ask again."""
         while True:
-            known = set(self._refused)  # another thread may learn the same meanwhile
+            known, responses = set(self._refused), self._responses  # another thread may learn too
             try:
-                return self._call(client, request, on_text)
+                reply = self._call(request, on_text)
             except Exception as error:
-                refusal = getattr(error, "status_code", None) in (400, 422)
-                named = [n for n in (*OPTIONAL, "stream") if re.search(rf"\b{n}\b", str(error))]
-                if not refusal or not set(named) - known:
+                said, status = str(error).replace("stop_sequences", "stop"), status_of(error)
+                named = {name for name in OPTIONAL if re.search(rf"\b{name}\b", said)}
+                if self.server and responses is None and status in (400, 404, 405):
+                    if self._uses_responses(request) and status != 400:
+                        self._responses = False
+                    elif "v1/responses" in said:
+                        self._responses = True
+                if self._responses is responses and (status not in (400, 422) or named <= known):
                     raise
-                self._refused.update(named)
+                self._refused |= named
+                continue
+            # A stop sequence inside its thinking has ended the reply before it began.
+            silent = not reply.text.strip() and reply.output_tokens > 20
+            cut_short = (silent or _UNCLOSED.search(reply.text)) and not (reply.calls or reply.cut)
+            if not (cut_short and request.stop and "stop" not in known):
+                return reply
+            self._refused.add("stop")
 
-    def _options(self, request: Request) -> dict[str, Any]:
-        options: dict[str, Any] = {"stop": list(request.stop) or None}
-        if self.server:
-            warm = self.temperature if request.temperature is None else request.temperature
-            options["temperature"] = warm
-            if request.schema:
-                shape = {"name": "input", "schema": request.schema}
-                form = {"type": "json_schema", "json_schema": shape}
-                # In the body, so that the client neither parses nor rejects the reply.
-                options["extra_body"] = {"response_format": form}
-                if "response_format" in self._refused:
-                    del options["extra_body"]
-        elif request.temperature is not None and "temperature" in type(self.client).model_fields:
-            options["temperature"] = request.temperature
+    def _uses_responses(self, request: Request) -> bool:
+        wanted = self.profile.responses and bool(request.tools)
+        return wanted if self._responses is None else self._responses
+
+    def _options(self, request: Request, responses: bool) -> dict[str, Any]:
+        warmth = self.temperature if request.temperature is None else request.temperature
+        options: dict[str, Any] = {"stop": None if responses else list(request.stop) or None}
+        if "temperature" in type(self.client).model_fields:
+            options["temperature"] = warmth
+        # In the body, so that the client neither parses, renames nor rejects them.
+        body: dict[str, Any] = {}
+        if request.schema and self.server and not responses:
+            shape = {"name": "input", "schema": request.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": shape}
         if self.in_process:
             options["max_completion_tokens"] = request.max_tokens or self.context // 4
-            if request.grammar:
-                options["extra_body"] = {"grammar": request.grammar}
-        return {k: v for k, v in options.items() if v is not None and k not in self._refused}
+            body["grammar"] = request.grammar or None
+        elif self.server:  # hidden reasoning counts too, so the cap is wide
+            old_name = self.profile.truncates or "max_completion_tokens" in self._refused
+            if old_name and not responses:
+                body["max_tokens"] = self.context // 2
+            else:
+                options["max_completion_tokens"] = self.context // 2
 
-    def _call(
-        self, client: "BaseChatModel", request: Request, on_text: Callable[[str], None]
-    ) -> Reply:
-        options = self._options(request)
+        def sent(values: dict[str, Any]) -> dict[str, Any]:
+            return {k: v for k, v in values.items() if v is not None and k not in self._refused}
+
+        return sent(options | {"extra_body": sent(body) or None})
+
+    def _call(self, request: Request, on_text: Callable[[str], None]) -> Reply:
+        client, responses = self.client, self._uses_responses(request)
+        options, messages = self._options(request, responses), list(request.messages)
+        if responses:  # the provider keeps nothing, so the reasoning comes back sealed
+            private = {"store": False, "include": ["reasoning.encrypted_content"]}
+            client = client.model_copy(update={"use_responses_api": True, **private})
         runnable = client.bind_tools(request.tools) if request.tools else client
-        message: Any = None
-        if "stream" in self._refused or not self.server:
-            message = runnable.invoke(list(request.messages), **options)
+        if "stream" in self._refused or not (self.server or self.timeout):
+            timeout = self.timeout and 2 * self.timeout
+            [message] = watched(lambda: iter([runnable.invoke(messages, **options)]), timeout)
         else:
-            options["stream_usage"] = "stream_options" not in self._refused
-            try:
-                for chunk in runnable.stream(list(request.messages), **options):
-                    message = chunk if message is None else message + chunk
-                    on_text(str(message.text))
-            except ValueError:
-                if message is not None:
-                    raise
-            if message is None or not message.response_metadata:
-                self._refused.add("stream")  # the server cannot stream
-            if message is None or not message.response_metadata.get("finish_reason"):
-                raise BrokenReplyError("the stream ended early")
-        return self._reply(request, message)
-
-    def _reply(self, request: Request, message: AIMessage) -> Reply:
-        calls = [ToolCall(c["id"] or "", c["name"], c["args"]) for c in message.tool_calls]
-        calls += (
-            ToolCall(c["id"] or "", c["name"] or "", c["args"]) for c in message.invalid_tool_calls
-        )
-        ended = message.response_metadata
-        cut = (ended.get("finish_reason") or ended.get("stop_reason")) in ("length", "max_tokens")
-        usage = message.usage_metadata
-        read, written = (usage["input_tokens"], usage["output_tokens"]) if usage else (0, 0)
-        if self.profile.truncates and 1000 < read < _size(request) / 3:
+            if self.server and not responses:
+                options["stream_usage"] = "stream_options" not in self._refused
+            message = self._joined(
+                watched(lambda: runnable.stream(messages, **options), self.timeout), on_text
+            )
+        reply = as_reply(message, self.name)
+        if self.profile.truncates and 1000 < reply.input_tokens < _size(request) / 3:
             log.warning("The server seems to have cut the prompt short. %s", self.profile.truncates)
-        text = str(message.text).encode(errors="replace").decode()
-        cached = usage.get("input_token_details", {}).get("cache_read", 0) if usage else 0
-        return Reply(text, calls, cut, read, written, cached)
+        return reply
+
+    def _joined(self, chunks: Iterator[Any], on_text: Callable[[str], None]) -> Any:
+        message: Any = None
+        try:
+            for chunk in chunks:
+                message = chunk if message is None else message + chunk
+                on_text(text := str(message.text))
+                if len(text) > MAX_CHARACTERS:
+                    return message
+        except ValueError:
+            if message is not None:
+                raise
+        if message is None or not message.response_metadata:
+            self._refused.add("stream")  # the server cannot stream
+        if message is None or ending(message) in ("", "in_progress"):
+            raise BrokenReplyError("the stream ended early")
+        return message
 
 
 def _size(request: Request) -> int:

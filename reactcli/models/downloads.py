@@ -12,6 +12,7 @@ from typing import Any
 import platformdirs
 
 from reactcli.errors import ModelError
+from reactcli.models.endpoints import bypass_proxy
 
 log = logging.getLogger("reactcli")
 
@@ -43,6 +44,7 @@ def fetch(model: Published, into: Path | None = None) -> Path:
         return folder
     from huggingface_hub import constants, hf_hub_download
 
+    bypass_proxy()
     size = model.size or "its size shows as it starts"
     where = into or constants.HF_HUB_CACHE
     log.info("Downloading %s (%s) to %s. This happens once.", model.repo, size, where)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from reactcli.errors import ModelError, TooLargeError, UsageError
 from reactcli.models import downloads, endpoints
 from reactcli.models.profiles import Reading, embedder_profile
+from reactcli.models.retries import persist
 from reactcli.models.runtime import encoder, files_of
 
 Vectors = NDArray[np.float32]
@@ -104,6 +105,7 @@ class ServerEmbedder:
         from pydantic import SecretStr
 
         self._name, self._server = name, endpoints.shown(endpoint.url)
+        endpoints.bypass_proxy(endpoint.url)
         self._client = OpenAIEmbeddings(
             model=name,
             base_url=endpoint.url,
@@ -117,9 +119,7 @@ class ServerEmbedder:
     def embed(self, texts: Sequence[str], query: bool = False) -> Vectors:
         batch = _prefixed(texts[: self._batch], self._reading, query)
         try:
-            vectors = endpoints.persist(
-                lambda: self._client.embed_documents(batch), self._server, self._name
-            )
+            vectors = persist(lambda: self._client.embed_documents(batch), self._server, self._name)
         except TooLargeError:
             if len(batch) == 1:
                 raise

@@ -1,6 +1,6 @@
 """What is known of each model. Code asks the profile, never the name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -21,6 +21,13 @@ class ChatProfile:
     sees: bool = False
     price: tuple[float, float] | None = None
     """The maker's list price, in dollars a million input and output tokens."""
+    refuses: frozenset[str] = frozenset()
+    """Parameters that are never sent to it."""
+    responses: bool = False
+    """It takes tools only through OpenAI's Responses API."""
+    retires: str = ""
+    """The day on which its maker shuts it down."""
+    successor: str = ""
     truncates: str = ""
     """Its server cuts a long prompt in silence. This is the way out."""
     weights: Published | None = None
@@ -58,20 +65,46 @@ SMOLLM2 = ChatProfile(
     ),
     file="smollm2-1.7b-31b70e2e-q8_0.gguf",
 )
+DEFAULT_HOSTED, _CHEAP = "openai:gpt-6.1-terra", "openai:gpt-6-luna"
+_REASONS = ChatProfile(sees=True, refuses=frozenset({"stop", "temperature"}), responses=True)
+_OLD_REASONS = replace(_REASONS, responses=False, successor=DEFAULT_HOSTED)
+_OLD = ChatProfile(sees=True, retires="2027-01-14", successor=DEFAULT_HOSTED)
+# The dates are those in the OpenAI SDK's list of models.
 CHAT = {
     "local": GRANITE,
     "local:granite": GRANITE,
     "local:smollm2": SMOLLM2,
     "local:*": ChatProfile(8192),
     "ollama:*": ChatProfile(4096, truncates="Raise OLLAMA_CONTEXT_LENGTH."),
-    "openai:gpt-4o": ChatProfile(price=(2.5, 10.0)),
-    "openai:gpt-4o-mini": ChatProfile(price=(0.15, 0.6)),
+    DEFAULT_HOSTED: replace(_REASONS, price=(1, 5)),
+    "openai:gpt-6-luna": replace(_REASONS, price=(0.1, 0.5)),
+    "openai:gpt-6*-sol": replace(_REASONS, price=(2, 10)),
+    "openai:gpt-6*": _REASONS,
+    "openai:gpt-5.4-nano*": replace(_REASONS, retires="2027-04-01", successor=_CHEAP),
+    "openai:gpt-5.[4-9]*": _REASONS,
+    "openai:gpt-5.[23]*": replace(_REASONS, responses=False),
+    "openai:gpt-5.1*": replace(_OLD_REASONS, retires="2027-04-01"),
+    "openai:gpt-5*": replace(_OLD_REASONS, retires="2026-12-11"),
+    "openai:o[34]-mini*": replace(_OLD_REASONS, retires="2026-10-23", successor=_CHEAP),
+    "openai:o3*": replace(_OLD_REASONS, retires="2026-12-11"),
+    "openai:o1*": replace(_OLD_REASONS, retires="2026-10-23"),
+    "openai:gpt-4o": replace(_OLD, price=(2.5, 10)),
+    "openai:gpt-4o-mini": replace(_OLD, price=(0.15, 0.6), successor=_CHEAP),
+    "openai:gpt-4.1-nano*": replace(_OLD, retires="2026-10-23", successor=_CHEAP),
+    "openai:gpt-4[o.]*": _OLD,
+    "openai:gpt-[34]*": replace(_OLD, retires="2026-10-23", sees=False),
+    "anthropic:*": ChatProfile(sees=True),
+    "google_genai:*": ChatProfile(sees=True),
     "*": ChatProfile(),
 }
 """By a pattern for the spec. The first that fits counts."""
 
 
 def chat_profile(spec: str) -> ChatProfile:
+    if spec.startswith(
+        "azure_openai:"
+    ):  # deployments keep their models' names, but not their dates
+        return replace(chat_profile(spec.removeprefix("azure_")), retires="", successor="")
     return next(profile for pattern, profile in CHAT.items() if fnmatchcase(spec.lower(), pattern))
 
 
@@ -92,6 +125,8 @@ class EmbedderProfile:
     languages: frozenset[str] | None = None
     weights: Published | None = None
     successor: str = ""
+    alike: float = 1
+    """From this cosine on, two labels mean the same. It takes a trial to know it."""
 
     def knows(self, language: str) -> bool:
         return self.languages is None or language in self.languages
@@ -104,6 +139,7 @@ _ASKS = "Represent this sentence for searching relevant passages: "
 EMBEDDERS = {
     DEFAULT_EMBEDDER: EmbedderProfile(
         Reading("first"),
+        alike=0.86,
         weights=Published(
             "ibm-granite/granite-embedding-107m-multilingual",
             ("tokenizer.json", "model.safetensors", "config.json"),
@@ -121,6 +157,7 @@ EMBEDDERS = {
             "751bff37182d3f1213fa05d7196b954e230abad9",
         ),
         DEFAULT_EMBEDDER,
+        0.7,
     ),
     # Their makers give these in prose alone, and copies for ONNX leave the pooling out.
     "*[:/-]e5-[sbl]*": EmbedderProfile(Reading("mean", "query: ", "passage: ", 512)),

@@ -1,4 +1,4 @@
-"""From a spec such as `openai:gpt-4o` to a chat model. Nothing ever falls back to another."""
+"""From a spec such as `ollama:qwen3` to a chat model. Nothing ever falls back to another."""
 
 import os
 from functools import partial
@@ -7,15 +7,22 @@ from typing import TYPE_CHECKING, Any
 from reactcli.errors import ModelError, UsageError
 from reactcli.models import endpoints, local
 from reactcli.models.chat import ChatModel
-from reactcli.models.profiles import ChatProfile, chat_profile
+from reactcli.models.profiles import DEFAULT_HOSTED, ChatProfile, chat_profile
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
+PROVIDERS: dict[str, tuple[str, dict[str, Any]]] = {
+    "anthropic": ("anthropic", {"max_retries": 0}),
+    "google_genai": ("gemini", {"max_retries": 1, "temperature": None}),  # it counts the first try
+    "azure_openai": ("azure", {"max_retries": 0, "use_responses_api": False}),
+}
+"""The extra that installs each one's client, and what that client needs to be told."""
+
 
 def default_spec() -> str:
-    return "openai:gpt-4o" if os.environ.get("OPENAI_API_KEY", "").strip() else "local"
+    return DEFAULT_HOSTED if os.environ.get("OPENAI_API_KEY", "").strip() else "local"
 
 
 def load_model(model: "str | BaseChatModel | None", settings: Settings) -> ChatModel:
@@ -47,22 +54,37 @@ def _model(model: "str | BaseChatModel | None", settings: Settings) -> ChatModel
     if not name:
         raise UsageError(f"{spec!r} names no provider. Use local, openai:NAME or ollama:NAME.")
     if provider not in ("openai", "ollama"):
-        client = _provider_client(provider, name, settings)
-        return ChatModel(spec, lambda: client, profile, context)
+        client = _provider_client(provider, name, settings, context // 2)
+        server = (
+            endpoints.shown(getattr(client, "azure_endpoint", None) or "")
+            if provider == "azure_openai"
+            else ""
+        )
+        return ChatModel(
+            spec, lambda: client, profile, context, server, warmth, False, settings.timeout
+        )
     locate = endpoints.openai_endpoint if provider == "openai" else endpoints.ollama_endpoint
     endpoint = locate(settings.base_url)
     connect = partial(_openai_client, name, endpoint, settings.timeout)
-    return ChatModel(spec, connect, profile, context, endpoints.shown(endpoint.url), warmth)
+    return ChatModel(
+        spec,
+        connect,
+        profile,
+        context,
+        endpoints.shown(endpoint.url),
+        warmth,
+        False,
+        settings.timeout,
+    )
 
 
 def _openai_client(
     name: str, endpoint: endpoints.Endpoint, timeout: float | None
 ) -> "BaseChatModel":
-    """With no timeout it is the model in this process, which no proxy may stand in front of."""
-    import openai
     from langchain_openai import ChatOpenAI
     from pydantic import SecretStr
 
+    endpoints.bypass_proxy(endpoint.url)
     return ChatOpenAI(
         model=name,
         base_url=endpoint.url,
@@ -70,20 +92,24 @@ def _openai_client(
         timeout=timeout,
         max_retries=0,
         use_responses_api=False,
-        http_client=None if timeout else openai.DefaultHttpxClient(trust_env=False, timeout=None),
     )
 
 
-def _provider_client(provider: str, name: str, settings: Settings) -> "BaseChatModel":
+def _provider_client(provider: str, name: str, settings: Settings, cap: int) -> "BaseChatModel":
     from langchain.chat_models import init_chat_model
 
-    options: dict[str, Any] = {"base_url": settings.base_url} if settings.base_url else {}
+    options: dict[str, Any] = {"timeout": settings.timeout, "max_tokens": cap}
+    extra, own = PROVIDERS.get(provider, ("", {}))
+    if settings.base_url:
+        options["azure_endpoint" if provider == "azure_openai" else "base_url"] = settings.base_url
+    if provider == "azure_openai":
+        options |= {"max_tokens": None, "azure_deployment": name}
+    endpoints.bypass_proxy(settings.base_url)
     try:
-        client: BaseChatModel = init_chat_model(
-            name, model_provider=provider, temperature=settings.temperature, **options
-        )
+        client: BaseChatModel = init_chat_model(name, model_provider=provider, **options | own)
     except ImportError as error:
-        raise ModelError(f"{error} Install it where reactcli is installed.") from error
+        way = f"reactcli's extra [{extra}]" if extra else "it"
+        raise ModelError(f"{error} Install {way} where reactcli is installed.") from error
     except Exception as error:
         cause = endpoints.redact(" ".join(str(error).split()))[:600]
         raise ModelError(f"Cannot use {provider}:{name}: {cause}") from None

@@ -31,11 +31,21 @@ INSTALL = {
 
 
 @cache
+def program() -> str:
+    """Its installer for Windows does not put it on the path."""
+    roots = map(os.environ.get, ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"))
+    folders = [
+        os.path.join(r, *p, "Tesseract-OCR") for r in roots if r for p in ((), ("Programs",))
+    ]
+    return shutil.which("tesseract", path=os.pathsep.join([*os.get_exec_path(), *folders])) or ""
+
+
+@cache
 def languages() -> list[str]:
     """The languages to read in: REACTCLI_OCR_LANG, or English and Korean as far as installed."""
-    if not shutil.which("tesseract"):
+    if not program():
         return []
-    listed = subprocess.run(["tesseract", "--list-langs"], capture_output=True, check=False)
+    listed = subprocess.run([program(), "--list-langs"], capture_output=True, check=False)
     installed = listed.stdout.decode(errors="replace").split()
     wanted = os.environ.get("REACTCLI_OCR_LANG", "kor+eng").split("+")
     return [name for name in wanted if name in installed]
@@ -103,7 +113,8 @@ class _Mark(NamedTuple):
 def _recognise(image: "Image", mode: str, wanted: list[str]) -> list[_Mark]:
     """The table gives the boxes, and only the plain text says where the spaces are."""
     options = ["-l", "+".join(wanted), "--psm", mode, "-c", "preserve_interword_spaces=1"]
-    lines = [line.split("\t") for line in _tesseract(image, *options, "tsv", "txt").splitlines()]
+    options += ["-c", "tessedit_create_tsv=1", "-c", "tessedit_create_txt=1"]
+    lines = [line.split("\t") for line in _tesseract(image, *options).splitlines()]
     text, at, marks = "\n".join(line[0] for line in lines if len(line) == 1), 0, []
     for row in lines:
         if len(row) == 12 and row[0] == "5" and (word := row[11].strip()):
@@ -137,7 +148,7 @@ def _tesseract(image: "Image", *arguments: str, optional: bool = False) -> str:
     data = io.BytesIO()
     image.save(data, "PPM")
     done = subprocess.run(
-        ["tesseract", "-", "-", "--dpi", str(DPI), *arguments],
+        [program(), "-", "-", "--dpi", str(DPI), *arguments],
         input=data.getvalue(),
         capture_output=True,
         timeout=SECONDS,

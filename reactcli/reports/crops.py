@@ -37,6 +37,12 @@ def crop(png: bytes) -> str:
     return data_url(band.crop((max(0, ink[0] - 12), 0, min(band.width, ink[2] + 12), band.height)))
 
 
+def whole(png: bytes) -> str:
+    from PIL import Image
+
+    return data_url(Image.open(io.BytesIO(png)).convert("RGB"), 8)
+
+
 def data_url(picture: "Picture", colours: int = 24) -> str:
     data = io.BytesIO()
     picture.quantize(colours, 1).save(data, "PNG", optimize=True)

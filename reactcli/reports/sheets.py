@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from reactcli.document.words import plain
@@ -52,6 +53,12 @@ def _inert(value: Value) -> str:
     return f"'{text}" if re.match(r"\s*[=+\-@＝＋－＠]|\t", text) else text
 
 
+def _as_text(value: str) -> str:
+    """XlsxWriter takes a string of one shape for markup of its own."""
+    text = plain(value)[:MAX_CELL]
+    return text + " " * (text.startswith("<r>") and text.endswith("</r>"))
+
+
 class Workbook:
     def __init__(self) -> None:
         import xlsxwriter
@@ -95,10 +102,39 @@ class Workbook:
             look = self._style(**style, num_format=value.pattern)
             self._sheet.write_number(row, column, number, look)
         else:
-            text = plain(str(value))[:MAX_CELL]
-            # XlsxWriter takes a string of this shape for markup of its own.
-            text += " " * (text.startswith("<r>") and text.endswith("</r>"))
-            self._sheet.write_string(row, column, text, self._style(**style))
+            self._sheet.write_string(row, column, _as_text(str(value)), self._style(**style))
+
+    def put_figure(
+        self,
+        row: int,
+        column: int,
+        value: float | str,
+        pattern: str,
+        source: str = "",
+        formula: str = "",
+    ) -> None:
+        """A value that leads to a cell of another sheet, or the result of our own formula."""
+        look = self._style(num_format=pattern, font_color="#1a4fa0" if source else "#000000")
+        if source:
+            self._sheet.write_url(row, column, f"internal:{source}", look, "", "Go to its source")
+        if formula:
+            self._sheet.write_formula(row, column, formula, look, value)
+        elif isinstance(value, str):
+            self._sheet.write_string(row, column, _as_text(value), look)
+        else:
+            self._sheet.write_number(row, column, value, look)
+
+    def put_link(self, row: int, column: int, path: str, page: int | None) -> None:
+        if (file := Path(path)).is_absolute():
+            self._sheet.write_url(
+                row,
+                column,
+                file.as_uri() + f"#page={page}" * bool(page and path.endswith(".pdf")),
+                string=_as_text(file.name),
+            )
+
+    def comment(self, row: int, column: int, text: str) -> None:
+        self._sheet.write_comment(row, column, _as_text(text))
 
     def close(self) -> bytes:
         self._book.close()

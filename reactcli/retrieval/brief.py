@@ -5,6 +5,7 @@ from statistics import mean, pstdev
 from reactcli.document.blocks import Block
 from reactcli.document.passages import Passage
 from reactcli.document.sentences import Span
+from reactcli.document.tables import is_amount
 from reactcli.document.words import UNSPACED_CHARACTER, contains, stems
 from reactcli.retrieval.query import question
 from reactcli.retrieval.ranking import Rerank
@@ -24,7 +25,7 @@ UNSCORED, OPENING = -2.0, 1.2
 def condense(query: str, hits: list[Hit], most: int, score: Rerank) -> list[Passage]:
     """Whole tables, and the best sentences of prose."""
     tables = _tables(stems(query), hits)
-    leads = bool(tables) and (hits[0].passage.has_table or hits[0].page == tables[0].page)
+    leads = bool(tables) and hits[0].page == tables[0].page
     prose = _prose(question(query), hits, score, BESIDE_TABLES if leads else 1)[:most]
     return [*tables, *prose[:1]] if leads else [*prose, *tables[: 2 if tables[1:] else 1]]
 
@@ -45,7 +46,7 @@ def _tables(asked: set[str], hits: list[Hit]) -> list[Passage]:
         for hit in hits
         for passage in (hit.passage, *hit.also)
         for block in passage.blocks
-        if block.table and (hit is hits[0] or is_named(block))
+        if _is_of_figures(block) and (hit is hits[0] or is_named(block))
     ]
     wholes = (
         t
@@ -55,13 +56,23 @@ def _tables(asked: set[str], hits: list[Hit]) -> list[Passage]:
     return list({table.text: table for table in wholes}.values())[:MAX_TABLES]
 
 
+def _is_of_figures(block: Block) -> bool:
+    """A table of words is read as prose, a row for a sentence."""
+    body = (
+        [s.text for s in block.table.slots if s.column and s.row >= block.table.header_rows]
+        if block.table
+        else []
+    )
+    return 3 * sum(map(is_amount, body)) > len(body) > 0
+
+
 def _size(text: str) -> int:
     """A syllable of Hangul costs a model as much as several letters."""
     return len(text) + len(UNSPACED_CHARACTER.findall(text))
 
 
 def _sentences(passage: Passage) -> list[Span]:
-    tables = [block for block in passage.blocks if block.table]
+    tables = [block for block in passage.blocks if _is_of_figures(block)]
     return [
         (start, end)
         for start, end in passage.pieces

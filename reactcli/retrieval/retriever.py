@@ -101,7 +101,7 @@ class Retriever:
             if not documents:
                 return []
             if mode == "exact":
-                return self._exact(query, documents, k)
+                return list(islice(self.exact(query, documents), k))
             nearest = partial(self._nearest, documents, everything)
             if mode == "vector":
                 ranked = THREADS.submit(nearest, query, None, max(MMR_CANDIDATES, k)).result()
@@ -220,16 +220,12 @@ class Retriever:
         text, score = page.text[chunk.start : chunk.end], round(candidate.score, 4)
         return Hit(*where, text, score, wide, around, candidate.confidence, also, overleaf)
 
-    def _exact(self, query: str, documents: list[Document], k: int) -> list[Hit]:
-        def hits() -> Iterator[Hit]:
-            last = None
-            for found in exact.find(self._catalog, documents, query):
-                page = found.page
-                wide = widen.passage(
-                    found.document, page, *widen.lines(page, found.start, found.end)
-                )
-                if wide != last:
-                    yield Hit(wide.document, page.number, page.label, wide.text, 1.0, wide, wide)
-                last = wide
-
-        return list(islice(hits(), k))
+    def exact(self, query: str, documents: list[Document]) -> Iterator[Hit]:
+        """Each sentence or row that holds the text."""
+        last = None
+        for found in exact.find(self._catalog, documents, query):
+            page = found.page
+            wide = widen.passage(found.document, page, *widen.lines(page, found.start, found.end))
+            if wide != last:
+                yield Hit(wide.document, page.number, page.label, wide.text, 1.0, wide, wide)
+            last = wide

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.document.words import language
+from reactcli.document.words import language, stems
 from reactcli.retrieval import brief, suggest, widen
 from reactcli.retrieval.retriever import Retriever
 from reactcli.tools.base import Input, Shelf, built_in, numbered
@@ -43,6 +43,12 @@ def doc_search(
             passages += [passage for hit in hits[:3] for passage in hit.overleaf]
         absent = suggest.absent(catalog, documents, given.query)
         weak = suggest.is_weak(given.query, passages, max(scores, default=None), absent)
+        # Words alone are too weak a sign to keep the passages from a model.
+        hopeless = (
+            weak
+            and not foreign
+            and (bool(scores) or not stems(given.query) & stems(" ".join(p.text for p in passages)))
+        )
         ids, shown = numbered(task, passages)
         text = shelf.prompts(
             "observations.search",
@@ -53,9 +59,7 @@ def doc_search(
             languages=spoken if foreign else [],
         )
         return Result(
-            text,
-            ids,
-            failed=guided and weak and not foreign and not any(p.has_table for p in passages),
+            text, ids, failed=guided and hopeless and not any(p.has_table for p in passages)
         )
 
     return built_in("doc_search", shelf.prompts, Search, run, guided=True)

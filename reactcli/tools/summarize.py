@@ -20,7 +20,8 @@ from reactcli.document.sentences import sentences
 from reactcli.errors import ModelError, ReactError, TooLargeError
 from reactcli.library.documents import Document
 from reactcli.library.paging import choose_pages
-from reactcli.models.chat import MIN_CONTEXT, ChatModel, Reply, Request, estimate_tokens
+from reactcli.models.chat import MIN_CONTEXT, ChatModel, Request, estimate_tokens
+from reactcli.models.replies import Reply
 from reactcli.retrieval.widen import passage
 from reactcli.tools.base import Input, Shelf, built_in, numbered
 
@@ -62,14 +63,15 @@ class Summarizer:
                 if context == MIN_CONTEXT:
                     raise
 
-    def mend(self, task: Task, document: Document, summary: str, faults: str) -> str:
+    def mend(
+        self, task: Task, document: Document, summary: str, faults: str, evidence: Evidence
+    ) -> str:
         """One more try, with the reasons and the passages that the summary cites."""
-        cited = [n for n in cited_ids(summary) if task.evidence.get(n)]
-        sources = check(summary, "", task.evidence).citations if cited else []
+        sources = check(summary, "", evidence).citations
         values = {"summary": summary, "faults": faults, "sources": sources}
         prompt = self.shelf.prompts("summarize.mend", **values)
         try:
-            return _cited(self._say(task, document, prompt), task.evidence)
+            return _cited(self._say(task, document, prompt), evidence)
         except ModelError:
             return summary
 

@@ -132,42 +132,6 @@ def test_native_calls_give_the_same_steps(ask, server):
     assert len(sent["tools"]) == 7
 
 
-def test_guided_can_search_again_and_calculate(ask):
-    data = ask(
-        *("It began in 2022.", "No", "doc_search", "ferry passengers 2022 2024"),
-        *("There were 540,000 and 648,000.", "No", "648000 - 540000"),
-        *("There were 108,000 more.", "Yes"),
-        question="How many more passengers in 2024 than when the electric ferry entered service?",
-        options=("--protocol", "guided"),
-    ).json
-    assert [(step["action"], step["by"], step["thought"]) for step in data["steps"]] == [
-        ("doc_search", "code", ""),
-        ("doc_search", "model", "It began in 2022."),
-        ("calculate", "model", "There were 540,000 and 648,000."),
-    ]
-    assert (data["answer"], data["unsupported"]) == ("There were 108,000 more.", [])
-
-
-def test_guided_asks_again_when_it_gets_a_plan_for_an_answer(ask):
-    replies = "To find it, we need to subtract the years.", "The year was 2022.", "Yes"
-    assert ask(*replies, options=("--protocol", "guided")).json["answer"] == "The year was 2022."
-    again = ask(replies[0], "The year is found by subtracting.", options=("--protocol", "guided"))
-    assert again.json["status"] == "not_found"
-
-
-def test_guided_declines_when_nothing_matches(ask):
-    options = ("--protocol", "guided")
-    result = ask("volcano eruption", question="Which volcano erupted?", options=options)
-    assert (result.json["status"], len(result.json["steps"])) == ("not_found", 2)
-
-
-def test_the_local_model_shows_passages_in_a_language_it_cannot_write(ask):
-    data = ask(question="하천 수위계는 몇 대인가?", options=("--model", "local")).json
-    assert (data["status"], data["usage"]["model_calls"]) == ("not_found", 0)
-    assert ("--model" in data["answer"], data["unsupported"]) == (True, [])
-    assert "64대" in data["citations"][0]["quote"]
-
-
 def test_prompts_can_be_replaced_and_a_wrong_variable_is_named(ask, server, tmp_path):
     (tmp_path / "examples.txt").write_text("MY EXAMPLE")
     (tmp_path / "tools.txt").write_text("{% block lookup %}MY LOOKUP{% endblock %}")

@@ -11,7 +11,7 @@ import pytest
 
 from reactcli import AgentRunner, Library
 from tests.pdfs import ENGLISH, FIXTURES, statement
-from tests.server import act, final
+from tests.server import Fault, act, final
 
 CATALOG, LOG = "libraries/default/catalog.sqlite3", "log.sqlite3"
 DIES_IN_THE_STEP = """
@@ -103,3 +103,17 @@ def test_reading_again_embeds_only_the_text_that_changed(cli, server, home, tmp_
     server.embedded.clear()
     assert cli("ingest", "a.pdf").out.startswith("updated")
     assert rest and len(server.embedded) == 1 and server.embedded[0] in (first, *rest)
+
+
+def test_an_old_library_keeps_its_embedder_until_a_move_is_whole(cli, server, format_1, home):
+    vectors = sql(home / CATALOG, "SELECT * FROM vectors")
+    assert cli("search", "people hurt", "--embedder", "local").code == 0
+    assert "--rebuild --embedder local:granite" in cli("doctor").out
+    server.embedding_fault = lambda body: Fault(401) if len(server.embedded) > 5 else None
+    assert cli("ingest", "--rebuild", "--embedder", "ollama:nomic-embed-text").code == 1
+    assert sql(home / CATALOG, "SELECT * FROM vectors") == vectors
+    server.embedding_fault = lambda body: None
+    assert cli("ingest", "--rebuild", "--embedder", "ollama:nomic-embed-text").code == 0
+    cli("search", "tides", "--mode", "vector")
+    *passages, query = (text for text in server.embedded if not text.endswith("ready"))
+    assert query == "search_query: tides" and len(passages) == len(set(passages)) == len(vectors)

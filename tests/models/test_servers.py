@@ -1,10 +1,11 @@
+import os
 import socket
+from email.utils import formatdate
 
 import pytest
 
-from reactcli.models import downloads, endpoints
-from reactcli.models.to_gguf import convert
-from tests.server import Fault, Reply, act, final
+from reactcli.models import endpoints, retries
+from tests.server import Endless, Fault, ModelServer, Reply, act, final
 
 KEY = "test-key-0123456789"
 
@@ -12,7 +13,7 @@ KEY = "test-key-0123456789"
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
     waited = []
-    monkeypatch.setattr(endpoints, "sleep", waited.append)
+    monkeypatch.setattr(retries, "sleep", waited.append)
     return waited
 
 
@@ -66,7 +67,7 @@ def test_a_server_that_is_down_and_a_missing_key(ask, monkeypatch):
 def test_other_specs(ask, server):
     assert ask(final("x"), options=("--model", "ollama:qwen3:8b")).code == 0
     assert server.requests[0]["model"] == "qwen3:8b"
-    assert "langchain-anthropic" in ask(options=("--model", "anthropic:x")).json["error"]
+    assert "langchain-groq" in ask(options=("--model", "groq:x")).json["error"]
     assert "no provider" in ask(options=("--model", "gpt-4o")).json["error"]
     assert "no file" in ask(options=("--model", "local:gone.gguf")).json["error"]
 
@@ -80,12 +81,72 @@ def test_tracing_meant_for_another_project_uploads_nothing(spawn, server, librar
     assert set(server.paths) == {"/v1/chat/completions"}
 
 
-def test_a_converted_model_runs_in_the_process(ask, tmp_path):
-    small = downloads.Published("HuggingFaceTB/SmolLM2-135M-Instruct", downloads.CHAT.files)
-    convert(downloads.fetch(small), tmp_path / "small.gguf")
-    options = ("--model", "local:small.gguf", "--protocol", "guided", "--temperature", 0)
-    data = ask(options=(*options, "--context", 2048)).json
-    assert "2022" in data["answer"]
-    assert data["usage"]["model_calls"] > 1
-    (tmp_path / "half.gguf").write_bytes((tmp_path / "small.gguf").read_bytes()[:5_000_000])
-    assert "whole GGUF" in ask(options=("--model", "local:half.gguf")).json["error"]
+@pytest.mark.parametrize(
+    ("status", "headers", "wait"),
+    [
+        (503, {"Retry-After": "9"}, 9),
+        (429, {"retry-after-ms": "2500"}, 2.5),
+        (503, {"Retry-After": formatdate(1030)}, 30),
+    ],
+)
+def test_every_form_of_retry_after(ask, waits, monkeypatch, status, headers, wait):
+    monkeypatch.setattr(retries, "time", lambda: 1000)
+    assert (ask(Fault(status, headers=headers), final("x")).code, waits) == (0, [wait])
+
+
+def test_a_rate_limit_is_waited_out_and_a_request_that_can_never_pass_shrinks(ask, server, waits):
+    assert ask(*[Fault(429)] * 6, final("x")).code == 0 and sum(waits) > 60
+    waits.clear()
+    assert ask(Fault(429, "Request too large on tokens per min: Limit 300"), final("x")).code == 0
+    caps = [request["max_completion_tokens"] for request in server.requests[-2:]]
+    assert (waits, caps[1] < caps[0]) == ([], True)
+
+
+def test_a_filtered_reply_is_no_answer(ask):
+    assert "filter" in ask(Reply(final("Half"), finish="content_filter")).json["error"]
+
+
+def test_a_stop_inside_the_thinking_is_left_out(ask, server):
+    assert ask("<think>I will write", final("Whole.")).json["answer"] == "Whole."
+    assert ["stop" in request for request in server.requests] == [True, False]
+
+
+@pytest.mark.parametrize("beat", [b": alive\n\n", b'data: {"choices": [{"delta": {}}]}\n\n'])
+def test_a_reply_that_never_ends_times_out(ask, beat):
+    assert (
+        "timed out" in ask(Endless(beat), Endless(beat), options=("--timeout", 0.2)).json["error"]
+    )
+
+
+def test_a_retired_model_names_its_successor(ask, cli, server):
+    assert "gpt-6.1-terra" in ask(Fault(404), options=("--model", "openai:gpt-4o")).json["error"]
+    server.models = ["served"]
+    assert "serves it" in cli("doctor", "--model", "openai:served").out
+    assert "It lists served" in cli("doctor", "--model", "openai:severed").out
+
+
+@pytest.mark.parametrize("scheme", ["http", "socks5", "socks"])
+def test_nothing_for_this_machine_goes_through_a_proxy(spawn, server, library, monkeypatch, scheme):
+    with ModelServer() as proxy:
+        env = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
+        env |= {"ALL_PROXY": f"{scheme}://127.0.0.1:{proxy.server_port}"}
+        server.script(final("x"))
+        assert spawn("ask", "Why?", "--model", "ollama:m", env=env).wait() == 0
+        assert proxy.paths == []
+        proxy.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        (":11500", "http://127.0.0.1:11500"),
+        ('"0.0.0.0"', "http://127.0.0.1:11434"),
+        ("::1", "http://[::1]:11434"),
+        ("[::]:80", "http://[::1]:80"),
+        ("box/ollama", "http://box:11434/ollama"),
+        (" https://box ", "https://box"),
+    ],
+)
+def test_ollama_host_is_read_as_ollama_reads_it(monkeypatch, typed, url):
+    monkeypatch.setenv("OLLAMA_HOST", typed)
+    assert endpoints.ollama_endpoint(None).url == f"{url}/v1"

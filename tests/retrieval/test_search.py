@@ -23,6 +23,7 @@ def found(cli, query, *options):
         ("Who leads the board?", "hybrid", 1),
         ("수위계", "hybrid", 2),
         ("대피", "keyword", 3),
+        ("Wie viele Unfälle gab es bei der Arbeit?", "hybrid", 5),
     ],
 )
 def test_each_mode_finds_its_page(cli, library, query, mode, page):
@@ -61,10 +62,10 @@ def test_a_heading_gives_its_own_page_before_contents_and_mentions(cli, tmp_path
     assert found(cli, "staff pension scheme")[0] == ("a.pdf", 3)
 
 
-def test_instructions_around_a_question_change_nothing(cli, library):
-    bare = "How deep is the main channel?"
-    long = f"You are a harbour finance analyst. {bare}Answer in the style of an annual report."
-    assert found(cli, long) == found(cli, bare)
+def test_every_sentence_of_a_question_counts(cli, library):
+    assert (
+        found(cli, "I am reading about the salt marsh. How large is it?Answer briefly.")[0][1] == 5
+    )
 
 
 def test_a_question_that_names_a_document_or_page_goes_there(cli, tmp_path):
@@ -128,7 +129,7 @@ def test_a_large_librarys_shortcuts_find_the_same(cli, library, monkeypatch):
         ("Kittiwake harbour authority", "--mode", "keyword", "-k", 1),
     ]
     monkeypatch.setattr("reactcli.library.catalog.keywords.FEW_DOCUMENTS", 0)
-    monkeypatch.setattr("reactcli.retrieval.hybrid.FEW_DOCUMENTS", 0)
+    monkeypatch.setattr("reactcli.retrieval.query.FEW_DOCUMENTS", 0)
     small = [found(cli, *search) for search in searches]
     monkeypatch.setattr("reactcli.library.catalog.keywords.MAX_SCORED", 1)
     for large in (1, library.document("harbour").chunks + 1):

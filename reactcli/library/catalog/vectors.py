@@ -83,9 +83,36 @@ def stored_vectors(catalog: Catalog, chunks: Iterable[int]) -> dict[int, "Vector
     return {row[0]: np.frombuffer(row[1], "<f4") for row in rows}
 
 
-def count_chunks(catalog: Catalog, keys: list[str]) -> int:
-    sql = "SELECT total(chunks) FROM documents WHERE key IN (SELECT value FROM json_each(?))"
-    return int(catalog.value(sql, json.dumps(keys)))
+def count_chunks(catalog: Catalog, keys: list[str] | None) -> int:
+    among = "?1 IS NULL OR key IN (SELECT value FROM json_each(?1))"
+    return int(
+        catalog.value(
+            f"SELECT total(chunks) FROM documents WHERE {among}", keys and json.dumps(keys)
+        )
+    )
+
+
+def lacking(catalog: Catalog, keys: list[str]) -> dict[int, str]:
+    """The chunks of these documents that have no vector here, with their index ids."""
+    rows = catalog.rows(
+        f"""SELECT c.id, key FROM documents d
+            JOIN chunks c ON c.id >= d.id << {SHIFT} AND c.id < d.id + 1 << {SHIFT}
+            LEFT JOIN vectors v USING (digest)
+            WHERE v.digest IS NULL AND key IN (SELECT value FROM json_each(?))""",
+        json.dumps(keys),
+    )
+    return {chunk: index_id(key, chunk) for chunk, key in rows}
+
+
+def keep(catalog: Catalog, found: dict[int, "Vectors"]) -> None:
+    """Vectors from a team's server, by their chunks."""
+    if found:
+        with catalog.transaction() as db:
+            db.executemany(
+                "INSERT OR IGNORE INTO vectors SELECT digest, ? FROM chunks WHERE id = ?",
+                [(vector.astype("<f4").tobytes(), chunk) for chunk, vector in found.items()],
+            )
+            catalog.set(generation=(catalog.get("generation") or 0) + 1)
 
 
 def scan(catalog: Catalog, vector: "Vectors", count: int, keys: list[str]) -> list[str]:

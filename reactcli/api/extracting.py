@@ -1,0 +1,53 @@
+"""`Library.extract`: the reports, and the agent that is asked where code cannot decide."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from reactcli.agent.steps import Response
+from reactcli.document.periods import Period
+from reactcli.document.words import language
+from reactcli.jobs.extraction import Ask, Extraction, extract
+from reactcli.jobs.fields import parse_fields, parse_period
+from reactcli.jobs.finding import Finder
+from reactcli.jobs.lookups import Report
+from reactcli.library.documents import Document
+from reactcli.library.embedding import Progress
+
+if TYPE_CHECKING:
+    from reactcli.api.library import Library
+
+
+def run(
+    library: "Library",
+    fields: list[str],
+    periods: list[str],
+    documents: list[Document],
+    ask: Ask | None,
+    progress: Progress,
+) -> Extraction:
+    wanted, dates = parse_fields(fields), list(map(parse_period, dict.fromkeys(periods)))
+    catalog, alike = library.store.catalog, library.store.recipe(cutting=False).profile.alike
+    finder = Finder(catalog, documents)
+    reports = [Report(catalog, finder, document, library.meanings, alike) for document in documents]
+    return extract(reports, wanted, dates, ask, progress)
+
+
+def asking(library: "Library", model: Any, fresh: bool) -> Ask:
+    """Through the grid, which takes from the log what it has asked before."""
+
+    def ask(wanted: list[tuple[Document, str, Period | None]]) -> Iterator[tuple[int, Response]]:
+        from reactcli.api.agent import AgentRunner
+        from reactcli.api.grid import Cell, fill
+
+        agent = AgentRunner.from_library(library, model)
+        cells = [
+            Cell(
+                (document,),
+                agent.prompts("turn.field", name=name, period=period, language=language(name)),
+            )
+            for document, name, period in wanted
+        ]
+        for cell, response in fill(agent, cells, fresh):
+            yield cells.index(cell), response
+
+    return ask

@@ -1,0 +1,64 @@
+"""`reactcli diff`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from reactcli.cli import output
+from reactcli.cli.options import LIBRARY, Doc, Json, flags, open_library
+from reactcli.settings import Settings
+
+if TYPE_CHECKING:
+    from reactcli.jobs.comparison import Change
+
+STYLES = {"added": "green", "removed": "red", "changed": "yellow", "restated": "magenta"}
+MARKS = {"same": ("{}", ""), "old": ("[-{}-]", "red"), "new": ("{{+{}+}}", "green")}
+
+
+@flags(*LIBRARY)
+def diff(
+    settings: Settings,
+    old: Doc,
+    new: Doc,
+    section: Annotated[str | None, typer.Option(help="Only under this heading.")] = None,
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="An .html file.")] = None,
+    kind: Annotated[str | None, typer.Option("--format", help="html.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List what was added, removed, reworded and restated between two documents."""
+    from reactcli.reports import files
+
+    files.format_of(out, kind, ("html",))
+    library = open_library(settings)
+    output.check_target(out, kind, library)
+    compared = library.diff(old, new, section)
+    if out:
+        from reactcli.reports import pages
+
+        title, sample = (
+            f"{compared.old} and {compared.new}",
+            " ".join(c.section for c in compared.changes),
+        )
+        output.write_file(out, pages.render("diff", title, sample, compared=compared))
+    if as_json:
+        return output.emit(compared.to_dict())
+    heading = None
+    for change in () if out else compared.changes:
+        if change.section != heading:
+            output.say(("\n" * (heading is not None) + (heading := change.section), "bold"))
+        _print(change)
+    output.say("\n" * (heading is not None) + compared.summary)
+
+
+def _print(change: "Change") -> None:
+    sides = (("old", change.old), ("new", change.new))
+    pages = ", ".join(f"{which} page {side.page}" for which, side in sides if side)
+    output.say((f"{change.kind:<10}", STYLES[change.kind]), (pages, "cyan"))
+    if change.old and change.new:
+        runs = (
+            (MARKS[which][0].format(text) + " ", MARKS[which][1]) for which, text in change.marked()
+        )
+        output.indented(*runs)
+    elif side := change.old or change.new:
+        output.indented(side.text)

@@ -1,0 +1,78 @@
+"""`reactcli extract`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from reactcli.cli import output
+from reactcli.cli.options import MODEL, RETRIEVAL, Docs, Json, flags, open_library
+from reactcli.cli.progress import Bar
+from reactcli.settings import Settings
+
+if TYPE_CHECKING:
+    from reactcli.jobs.extraction import Extraction
+
+
+@flags(*RETRIEVAL, *MODEL, "protocol", "max_steps", "jobs", "save")
+def extract(
+    settings: Settings,
+    field: Annotated[
+        list[str] | None, typer.Option(help='A figure, a text or "NAME = FORMULA". Repeatable.')
+    ] = None,
+    fields: Annotated[Path | None, typer.Option(help="A file of fields, one a line.")] = None,
+    period: Annotated[
+        list[str] | None, typer.Option(help="Such as 2022. Repeatable. Default: each report's own.")
+    ] = None,
+    docs: Docs = None,
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="An .xlsx or .csv file.")] = None,
+    kind: Annotated[
+        str | None, typer.Option("--format", help="xlsx or csv. Default: by --out.")
+    ] = None,
+    no_model: Annotated[
+        bool, typer.Option("--no-model", help="Leave empty what code cannot decide.")
+    ] = False,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Ask the model again.")] = False,
+    as_json: Json = False,
+) -> int:
+    """Take named figures from each document, each with its source."""
+    from reactcli.jobs.fields import listed
+    from reactcli.reports import figures, files
+    from reactcli.textfiles import read_text
+
+    chosen, library = files.format_of(out, kind, figures.FORMATS), open_library(settings)
+    output.check_target(out, kind, library, [fields] if fields else [])
+    named = [*(field or ()), *(listed(read_text(fields.expanduser())) if fields else ())]
+    with Bar("figures") as bar:
+        found = library.extract(
+            named, periods=period, documents=docs, model=not no_model, fresh=fresh, progress=bar
+        )
+    output.emit(found.to_dict()) if as_json else _print(found)
+    statuses = [str(result.status) for result in found.results]
+    if out:
+        whole = "failed" not in statuses and "found" in statuses
+        output.write_file(out, figures.render(found, chosen), whole)
+    if missing := statuses.count("not_found"):
+        way = (
+            "Without --no-model, the model is asked." if no_model else "Try the report's own words."
+        )
+        output.note(f"{missing} of {len(statuses)} were not found, and stay empty. {way}", "yellow")
+    if failed := [result for result in found.results if result.status == "failed"]:
+        output.note(
+            f"{len(failed)} failed: {failed[0].note} Run it again to retry only those.", "red"
+        )
+    return 1 if failed else 0 if "found" in statuses else 3
+
+
+def _print(found: "Extraction") -> None:
+    from reactcli.reports.figures import Layout
+
+    layout = Layout(found)
+    rows = (
+        [
+            *layout.opening(row),
+            *(layout.scale.shown(*pair) or "-" for pair in zip(row, layout.scaled, strict=True)),
+        ]
+        for row in layout.rows
+    )
+    output.table(layout.headers, rows, right=range(len(layout.lead), len(layout.headers)))

@@ -1,0 +1,250 @@
+"""Named figures from each of many reports. Code goes first, and a model only where it cannot."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from reactcli.agent.marks import MARK
+from reactcli.agent.steps import By, Response, Status
+from reactcli.checking import amounts
+from reactcli.checking.arithmetic import evaluate
+from reactcli.checking.sources import Source, sources_in
+from reactcli.document.calendar import Fit
+from reactcli.document.clauses import numbers_in
+from reactcli.document.extracts import as_number
+from reactcli.document.periods import Period, periods
+from reactcli.document.quantities import Quantity, sole_quantity
+from reactcli.document.words import contains
+from reactcli.jobs.fields import Field
+from reactcli.jobs.lookups import Report
+from reactcli.library.catalog.schema import SHIFT
+from reactcli.library.documents import Document
+
+_SPENT = re.compile(
+    r"expenditure|capex|purchase|paid|payment|repay|buyback|spen[dt]|cost|expense|dividend|acquisition"
+    r"|additions|취득|지급|상환|비용|지출",
+    re.IGNORECASE,
+)
+_TWO_WAYS = re.compile(
+    r"\b(income|benefit|gains?|net cash|proceeds)\b(?! tax)|수익|유입", re.IGNORECASE
+)
+
+
+class Outcome(StrEnum):
+    FOUND = "found"
+    NOT_FOUND = "not_found"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Extracted:
+    document: str
+    field: str
+    period: str | None
+    status: Outcome = Outcome.NOT_FOUND
+    value: int | float | None = None
+    """In whole units. None for a text or a date, which `printed` holds."""
+    unit: str | None = None
+    printed: str | None = None
+    page: int | None = None
+    row: str | None = None
+    column: str | None = None
+    quote: str | None = None
+    by: By = By.CODE
+    note: str = ""
+    """Why there is no value, or a formula's text."""
+    path: str = ""
+    page_label: str | None = None
+
+
+@dataclass(frozen=True)
+class Extraction:
+    fields: list[Field]
+    periods: list[str]
+    """Those that were asked for. None is each report's own."""
+    results: list[Extracted] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"results": [vars(result) for result in self.results]}
+
+
+class Wanted(NamedTuple):
+    report: Report
+    field: Field
+    period: Period | None
+
+    @property
+    def empty(self) -> Extracted:
+        document = self.report.document
+        return Extracted(
+            document.name, self.field.name, self.period and self.period.text, path=document.path
+        )
+
+
+Ask = Callable[[list[tuple[Document, str, Period | None]]], Iterator[tuple[int, Response]]]
+"""Takes documents, names and periods, and gives each answer with its place in that list."""
+
+
+def extract(
+    reports: list[Report],
+    fields: list[Field],
+    asked: list[Period],
+    ask: Ask | None,
+    progress: Callable[[str, int, int], None],
+) -> Extraction:
+    own: dict[Document, list[Period | None]] = {
+        r.document: [_own_period(r.document)] for r in reports
+    }
+    cells = [Wanted(r, f, p) for r in reports for p in asked or own[r.document] for f in fields]
+    plain = [at for at, wanted in enumerate(cells) if not wanted.field.formula]
+    results = [wanted.empty for wanted in cells]
+    for done, at in enumerate(plain):
+        progress("Reading tables", done, len(plain))
+        results[at] = _by_code(cells[at])
+    open_ = [at for at in plain if results[at].status != Outcome.FOUND]
+    if ask and open_:
+        questions = [
+            (cells[at].report.document, cells[at].field.name, cells[at].period) for at in open_
+        ]
+        progress("Asking the model", 0, len(open_))
+        for done, (n, response) in enumerate(ask(questions), 1):
+            results[open_[n]] = _by_model(cells[open_[n]], response)
+            progress("Asking the model", done, len(open_))
+    for at, wanted in enumerate(cells):
+        if wanted.field.formula:
+            first = at - fields.index(wanted.field)
+            results[at] = _by_formula(wanted, dict(zip(fields, results[first:], strict=False)))
+    return Extraction(fields, [period.text for period in asked], results)
+
+
+def _own_period(document: Document) -> Period | None:
+    year = document.calendar.year
+    return Period(year, fiscal=True, text=str(year)) if year else None
+
+
+def _by_code(wanted: Wanted) -> Extracted:
+    if source := wanted.report.figure(wanted.field.name, wanted.period):
+        return _of_source(wanted, source)
+    if not (found := wanted.report.text(wanted.field.name)):
+        return replace(wanted.empty, note="Code found no row for it.")
+    passage, (start, end) = found
+    text = passage.text[start:end].strip()
+    if sole_quantity(text) and any(
+        s.figure.span[0] == start and s.fit(wanted.period) is Fit.OTHER for s in sources_in(passage)
+    ):
+        return replace(wanted.empty, note="It is given for another period only.")
+    quote = passage.text[passage.text.rfind("\n", 0, start) + 1 : end]
+    result = replace(wanted.empty, status=Outcome.FOUND, printed=text, quote=quote)
+    return _valued(
+        replace(result, page=passage.page, page_label=passage.page_label), sole_quantity(text)
+    )
+
+
+def _valued(result: Extracted, quantity: Quantity | None, sign: int = 1) -> Extracted:
+    if not quantity or quantity.is_year:
+        return result
+    return replace(result, value=as_number(quantity.value * sign), unit=quantity.unit or None)
+
+
+def _of_source(wanted: Wanted, source: Source) -> Extracted:
+    """An amount spent or paid is positive, however it is printed, and a loss is negative."""
+    figure, name = source.figure, wanted.field.name
+    spent = _SPENT.search(f"{name} {figure.label}") and not _TWO_WAYS.search(
+        f"{name} {figure.label}"
+    )
+    negative = not spent and (
+        figure.quantity.negative or (figure.polarity < 0 and "loss" not in name.lower())
+    )
+    result = replace(
+        wanted.empty,
+        status=Outcome.FOUND,
+        printed=figure.quantity.text,
+        page=source.passage.page,
+        page_label=source.passage.page_label,
+        row=figure.row or None,
+        column=figure.column or None,
+        quote=source.quote,
+    )
+    return _valued(result, replace(figure.quantity, negative=negative))
+
+
+def _by_model(wanted: Wanted, response: Response) -> Extracted:
+    """A figure must pass the check and stand on its page. A text must stand in what is cited."""
+    empty, answer = replace(wanted.empty, by=By.MODEL), MARK.sub("", response.answer).strip(' .*"')
+    if response.status == Status.FAILED:
+        return replace(empty, status=Outcome.FAILED, note=response.answer)
+    if response.status != Status.ANSWERED:
+        return replace(empty, note="The report does not seem to give it.")
+    doubted = replace(empty, note=f"The model's answer did not pass the check: {answer[:200]}")
+    if response.unsupported or not response.citations:
+        return doubted
+    numbers = numbers_in(answer)
+    for found in (
+        response.findings
+        if numbers
+        and not any(m.period.day and m.end - m.start == len(answer) for m in periods(answer))
+        else ()
+    ):
+        page = (
+            wanted.report.finder.page((wanted.report.document.id << SHIFT) + found.page)
+            if found.page
+            else None
+        )
+        for source in sources_in(page) if page else ():
+            figure = source.figure
+            same = (figure.row or None, figure.column or None) == (found.row, found.column)
+            if (
+                same
+                and found.quote in (source.quote, figure.sentence)
+                and _is_stated(found.figure, source, wanted.period)
+            ):
+                return replace(_of_source(wanted, source), by=By.MODEL)
+    cited = next((c for c in response.citations if contains(answer, f"{c.header} {c.quote}")), None)
+    if not cited or sole_quantity(answer):
+        return doubted
+    where: dict[str, Any] = {
+        "page": cited.page,
+        "page_label": cited.page_label,
+        "quote": cited.quote,
+    }
+    return replace(empty, status=Outcome.FOUND, printed=answer, **where)
+
+
+def _is_stated(said: str, source: Source, period: Period | None) -> bool:
+    """The cell's own value, and not one worked out from it."""
+    claims = (replace(source.figure, quantity=quantity) for quantity in numbers_in(said))
+    agreements = (amounts.agreement(c, source.figure, amounts.bounds(c)) for c in claims)
+    return (
+        any(a >= amounts.Agreement.FACE for a in agreements) and source.fit(period) is not Fit.OTHER
+    )
+
+
+def _by_formula(wanted: Wanted, known: dict[Field, Extracted]) -> Extracted:
+    formula = wanted.field.formula
+    result = replace(
+        wanted.empty, note=" ".join(p if isinstance(p, str) else p.name for p in formula)
+    )
+    inputs = [known[part] for part in wanted.field.inputs]
+    if missing := [given.field for given in inputs if given.value is None]:
+        return replace(result, note=f"It needs {', '.join(missing)}.")
+    try:
+        value = Decimal(
+            evaluate(" ".join(p if isinstance(p, str) else f"({known[p].value})" for p in formula))
+        )
+    except ValueError as error:
+        return replace(result, note=f"It cannot be worked out: {error}.")
+    units = {given.unit for given in inputs}
+    unit = units.pop() if len(units) == 1 and not {"/", "*", "^"} & set(formula) else None
+    by = By.MODEL if any(given.by == By.MODEL for given in inputs) else By.CODE
+    return replace(result, status=Outcome.FOUND, value=as_number(value), unit=unit, by=by)
+
+
+def grouped(results: Iterable[Extracted]) -> dict[str, list[Extracted]]:
+    """By document."""
+    found: dict[str, list[Extracted]] = {}
+    for result in results:
+        found.setdefault(result.document, []).append(result)
+    return found

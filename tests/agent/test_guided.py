@@ -1,0 +1,135 @@
+"""The protocol for small models. Scripts prove its plumbing, and a real model its grammars."""
+
+from functools import partial
+
+import pytest
+
+from reactcli import AgentRunner, Library
+from reactcli.models import downloads, profiles
+from reactcli.models.to_gguf import convert
+from tests.pdfs import CASH_FLOW, ROOT, statement
+
+GUIDED = ("--protocol", "guided")
+
+
+@pytest.fixture
+def tern(cli, server, tmp_path):
+    def run(question, *replies, rows=CASH_FLOW):
+        Library.open().ingest(statement(tmp_path / "tern.pdf", rows))
+        server.script(*replies)
+        return cli("ask", question, "--json", *GUIDED).json
+
+    return run
+
+
+def test_prose_is_read_out_and_searched_again_if_that_does_not_settle_it(ask):
+    data = ask(
+        "It is not said.", "No", "Kittiwake", "It began in 2022.", "Yes", options=GUIDED
+    ).json
+    assert [(step["action"], step["by"], step["thought"]) for step in data["steps"]] == [
+        ("doc_search", "code", ""),
+        ("doc_search", "model", "It is not said."),
+    ]
+    assert (data["answer"], data["citations"][0]["page"]) == ("It began in 2022.", 2)
+    assert ask("Unsaid.", "No", "Kittiwake", "Unsaid.", "No", options=GUIDED).code == 3
+
+
+def test_code_copies_the_cell_that_the_model_points_at(tern):
+    data = tern("What was depreciation in 2022?", "I need it.\nCell: [Depreciation | 2022]")
+    assert (data["answer"], data["findings"][0]["verdict"]) == ("$602 million [1]", "confirmed")
+
+
+@pytest.mark.parametrize(
+    ("question", "formula", "answer"),
+    [
+        (
+            "By what percentage did net income change in 2023?",
+            "percent_change([Net income (loss) | 2023], [Net income (loss) | 2022])",
+            "500%",
+        ),
+        ("What was the change in net income in 2023?", "1,240 - 310", "$1,550 million"),
+        (
+            "Purchases of vessels as a share of depreciation in 2023?",
+            "percent([Purchases of vessels | 2023], [Depreciation | 2023])",
+            "80.92%",
+        ),
+        (
+            "What was the average depreciation?",
+            "average([Depreciation | 2022], [Depreciation | 2023]) / 2",
+            "$628.5 million",
+        ),
+    ],
+)
+def test_a_sum_keeps_its_signs_its_order_and_its_unit(tern, question, formula, answer):
+    data = tern(question, f"Calculate: {formula}", "Done")
+    assert (data["answer"], data["unsupported"], data["citations"][0]["page"]) == (answer, [], 1)
+
+
+def test_in_a_long_table_the_model_picks_the_row_for_its_own_term(tern, server):
+    rows = CASH_FLOW + [
+        [f"Fee of class {chr(65 + n)}{chr(75 + n % 9)}", f"{n}7", f"{n}3"] for n in range(1, 22)
+    ]
+    data = tern(
+        "What was 2023 cash flow capex?", "Cell: [capex | 2023]", "Purchases of vessels", rows=rows
+    )
+    assert "(530)" not in server.prompt(0) and "Sales of land" in server.prompt(1)
+    assert data["citations"][0]["row"] == "Purchases of vessels"
+
+
+def test_it_declines_when_nothing_matches(ask):
+    result = ask("volcano eruption", question="Which volcano erupted?", options=GUIDED)
+    assert (result.json["status"], len(result.json["steps"])) == ("not_found", 2)
+
+
+def test_a_document_in_another_language_is_searched_in_that_too(ask, server):
+    replies = "하천 수위계는 몇 대인가?", "There are 64.", "Yes"
+    data = ask(
+        *replies, question="How many river gauges are there?", options=(*GUIDED, "--doc", "garam")
+    ).json
+    assert "into Korean" in server.prompt(0)
+    assert [step["action_input"] for step in data["steps"]][1] == replies[0]
+
+
+def test_a_model_shows_passages_in_a_language_that_it_cannot_write(ask):
+    data = ask(question="하천 수위계는 몇 대인가?", options=("--model", "local:smollm2")).json
+    assert (data["status"], data["usage"]["model_calls"]) == ("not_found", 0)
+    assert ("--model" in data["answer"], data["unsupported"]) == (True, [])
+    assert "64대" in data["citations"][0]["quote"]
+
+
+def test_retired_blocks_of_a_prompt_get_a_warning(ask, tmp_path):
+    (tmp_path / "guided.txt").write_text("{% block done %}Done? {{ own }}{% endblock %}")
+    result = ask("In 2022.", "Yes", options=(*GUIDED, "--prompts", tmp_path))
+    assert (result.code, "no longer used: done" in result.err) == (0, True)
+
+
+def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path):
+    small = downloads.Published(
+        "HuggingFaceTB/SmolLM2-135M-Instruct", profiles.SMOLLM2.weights.files
+    )
+    path = downloads.converted(small, "smollm2-135m-q8_0.gguf", partial(convert, bits=8))
+    agent = partial(
+        AgentRunner.from_library,
+        library,
+        f"local:{path}",
+        protocol="guided",
+        context=2048,
+        max_steps=2,
+    )
+    assert "2022" in agent().query("When did the electric ferry enter service?").thought
+    assert agent().verify("The electric ferry entered service in 2022.").usage.model_calls >= 2
+    tabled = agent().query("What were rents in 2023 in the statement of income?")
+    assert any(
+        said.startswith("I need ") for said in (tabled.thought, *(s.thought for s in tabled.steps))
+    )
+    translated = agent(documents="garam").query("How many gauges?")
+    assert (
+        translated.steps[1].action == "doc_search" and "\n" not in translated.steps[1].action_input
+    )
+    options = ("--model", f"local:{path}", *GUIDED, "--context", 2048, "--max-steps", 1, "--json")
+    own = cli(
+        "ask", "Score 4.", "--library", "none", "--tools", ROOT / "examples/score.py", *options
+    )
+    assert own.json["steps"][0]["action_input"].keys() == {"count"}
+    (tmp_path / "half.gguf").write_bytes(path.read_bytes()[:5_000_000])
+    assert "whole GGUF" in cli("ask", "When?", "--model", "local:half.gguf").err
