@@ -26,9 +26,9 @@ def run(
     progress: Progress,
 ) -> Extraction:
     wanted, dates = parse_fields(fields), list(map(parse_period, dict.fromkeys(periods)))
-    catalog, alike = library.store.catalog, library.store.recipe(cutting=False).profile.alike
+    catalog = library.store.catalog
     finder = Finder(catalog, documents)
-    reports = [Report(catalog, finder, document, library.meanings, alike) for document in documents]
+    reports = [Report(catalog, finder, document) for document in documents]
     return extract(reports, wanted, dates, ask, progress)
 
 

@@ -112,7 +112,8 @@ def _term(tokens: list[str], value: Callable[[str], Term]) -> Term:
         raise ValueError("a bracket is not closed")
     cells, name = tuple(cell for term in given for cell in term.cells), token[:-1]
     if name == "average":
-        return Term(f"(({' + '.join(t.text for t in given)}) / {len(given)})", cells, given[0].kind)
+        total = " + ".join(term.text for term in given)
+        return Term(f"(({total}) / {len(given)})", cells, given[0].kind, len(given))
     if name not in FUNCTIONS:
         return Term(f"{token}{', '.join(term.text for term in given)})", cells, given[0].kind)
     if len(given) != 2:

@@ -32,10 +32,7 @@ def fits(name: str, rows: Sequence[Figure], embed: Embed | None) -> list[Fit]:
     asked, bare = wording(name), [core(label).strip() or label for label in labels]
     cosines = [0.0] * len(labels)
     if embed and labels and not (asked.acronyms and asked.words <= asked.acronyms):
-        whole = "total " * bool(_TOTAL.search(name))  # a word that both have draws them together
-        vectors = embed(
-            [name.lower(), *(whole + label.lower().removeprefix(whole) for label in bare)]
-        )
+        vectors = embed([name.lower(), *(label.lower() for label in bare)])
         cosines = list(map(float, vectors[1:] @ vectors[0]))
     found = []
     for at, (label, cosine) in enumerate(zip(bare, cosines, strict=True)):
@@ -58,4 +55,5 @@ def fits(name: str, rows: Sequence[Figure], embed: Embed | None) -> list[Fit]:
 
 def is_movement(figure: Figure) -> bool:
     """A stock, such as inventories, is also listed as a change, which its name does not mean."""
-    return bool(re.search(r"(?i)\bchanges?\b|adjustments|증감|변동", figure.group))
+    is_total = re.match(r"(?i)total\b|net cash\b", figure.label)
+    return not is_total and bool(re.search(r"(?i)\bchanges?\b|증감|변동", figure.group))

@@ -58,7 +58,7 @@ def _sole_period(text: str) -> Period | None:
         (m.period.year, m.period.term) for m in periods(text) if m.period.year or m.period.term
     }
     whole = whole_period(text)
-    if whole and whole.back and not years:  # "against last year" dates nothing
+    if whole and whole.back and not years and len(text) > 24:  # "against last year" dates nothing
         return None
     return whole._replace(year=0, term=0, month=0, day=0) if whole and len(years) > 1 else whole
 
@@ -111,7 +111,10 @@ def _of_cell(
     label, header = without_periods(row), without_periods(column)
     dated_row = whole_period(row) if len(wording(label).words) < 4 else None
     period = None
-    for named in (whole_period(column), dated_row, _sole_period(cell.group), *around):
+    headed = (
+        whole_period(column) if CHANGE.search(column) or "vs" in column else _sole_period(column)
+    )
+    for named in (headed, dated_row, _sole_period(cell.group), *around):
         if named is not None and not (period and period.is_dated and named.is_dated):
             period = period.filled(named) if period else named
         elif named and period and named is around[-1] and not period.months:

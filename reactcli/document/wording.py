@@ -30,6 +30,7 @@ _FILLER = (
     billions except unaudited consolidated note notes see respect same earlier ago prior""".split()
     )
 )
+_FILLER -= {"other", "before"}  # "Other income" and "Income before tax" are rows of their own
 STEM = 6
 """So many letters make "operations" and "operating" one word."""
 

@@ -125,8 +125,6 @@ class EmbedderProfile:
     languages: frozenset[str] | None = None
     weights: Published | None = None
     successor: str = ""
-    alike: float = 1
-    """From this cosine on, two labels mean the same. It takes a trial to know it."""
 
     def knows(self, language: str) -> bool:
         return self.languages is None or language in self.languages
@@ -139,7 +137,6 @@ _ASKS = "Represent this sentence for searching relevant passages: "
 EMBEDDERS = {
     DEFAULT_EMBEDDER: EmbedderProfile(
         Reading("first"),
-        alike=0.86,
         weights=Published(
             "ibm-granite/granite-embedding-107m-multilingual",
             ("tokenizer.json", "model.safetensors", "config.json"),
@@ -157,7 +154,6 @@ EMBEDDERS = {
             "751bff37182d3f1213fa05d7196b954e230abad9",
         ),
         DEFAULT_EMBEDDER,
-        0.7,
     ),
     # Their makers give these in prose alone, and copies for ONNX leave the pooling out.
     "*[:/-]e5-[sbl]*": EmbedderProfile(Reading("mean", "query: ", "passage: ", 512)),

@@ -5,7 +5,8 @@ import shlex
 import subprocess
 import sys
 
-from mcp import Client, StdioServerParameters
+import pytest
+from mcp import Client, MCPError, StdioServerParameters
 
 import reactcli
 from tests.pdfs import ROOT
@@ -25,6 +26,10 @@ def test_mcp_serves_the_reading_tools(library):
             found = await client.call_tool("doc_search", {"query": "salt marsh"})
             tables = await client.call_tool("tables", {"document": "harbour"})
             assert "page 4" in tables.content[0].text
+            checked = await client.call_tool("check", {"text": "Rents were 3,990 in 2024."})
+            assert "contradicted" in checked.content[0].text
+            with pytest.raises(MCPError, match="Unknown tool"):
+                await client.call_tool("magic", {})
             return tools, found, await client.call_tool("read_page", {"document": "x", "page": 1})
 
     tools, found, refused = asyncio.run(talk())

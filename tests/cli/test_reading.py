@@ -5,7 +5,8 @@ import sys
 from tests.pdfs import pdf
 from tests.server import act, final
 
-TABLE = "| Ferry | Year |\n|---|---|\n| **Kittiwake** | 2022 [1] |\n\n<b>x</b> [a](http://127.0.0.1/) &#x202e;"
+TABLE = "| Ferry | Year |\n|---|---|\n| **Kittiwake** | 2022 [1] |\n\n"
+TABLE += "<b>x</b> [a](http://127.0.0.1/) &#x202e;"
 
 
 def test_a_models_markdown_is_rendered_and_stays_text(cli, server, library, monkeypatch, capsys):

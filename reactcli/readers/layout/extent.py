@@ -92,7 +92,7 @@ class Extent:
             # Group labels, and rows that hold only words or dashes, stand before the first figure.
             while first > max(floor, self.start - 8) and self._is_body(first - 1):
                 first -= 1
-            self.start = first
+            self.start = first = first - self._is_title_under_years(first - 1)
         self.top = first
         while self.top > floor and self._is_header(self.top - 1):
             self.top -= 1
@@ -152,6 +152,13 @@ class Extent:
         below = self.rows[n + 1].cells[-1].text
         empty = all(is_blank(cell.text) or cell.text == below for cell in row.cells[1:])
         return empty or self._is_under_header_rule(n)
+
+    def _is_title_under_years(self, n: int) -> bool:
+        """As "ASSETS" is, wherever on its line it stands."""
+        if n <= self._floor or self.rows[n].cells[1:] or not self.rows[n].cells[0].text.isupper():
+            return False
+        dated = sum(bool(_YEAR.search(cell.text)) for cell in self.rows[n - 1].cells)
+        return dated > 1 and self.rows[n].right < self.edges[1][0]
 
     def _is_under_header_rule(self, n: int) -> bool:
         """A row of words that fills the columns one to one, with a ruled-off header above it."""
