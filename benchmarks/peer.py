@@ -14,7 +14,7 @@ QUESTION = "What was the total revenue?"
 OURS = """
 import pickle, sys
 from reactcli.models.embedders import load_embedder
-embedder = load_embedder("local", None, 0)
+embedder = load_embedder("local:granite", None, 0)
 while sys.stdin.buffer.peek():
     pickle.dump(embedder.embed(pickle.load(sys.stdin.buffer)).tolist(), sys.stdout.buffer)
     sys.stdout.flush()

@@ -34,7 +34,11 @@ started = time.monotonic()
 embedder.embed(texts)
 print(time.monotonic() - started)
 """
-DOWNLOADS = "from reactcli.models.downloads import *; fetch(EMBEDDER); default_reranker()"
+DOWNLOADS = """
+from reactcli.models.embedders import load_embedder
+from reactcli.retrieval.retriever import reranker
+load_embedder("local:granite", None, 0), reranker()
+"""
 RATIOS = [
     ("classic, FastEmbed", "ingest"),
     ("llamaindex, FastEmbed", "ingest"),

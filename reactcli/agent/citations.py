@@ -190,7 +190,9 @@ def _says(passage: Passage, words: str) -> bool:
 
 
 def _is_related(ruling: Ruling) -> bool:
-    """Its source shares more with it than the digits."""
-    claim, source = ruling.claim, ruling.source
-    theirs = source and f"{source.figure.label} {source.figure.context} {source.figure.setting}"
-    return bool(theirs and wording(f"{claim.label} {claim.context}").words & wording(theirs).words)
+    """Its source shares more with it than the digits, or is in a language that cannot."""
+    if not (source := ruling.source):
+        return False
+    ours = f"{ruling.claim.label} {ruling.claim.context}"
+    theirs = f"{source.figure.label} {source.figure.context} {source.figure.setting}"
+    return bool(wording(ours).words & wording(theirs).words) or language(ours) != language(theirs)

@@ -9,8 +9,17 @@ from reactcli.agent.steps import FINAL, By, Judgement, Response, Status, Step, T
 from reactcli.agent.voting import has_majority
 from reactcli.checking.facts import Told
 from reactcli.document.clauses import numbers_in
-from reactcli.document.periods import periods
+from reactcli.document.periods import periods, without_periods
+from reactcli.document.wording import wording
 from reactcli.templates import Prompts
+
+
+def _in_full(task: Task) -> str:
+    """A follow-up such as "and in 2023?" asks about the same thing as the question before."""
+    if wording(without_periods(task.question)).words:
+        return task.question
+    earlier = (without_periods(turn.question) for turn in reversed(task.turns))
+    return f"{next((text for text in earlier if wording(text).words), '')} {task.question}".strip()
 
 
 def _checked(task: Task, answer: str, attribute: bool = True) -> Checked:
@@ -19,7 +28,7 @@ def _checked(task: Task, answer: str, attribute: bool = True) -> Checked:
     judged = judgement(answer) if task.claim else None
     attribute &= not declines(answer) and judged is not Judgement.NOT_ENOUGH_INFO
     if not task.claim:
-        return check(answer, task.question, evidence, attribute)
+        return check(answer, _in_full(task), evidence, attribute)
     # A claim is no evidence for itself: it is checked with an answer that supports it.
     checked = check(answer, "", evidence, attribute)
     if judged is Judgement.SUPPORTS:

@@ -88,7 +88,8 @@ def check_memo(
     checked = []
     for rulings in filter(None, check(claims, lookup, embed)):
         start, end = rulings[0].claim.line
-        findings = [_settled(r, subjects[r.claim]).finding(text) for r in rulings]
+        shown = {_path(r) for r in rulings if r.verdict is Verdict.CONFIRMED and _is_rare(r)}
+        findings = [_settled(r, subjects[r.claim], shown).finding(text) for r in rulings]
         checked.append(Claim(text[start:end].strip(), findings, start))
     return Memo(text, checked)
 
@@ -137,12 +138,23 @@ def _subjects(
     return found
 
 
-def _settled(ruling: Ruling, subject: Subject) -> Ruling:
-    """Where nothing says whose figure it is, only a rare value can tell."""
+def _is_rare(ruling: Ruling) -> bool:
+    return amounts.digits(ruling.claim.quantity) >= RARE
+
+
+def _path(ruling: Ruling) -> str:
+    return ruling.source.passage.path if ruling.source else ""
+
+
+def _settled(ruling: Ruling, subject: Subject, shown: set[str]) -> Ruling:
+    """Where nothing says whose figure it is, only a rare value can tell.
+
+    `shown` are the files that such values in its sentence have led to.
+    """
     if subject.stranger:
         reason = f"It seems to be about {subject.stranger}, which is not among the documents."
         return Ruling(ruling.claim, Verdict.NOT_FOUND, reason)
-    rare = amounts.digits(ruling.claim.quantity) >= RARE
+    rare = _is_rare(ruling) or _path(ruling) in shown - {""}
     if ruling.verdict is Verdict.NOT_FOUND:
         names = [document.name for document in subject.documents]
         where = " or ".join(names) if 0 < len(names) < 4 else "the documents"

@@ -7,7 +7,7 @@ import pytest
 from reactcli import AgentRunner, Library
 from reactcli.models import downloads, profiles
 from reactcli.models.to_gguf import convert
-from tests.pdfs import CASH_FLOW, ROOT, statement
+from tests.pdfs import CASH_FLOW, ROOT, pdf, statement
 
 GUIDED = ("--protocol", "guided")
 
@@ -76,8 +76,9 @@ def test_in_a_long_table_the_model_picks_the_row_for_its_own_term(tern, server):
     assert data["citations"][0]["row"] == "Purchases of vessels"
 
 
-def test_it_declines_when_nothing_matches(ask):
-    result = ask("volcano eruption", question="Which volcano erupted?", options=GUIDED)
+def test_it_declines_when_nothing_matches(ask, tmp_path):
+    options = (*GUIDED, "--pdf", pdf(tmp_path / "birds.pdf", "Puffins nest on the cliffs."))
+    result = ask("volcano eruption", question="Which volcano erupted?", options=options)
     assert (result.json["status"], len(result.json["steps"])) == ("not_found", 2)
 
 
@@ -88,6 +89,7 @@ def test_a_document_in_another_language_is_searched_in_that_too(ask, server):
     ).json
     assert "into Korean" in server.prompt(0)
     assert [step["action_input"] for step in data["steps"]][1] == replies[0]
+    assert "64대" in data["citations"][0]["quote"]
 
 
 def test_a_model_shows_passages_in_a_language_that_it_cannot_write(ask):

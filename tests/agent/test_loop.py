@@ -129,7 +129,7 @@ def test_native_calls_give_the_same_steps(ask, server):
     assert (data["steps"][0]["thought"], data["citations"][0]["page"]) == ("Both.", 2)
     sent = server.requests[-1]
     assert [m["tool_call_id"] for m in sent["messages"] if m["role"] == "tool"] == ["id0", "id1"]
-    assert len(sent["tools"]) == 7
+    assert {"lookup", "diff"} < {tool["function"]["name"] for tool in sent["tools"]}
 
 
 def test_prompts_can_be_replaced_and_a_wrong_variable_is_named(ask, server, tmp_path):

@@ -39,7 +39,8 @@ def test_a_damaged_index_is_rebuilt_without_embedding(cli, spawn, server, tmp_pa
     assert server.embedded == [filler(3, 1)]
 
 
-def test_doctor_offers_and_makes_the_repair(cli, library, home):
+def test_doctor_offers_and_makes_the_repair(cli, server, library, home):
+    server.models = ["scripted"]
     assert cli("doctor").code == 0
     shutil.rmtree(*home.glob("libraries/default/chroma-*"))
     broken = cli("doctor")

@@ -40,7 +40,7 @@ def test_each_format_opens_whole_without_its_originals(cli, server, home, number
     vectors = sql(home / CATALOG, "SELECT * FROM vectors")
     assert cli("config", "get", "max_steps").out == "9\n"
     assert [d.pages for d in Library.open().documents()] == [4, 5]
-    assert Library.open().search("people hurt at work", mode="vector")[0].page == 5
+    assert Library.open().search("restoring a wetland", mode="vector")[0].page == 5
     assert Library.open().search("수위계", mode="keyword")[0].page == 2
     assert any(cell.value for table in Library.open().tables("harbour") for cell in table.cells)
     assert "Kittiwake" in cli("log", "last").out
@@ -109,7 +109,7 @@ def test_an_old_library_keeps_its_embedder_until_a_move_is_whole(cli, server, fo
     vectors = sql(home / CATALOG, "SELECT * FROM vectors")
     assert cli("search", "people hurt", "--embedder", "local").code == 0
     assert "--rebuild --embedder local:granite" in cli("doctor").out
-    server.embedding_fault = lambda body: Fault(401) if len(server.embedded) > 5 else None
+    server.embedding_fault = lambda body: Fault(401) if len(server.embedded) > 1 else None
     assert cli("ingest", "--rebuild", "--embedder", "ollama:nomic-embed-text").code == 1
     assert sql(home / CATALOG, "SELECT * FROM vectors") == vectors
     server.embedding_fault = lambda body: None

@@ -88,8 +88,8 @@ def test_openai_gets_tools_and_its_sealed_reasoning_through_responses(using, ser
 
 
 def test_a_compatible_server_without_responses_gets_chat_completions(using, server):
-    assert using("openai:gpt-6-luna", Fault(404), "In 2022.", options=TOOLS)["status"] == "answered"
-    assert server.paths[-2:] == ["/v1/responses", "/v1/chat/completions"]
+    assert using("openai:gpt-6-luna", Fault(404), "Soon.", options=TOOLS)["status"] == "answered"
+    assert server.paths == ["/v1/responses", "/v1/chat/completions"]
 
 
 def test_claude_gets_its_signed_thinking_back_and_no_temperature(using, server):

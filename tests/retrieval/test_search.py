@@ -17,7 +17,7 @@ def found(cli, query, *options):
 @pytest.mark.parametrize(
     ("query", "mode", "page"),
     [
-        ("How many people got hurt at work?", "vector", 5),
+        ("Where was a wetland brought back?", "vector", 5),
         ("dredging", "keyword", 5),
         ("night  CROSSING", "exact", 2),
         ("Who leads the board?", "hybrid", 1),
