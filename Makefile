@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint reference
+.PHONY: demo test lint platforms reference
 
 demo: .venv/installed
-	$(BIN)/reactcli ingest sample_docs/harbour-report.pdf --library demo
-	$(BIN)/reactcli ask "When did the first electric ferry enter service?" --library demo --verbose
+	$(BIN)/reactcli ingest sample_docs --library demo
+	$(BIN)/reactcli ask "By what percentage did ferry fares rise in 2024?" --library demo --verbose
+	$(BIN)/reactcli ask "침수 조기경보 시스템은 언제 운영을 시작했나요?" --library demo --verbose
 
 test: .venv/installed
 	$(BIN)/pytest -n 2
@@ -15,6 +16,13 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Whether every dependency has a wheel for these machines.
+platforms: .venv/installed
+	for machine in x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc; do \
+	  MACOSX_DEPLOYMENT_TARGET=13.0 $(BIN)/uv pip compile --quiet pyproject.toml --python $(BIN)/python \
+	    --constraint constraints.txt --only-binary :all: --python-platform $$machine > /dev/null || exit 1; \
+	done
 
 reference: .venv/installed
 	$(BIN)/python docs/reference.py > docs/commands.md
