@@ -46,6 +46,8 @@ class Settings:
     temperature: float = _setting(0.2, float, "Sampling temperature.", (0, 2))
     timeout: float = _setting(120.0, float, "Seconds that a server may stay silent.", (0.1, 86_400))
     context: int | None = _setting(None, int, "The model's context, in tokens.", (1024, 10**7))
+    vision: bool | None = _setting(None, bool, "Whether the model sees (default: by its profile).")
+    projector: str | None = _setting(None, str, "The mmproj file that lets a local GGUF model see.")
     max_steps: int = _setting(7, int, "Steps before the agent must answer.", (1, 200))
     k: int | None = _setting(None, int, "Passages a search (default 5; 3 when guided).", (1, 1000))
     lang: str | None = _setting(None, str, "The answer's language (default: the question's).")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
 
-from reactcli.errors import ReactError
+from reactcli.errors import ReadError
 
 MAX_BYTES = 50_000_000
 ENCODINGS = ["utf-8", "cp949", "windows-1252"]
@@ -16,10 +16,10 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise ReactError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        raise ReadError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     if len(data) > MAX_BYTES:
-        raise ReactError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB. Split it.")
-    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
+        raise ReadError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB. Split it.")
+    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup if data else ""
     if text is None or "\0" in text:
-        raise ReactError(f"{path} is not a text file. Save it as UTF-8 text.")
+        raise ReadError(f"{path} is not a text file. Save it as UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from reactcli.agent.evidence import Evidence, defuse
 from reactcli.agent.marks import MARK, cited_ids, rewritten
@@ -11,8 +12,10 @@ from reactcli.checking.answers import rulings
 from reactcli.checking.facts import Counted, Told
 from reactcli.checking.findings import Finding, Verdict
 from reactcli.checking.sources import Ruling, Source
+from reactcli.document.blocks import Kind
 from reactcli.document.figuring import is_contents
 from reactcli.document.passages import Passage
+from reactcli.document.places import at_cells
 from reactcli.document.sentences import Span, sentences
 from reactcli.document.wording import wording
 from reactcli.document.words import contains, language, occurrences, stems
@@ -50,6 +53,13 @@ def check(answer: str, question: str, evidence: Evidence, attribute: bool = True
     checked = _Reading(kept, question, evidence).checked(attribute)
     lost = {f"[{number}]": reason for number, reason in dropped.items() if reason}
     return replace(checked, faults=lost | checked.faults)
+
+
+def of_picture(number: int, passage: Passage, by: By) -> Citation:
+    where, quote = (passage.document, passage.page, passage.page_label), passage.text[:300]
+    boxes = (passage.figure,) if passage.figure else ()
+    cited = Citation(number, *where, quote.partition("\n")[0], by, passage.path, passage.version)
+    return replace(cited, boxes=boxes, pictured=True)
 
 
 class _Reading:
@@ -109,7 +119,7 @@ class _Reading:
             passage = self.passages[number]
             spans = [span for span in self.sentences if number in self._cited(span)]
             said = " ".join(self.text[slice(*span)] for span in spans)
-            if self._sources(number):
+            if self._sources(number) or passage.seen:
                 continue
             others = [self._supporter(span) for span in spans]
             replaced = bool(others) and all(other not in (None, number) for other in others)
@@ -129,10 +139,10 @@ class _Reading:
         faults |= {
             page: "No passage is from this page." for page in self._pages if page not in pages
         }
-        findings = [ruling.finding(self.answer) for ruling in self.rulings]
+        findings = list(map(self._finding, self.rulings))
         faults |= {found.figure: found.reason for found in findings if found.verdict.is_fault}
 
-        attached = []
+        attached = [] if self.ids else self._seen((0, len(self.answer)))[-1:]
         for ruling in self.rulings:
             if ruling.verdict is Verdict.CONFIRMED or _is_related(ruling):
                 attached += [self.evidence.passages.index(s.passage) + 1 for s in ruling.sources]
@@ -143,16 +153,35 @@ class _Reading:
                 holders = [n for n in (*self.ids, *self.passages) if _says(self.passages[n], part)]
                 told = [fact.text for fact in self.evidence.facts if isinstance(fact, Told)]
                 attached += holders[:1]
-                if not holders and not any(contains(part, t) for t in (self.question, *told)):
+                is_told = any(contains(part, text) for text in (self.question, *told))
+                if not (holders or is_told or self._seen((0, len(self.answer)))):
                     faults[quotation] = "No passage has these words."
         numbers = dict.fromkeys([*self.ids, *(attached if attribute else ())])
         return Checked(self.answer, list(map(self._citation, numbers)), findings, faults)
 
+    def _seen(self, span: Span) -> list[int]:
+        """The pictures that a sentence cites. An answer that cites nothing may rest on any."""
+        return [n for n in self._cited(span) or self.passages if self.passages[n].seen]
+
+    def _finding(self, ruling: Ruling) -> Finding:
+        """Code cannot read a picture, so it neither confirms nor faults what a model saw there."""
+        found, seen = ruling.finding(self.answer), self._seen(ruling.claim.line)
+        in_table = any(source.in_table for source in ruling.sources)
+        if not seen or ruling.verdict is Verdict.CONFIRMED or (in_table and found.verdict.is_fault):
+            return found
+        cited = of_picture(seen[-1], self.passages[seen[-1]], By.MODEL)
+        reason = f"The model read it from a picture of page {cited.page}. Look at that."
+        placed = Finding(found.figure, Verdict.UNPLACED, reason, cited.document, cited.page)
+        where: dict[str, Any] = {"page_label": cited.page_label, "path": cited.path}
+        return replace(placed, start=found.start, boxes=cited.boxes, pictured=True, **where)
+
     def _citation(self, number: int) -> Citation:
         passage, sources = self.passages[number], self._sources(number)
+        by = By.MODEL if number in self.ids else By.CODE
+        if passage.seen and not any(source.in_table for source in sources):
+            return of_picture(number, passage, by)
         spans = [source.figure.line for source in sources] or [self._quote(number)]
         quote = passage.cut(min(spans)[0], max(end for _, end in spans))
-        by = By.MODEL if number in self.ids else By.CODE
         where = passage.document, passage.page, passage.page_label
         cited = Citation(
             number, *where, quote.text, by, passage.path, passage.version, quote.header
@@ -161,8 +190,9 @@ class _Reading:
             first = cells[0].figure
             boxes = tuple(dict.fromkeys(cell.figure.box for cell in cells if cell.figure.box))
             labels = first.row or None, first.column or None
+            cited = replace(cited, page_label=at_cells(passage.page_label, boxes))
             return replace(cited, row=labels[0], column=labels[1], unit=cells[0].unit, boxes=boxes)
-        return cited
+        return replace(cited, pictured=any(source.kind is Kind.PICTURE for source in sources))
 
     def _quote(self, number: int) -> Span:
         """The sentence or row that best supports what cites it."""

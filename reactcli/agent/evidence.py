@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from reactcli.checking.facts import Fact
 from reactcli.checking.likeness import Embed
-from reactcli.document.passages import Passage, place
+from reactcli.document.passages import Passage
+from reactcli.document.places import is_place, place
 from reactcli.document.words import plain
 
 _LABEL = re.compile(
@@ -44,8 +45,10 @@ class Evidence:
         """A passage as the model reads it. Every line from the PDF is set off as a quotation."""
         passage = self.passages[number - 1]
         where = place(passage.document, passage.page, passage.page_label)
+        where += f" (page {passage.page})" * is_place(passage.page_label)
         where += f", section: {passage.section}" if passage.section else ""
         where += " (part of a table)" * passage.continues
+        where += " (the page has a figure)" * bool(passage.figure)
         body = defuse(passage.read)
         lines = [f"[{number}] {' '.join(defuse(where).split())}"]
         return "\n".join(lines + [f"> {line}" for line in body.splitlines()])

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reactcli.agent.citations import Checked, check
+from reactcli.agent.citations import Checked, check, of_picture
 from reactcli.agent.marks import cited_ids
 from reactcli.agent.openings import declines, judgement
 from reactcli.agent.steps import FINAL, By, Judgement, Response, Status, Step, Task
@@ -11,6 +11,7 @@ from reactcli.checking.facts import Told
 from reactcli.document.clauses import numbers_in
 from reactcli.document.periods import periods, without_periods
 from reactcli.document.wording import wording
+from reactcli.document.words import language
 from reactcli.templates import Prompts
 
 
@@ -93,6 +94,22 @@ def respond(task: Task, last: Step, model: str) -> Response:
         (judgement(answer) or Judgement.NOT_ENOUGH_INFO) if task.claim else None,
         last.votes,
         checked.findings,
+    )
+
+
+def pointing_at_figure(task: Task, response: Response, prompts: Prompts) -> Response:
+    """A model that cannot see has found nothing, and a search's best page has a figure."""
+    best = [n for step in task.steps if not step.failed for n in step.passages[:2]]
+    found = ((n, p) for n in best if (p := task.evidence.get(n)) and p.figure)
+    if response.status != Status.NOT_FOUND or not (first := next(found, None)):
+        return response
+    number, passage = first
+    notice = prompts("notices.in_figure", page=passage.page, language=language(task.question))
+    others = [cited for cited in response.citations if cited.id != number]
+    return replace(
+        response,
+        answer=f"{response.answer} {notice} [{number}]",
+        citations=[*others, of_picture(number, passage, By.CODE)],
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
-from reactcli.agent import transcript
+from reactcli.agent import pictures, transcript
 from reactcli.agent.parser import parse, without_thinking
 from reactcli.agent.steps import FINAL, Proposal, Step, Task
 from reactcli.agent.toolbox import Toolbox
@@ -68,6 +68,7 @@ class JsonProtocol:
             tools=setup.toolbox.tools,
             documents=setup.documents(),
             native=self.native,
+            sees=bool(setup.toolbox.find("view_page")),
             think=setup.think,
             claim=task.claim,
             max_steps=task.max_steps,
@@ -132,6 +133,7 @@ def as_calls(
             call = {"name": step.action, "args": arguments, "id": f"call{number:05}"}
             messages += [AIMessage(step.thought, tool_calls=[call])]
             messages += [ToolMessage(step.observation, tool_call_id=call["id"])]
+            messages += pictures.showing([step.picture])
             continue
         results = {s.call_id: s.observation for s in steps[number:] if _is_call(own, s)}
         messages.append(own)
@@ -139,6 +141,7 @@ def as_calls(
             result = results.get(call_id, prompts("feedback.not_run"))
             messages.append(ToolMessage(result, tool_call_id=call_id))
             answered.add(call_id)
+        messages += pictures.showing([s.picture for s in steps[number:] if _is_call(own, s)])
     return messages
 
 

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from reactcli.agent import outcome
+from reactcli.agent import outcome, pictures
 from reactcli.agent.evidence import Evidence
 from reactcli.agent.guided import GuidedProtocol
 from reactcli.agent.protocols import Asking, JsonProtocol, Setup, ToolsProtocol
@@ -185,7 +185,10 @@ class Runner:
 
     def call(self, task: Task, request: Request) -> Reply:
         """Call the model on a task's account."""
-        reply = self.model.complete(request, lambda text: self.listener(Draft(text)))
+        whole = [pictures.resolved(message, task.pictures) for message in request.messages]
+        reply = self.model.complete(
+            replace(request, messages=whole), lambda text: self.listener(Draft(text))
+        )
         step = None if task.upcoming else len(task.steps)
         task.exchanges.append(
             Exchange(request.as_sent(), reply.as_message(), [*request.tools], step)
@@ -275,9 +278,14 @@ class Runner:
             result.needs_input or (proposal.action == FINAL and not result.failed),
             proposal.call_id,
             proposal.votes,
+            result.picture.reference if result.picture else "",
         )
+        if result.picture:
+            task.pictures[step.picture] = result.picture.url
         if step.is_last:
             task.response = outcome.respond(task, step, self.model.name)
+            if not self.toolbox.find("view_page"):
+                task.response = outcome.pointing_at_figure(task, task.response, self.prompts)
         return step
 
     def _review(self, task: Task, proposal: Proposal) -> Result:

@@ -68,6 +68,8 @@ class Step:
     is_last: bool = False
     call_id: str = ""
     votes: dict[str, int] | None = None
+    picture: str = ""
+    """A reference to the picture that came with the observation."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,8 @@ class Citation:
     unit: str | None = None
     boxes: tuple[Box, ...] = ()
     """The cells that the answer's figures come from."""
+    pictured: bool = False
+    """It is a picture, and `quote` only the text that goes with it."""
 
     @property
     def cell(self) -> str:
@@ -186,6 +190,8 @@ class Task:
     exchanges: list[Exchange] = field(default_factory=list, repr=False)
     replies: dict[str, Any] = field(default_factory=dict, repr=False)
     """By a function call's id, the provider's own message that made it."""
+    pictures: dict[str, str] = field(default_factory=dict, repr=False)
+    """Data URLs by their references. They are sent, and never stored."""
     response: Response | None = None
 
     @property

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from reactcli.agent.parser import read_object
+from reactcli.agent.pictures import Picture
 from reactcli.agent.steps import FINAL, By, Proposal, Step, Task
 from reactcli.checking.facts import Fact
 from reactcli.errors import ModelError, StorageError, UsageError
@@ -24,6 +25,7 @@ class Result:
     needs_input: bool = False
     facts: tuple[Fact, ...] = ()
     """What it gave beside passages. The checker reads these, and never `text`."""
+    picture: Picture | None = None
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
+from reactcli.agent import pictures
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import FINAL, Response, Step, Task
-from reactcli.document.passages import place
+from reactcli.document.places import place
 from reactcli.document.words import stems
 from reactcli.models.chat import estimate_tokens
 from reactcli.templates import Prompts
@@ -30,6 +31,7 @@ def as_text(steps: list[Step], prompts: Prompts) -> list[BaseMessage]:
             AIMessage(reply_text(step.thought, step.action, step.action_input, prompts))
         )
         messages.append(HumanMessage(prompts("turn.observation", observation=step.observation)))
+        messages += pictures.showing([step.picture])
     return messages
 
 
@@ -45,7 +47,7 @@ def reply_text(thought: str, action: str | None, given: object, prompts: Prompts
 def build(
     task: Task, system: str, render: Render, prompts: Prompts, budget: int, closing: str = ""
 ) -> list[BaseMessage]:
-    """Old observations are shortened first, and earlier turns get what room is left."""
+    """Old pictures go first, then old observations are cut. Earlier turns get what is left."""
     asked = prompts("turn.question", question=task.question, claim=task.claim)
     ending = [prompts("turn.hint", hint=task.hint) if task.hint else "", closing]
     tail: list[BaseMessage] = [HumanMessage(text) for text in ending if text]
@@ -63,11 +65,21 @@ def shorten(text: str, tokens: int, prompts: Prompts) -> str:
 
 
 def _size(messages: list[BaseMessage]) -> int:
-    return sum(estimate_tokens(f"{m.text}{getattr(m, 'tool_calls', '') or ''}") for m in messages)
+    texts = (f"{m.text}{getattr(m, 'tool_calls', '') or ''}" for m in messages)
+    return sum(map(estimate_tokens, texts)) + pictures.TOKENS * sum(map(pictures.count, messages))
+
+
+def _with_pictures(steps: list[Step], count: int) -> list[Step]:
+    """Only the newest."""
+    kept = [at for at, step in enumerate(steps) if step.picture][-count:]
+    return [step if at in kept else replace(step, picture="") for at, step in enumerate(steps)]
 
 
 def _fitted(steps: list[Step], render: Render, prompts: Prompts, budget: int) -> list[BaseMessage]:
     """Halve the allowance of an observation until all fit. The newest gets a larger one."""
+    steps = _with_pictures(steps, pictures.KEPT)
+    if _size(render(steps, prompts)) > budget:
+        steps = _with_pictures(steps, 1)
     messages, allowance = render(steps, prompts), budget
     while steps and _size(messages) > budget:
         if allowance < MIN_OBSERVATION:
@@ -127,6 +139,10 @@ def merged(messages: list[BaseMessage]) -> list[BaseMessage]:
     kept: list[BaseMessage] = []
     for message in messages:
         if kept and kept[-1].type == message.type == "human":
-            message = HumanMessage(f"{kept.pop().content}\n\n{message.content}")
+            last = kept.pop()
+            if pictures.count(last) or pictures.count(message):
+                message = HumanMessage([*pictures.parts(last), *pictures.parts(message)])
+            else:
+                message = HumanMessage(f"{last.content}\n\n{message.content}")
         kept.append(message)
     return kept

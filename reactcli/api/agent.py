@@ -1,5 +1,6 @@
 """The public AgentRunner: a runner wired to a model, a library's tools and the log."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ from reactcli.agent.runner import Runner, protocol_for
 from reactcli.agent.steps import FINAL, Doing, Listener, Response, Status, Step, Task
 from reactcli.agent.toolbox import Tool
 from reactcli.api.library import Library, listed
+from reactcli.document.tables import Box
 from reactcli.errors import UsageError
 from reactcli.history.log import Log
 from reactcli.library.documents import Document
@@ -26,6 +28,7 @@ from reactcli.tools.list_documents import list_documents
 from reactcli.tools.lookup import lookup
 from reactcli.tools.read_page import read_page
 from reactcli.tools.summarize import Summarizer, summarize
+from reactcli.tools.view_page import view_page
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -39,7 +42,13 @@ def reading_tools(
 ) -> list[Tool]:
     """The tools that need no chat model."""
     search = doc_search(shelf, library.retriever, k, guided, lambda: model.context)
-    return [search, read_page(shelf), lookup(shelf), list_documents(shelf)]
+    sees = model.profile.sees and not guided
+    tools = [search, read_page(shelf, sees), lookup(shelf), list_documents(shelf)]
+
+    def draw(path: str, page: int, window: Box | None) -> bytes:
+        return library.draw(path, page, password=os.getenv("REACTCLI_PASSWORD"), window=window)[0]
+
+    return tools + [view_page(shelf, draw)] * sees
 
 
 class AgentRunner(Runner):

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from reactcli.document.blocks import Page
 from reactcli.document.tables import Box
+from reactcli.document.words import plain
 from reactcli.errors import ReactError, StorageError, UsageError
 from reactcli.library import files
-from reactcli.library.documents import Document, select, select_one
+from reactcli.library.documents import PIPED, Document, select, select_one
 from reactcli.library.outline import Entry, outline
 from reactcli.library.paging import choose_pages
 from reactcli.library.store import Store
@@ -39,7 +40,7 @@ def listed(value: Any) -> list[str]:
 
 
 class Library:
-    """A collection of PDFs. Its text is stored, so that answers do not need the files."""
+    """A collection of documents. Its text is stored, so that answers do not need the files."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -64,22 +65,32 @@ class Library:
         prune: bool = False,
         rebuild: bool = False,
         quick: bool = False,
+        pdf_only: bool = False,
+        name: str | None = None,
         ask_password: Callable[[Path], str | None] | None = None,
         progress: "Progress" = lambda *_: None,
         meanwhile: Callable[[], object] = lambda: None,
     ) -> list["FileResult"]:
-        """Add files and folders. A file that fails is reported, and the others go in.
+        """Add files, folders and URLs. A file that fails is reported, and the others go in.
 
+        The path "-" reads stdin as the document `name`. `pdf_only` applies to folders.
         `quick` leaves a long document to be embedded by a later ingest. `rebuild` first cuts and
         embeds the stored text again, by this library object's embedder and chunk settings.
         `meanwhile` is called while other processes read a file, to load what is needed next.
         """
         from reactcli.library import ingest, rebuilding
 
+        typed = listed(paths)
+        if name is not None:
+            if "-" not in typed or not name.strip(". ") or {*"/\\"} & {*name}:
+                raise UsageError("--name is a file name for stdin, as in `ingest - --name a.pdf`.")
+            typed = [PIPED + plain(name) if path == "-" else path for path in typed]
         if rebuild:
             rebuilding.rebuild(self.store, progress)
-        job = ingest.Ingest(self.store, password, ask_password, progress, quick, meanwhile)
-        return job.run(listed(paths), prune)
+        job = ingest.Ingest(
+            self.store, password, ask_password, progress, quick, meanwhile, pdf_only
+        )
+        return job.run(typed, prune)
 
     def documents(self, names: str | Iterable[str] | None = None) -> list[Document]:
         """All documents, or those that file names, paths, unique parts or globs pick."""
@@ -212,13 +223,14 @@ class Library:
         quotes: Iterable[str] = (),
         password: str | None = None,
         boxes: Iterable[Box] = (),
+        window: Box | None = None,
     ) -> tuple[bytes, bool]:
         """A PNG of a page with the quotes marked, and whether all of them were found on it."""
         from reactcli.readers.reader import Reader
 
         original = self._original(document)
         with Reader(self.settings.read_timeout) as reader:
-            return reader.draw(original, password, page, listed(quotes), list(boxes))
+            return reader.draw(original, password, page, listed(quotes), list(boxes), window)
 
     @contextmanager
     def cropper(self, password: str | None = None) -> Iterator["Draw"]:
@@ -230,20 +242,21 @@ class Library:
 
             def draw(spot: "Spot") -> bytes:
                 quotes = [] if spot.boxes else [spot.quote]
-                return reader.draw(original(spot.path), password, spot.page, quotes, [*spot.boxes])[
-                    0
-                ]
+                path = original(spot.path)
+                return reader.draw(path, password, spot.page, quotes, [*spot.boxes])[0]
 
             yield draw
 
     def _original(self, document: str) -> Path:
         found = self.document(document)
-        if original := files.original(found):
+        if not found.is_drawable:
+            raise ReactError(f"{found.name} has no pages to draw. Open the file itself.")
+        if original := files.original(found) or self.store.copies.find(found.sha256):
             return original
         state = "has changed" if any(Path(path).is_file() for path in found.paths) else "is missing"
         raise ReactError(
             f"A picture needs the original file, and {found.path} {state}. "
-            "Ingest the PDF from where it is now."
+            "Ingest it from where it is now."
         )
 
     def source_of(self, cited: "Citation | Passage") -> Document | None:

@@ -9,7 +9,7 @@ from reactcli.checking.findings import Verdict
 from reactcli.checking.judge import Judge
 from reactcli.checking.likeness import Embed, Likeness, name_words
 from reactcli.checking.sources import Ruling, Source, sources_in
-from reactcli.document.blocks import Page
+from reactcli.document.blocks import Kind, Page
 from reactcli.document.clauses import YEAR
 from reactcli.document.figures import Figure
 from reactcli.document.figuring import figures
@@ -17,6 +17,10 @@ from reactcli.document.passages import Passage
 from reactcli.document.quantities import quantities
 from reactcli.document.words import stems
 
+DOUBTS: dict[Kind | None, str] = {
+    Kind.PICTURE: "It was read from a picture by OCR. Look at the page.",
+    Kind.NOTE: "It stands in a comment or a note, and not in the text.",
+}
 Lookup = Callable[[Figure, list[Figure]], Sequence[Passage]]
 """Where to look for a figure, given with all those of its sentence or row."""
 
@@ -75,7 +79,7 @@ class _Line:
 
     def claimed(self) -> list[Ruling]:
         return [
-            _in_order(ruling, self.rulings)
+            _in_the_text(_in_order(ruling, self.rulings))
             for ruling, sources in zip(self.rulings, self._sources, strict=True)
             if not (_is_label(ruling, self.rulings) or _is_own_count(ruling, sources))
         ]
@@ -96,6 +100,16 @@ class _Line:
                 worked = derived.from_figures(claim, near, False)
             if worked and not (worked.verdict is ruling.verdict is Verdict.UNPLACED):
                 self.rulings[n] = worked
+
+
+def _in_the_text(ruling: Ruling) -> Ruling:
+    """What OCR read in a picture, or a note says, neither confirms nor contradicts."""
+    doubt = next((DOUBTS[s.kind] for s in ruling.sources if s.kind in DOUBTS), "")
+    if not doubt or ruling.verdict is Verdict.NOT_FOUND:
+        return ruling
+    if ruling.verdict.is_fault and not ruling.is_matched:
+        return Ruling(ruling.claim, Verdict.NOT_FOUND, "It is not in the evidence.")
+    return replace(ruling, verdict=Verdict.UNPLACED, reason=doubt)
 
 
 def _is_level(ruling: Ruling) -> bool:

@@ -50,6 +50,8 @@ class Finding:
     """The cells that it rests on."""
     worked_out: bool = False
     """It is not printed, and `reason` shows the sum."""
+    pictured: bool = False
+    """It was read from a picture, by OCR or by a model."""
 
     @property
     def end(self) -> int:

@@ -6,11 +6,13 @@ from functools import lru_cache
 
 from reactcli.checking.amounts import agreement, bounds
 from reactcli.checking.findings import Finding, Verdict
+from reactcli.document.blocks import Kind
 from reactcli.document.calendar import Fit
 from reactcli.document.figures import Figure
 from reactcli.document.figuring import figures, is_contents
 from reactcli.document.passages import Passage
 from reactcli.document.periods import Period
+from reactcli.document.places import at_cells
 from reactcli.document.quantities import CURRENCIES, PERCENT, SCALES
 
 SCALE_WORDS = {SCALES[word]: word for word in ("thousand", "million", "billion", "trillion")}
@@ -31,6 +33,12 @@ class Source:
     @property
     def quote(self) -> str:
         return self.passage.text[slice(*self.figure.line)]
+
+    @property
+    def kind(self) -> Kind | None:
+        """That of the block in which it stands."""
+        at = self.figure.span[0]
+        return next((b.kind for b in self.passage.blocks if b.start <= at < b.end), None)
 
     @property
     def in_table(self) -> bool:
@@ -165,8 +173,9 @@ class Ruling:
             quote=first.quote,
             row=figure.row or None,
             column=figure.column or None,
-            page_label=passage.page_label,
+            page_label=at_cells(passage.page_label, here),
             path=passage.path,
             boxes=tuple(filter(None, here)),
             worked_out=len(self.sources) > 1 and not self.verdict.is_fault,
+            pictured=first.kind is Kind.PICTURE,
         )

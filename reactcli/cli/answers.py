@@ -8,7 +8,7 @@ from reactcli.agent import showing
 from reactcli.agent.steps import By, Citation, Response, Status, Usage
 from reactcli.cli import output
 from reactcli.cli.check import STYLES
-from reactcli.document.passages import place
+from reactcli.document.places import place
 from reactcli.errors import UsageError
 from reactcli.machine import has_screen
 
@@ -32,8 +32,8 @@ def print_response(response: Response, as_json: bool, usage: bool) -> int:
     pieces = showing.pieces(response)
     output.markdown(showing.shown(response), {text: STYLES[f.verdict] for text, f in pieces if f})
     for found in response.findings:
-        if found.worked_out and not found.verdict.is_fault:
-            output.indented((found.reason, "dim"))
+        if (found.worked_out or found.pictured) and not found.verdict.is_fault:
+            output.indented((f"{found.figure}: " * found.pictured + found.reason, "dim"))
     if response.unsupported:
         output.say((f"Unsupported by the evidence: {'; '.join(response.unsupported)}", "red"))
         for reason in showing.reasons(response):
@@ -61,7 +61,8 @@ def print_sources(citations: list[Citation]) -> None:
         path = Path(citation.path)
         link = f" link {path.as_uri()}#page={citation.page}" if path.is_absolute() else ""
         where = place(citation.document, citation.page, citation.page_label)
-        matched = "  (matched by code)" if citation.by == By.CODE else ""
+        matched = "  (matched by code)" * (citation.by == By.CODE)
+        matched += "  (a picture)" * citation.pictured
         output.say(f"[{number}] ", (where, f"cyan{link}"), (matched, "dim"))
         if citation.header:
             output.indented((citation.header, "dim"))
@@ -87,10 +88,15 @@ def describe_usage(usage: Usage) -> str:
 
 
 def show_source(library: "Library", cited: Citation, password: str | None) -> str:
-    """Draw its marked page, open that if there is a screen, and give the picture's path."""
+    """Draw its marked page, open that if there is a screen, and give the picture's path.
+
+    A file that has no pages to draw gives its own.
+    """
     import tempfile
     import webbrowser
 
+    if (document := library.source_of(cited)) and not document.is_drawable:
+        return document.path
     picture = library.draw_citation(cited, password)
     with tempfile.NamedTemporaryFile(prefix="reactcli-", suffix=".png", delete=False) as file:
         file.write(picture)

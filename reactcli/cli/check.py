@@ -9,7 +9,7 @@ import typer
 from reactcli.cli import output
 from reactcli.cli.options import LIBRARY, Docs, Json, Password, flags, open_library
 from reactcli.cli.progress import Bar
-from reactcli.document.passages import place
+from reactcli.document.places import place
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ HELP = {
     "/open": "N: the page of source N, with its quote marked",
     "/docs": "the library's documents",
     "/doc": "NAME...: ask only these; with no name, all",
-    "/ingest": "PATH...: add PDFs",
+    "/ingest": "PATH...: add documents",
     "/model": "SPEC: change the model",
     "/export": "FILE: save the conversation as .html, .md, .csv or .xlsx",
     "/clear": "forget the conversation",
@@ -132,7 +132,7 @@ class Conversation:
 
     def _ingest(self, typed: str) -> None:
         if not typed:
-            raise UsageError("Name a PDF or a folder, as in /ingest report.pdf.")
+            raise UsageError("Name a file or a folder, as in /ingest report.pdf.")
         session = self._session
         paths = [typed] if Path(typed).expanduser().exists() else _words(typed)
         results = ingest.take_in(session.library, paths, self._password)

@@ -28,7 +28,9 @@ STYLES = {"added": "green", "updated": "green", "failed": "red", "removed": "yel
 )
 def ingest(
     settings: Settings,
-    paths: Annotated[list[str] | None, typer.Argument(help="PDFs and folders.")] = None,
+    paths: Annotated[
+        list[str] | None, typer.Argument(help="Files, folders and URLs; - reads stdin.")
+    ] = None,
     password: Password = None,
     prune: Annotated[
         bool, typer.Option("--prune", help="Forget files deleted under these folders.")
@@ -36,13 +38,21 @@ def ingest(
     rebuild: Annotated[
         bool, typer.Option("--rebuild", help="Cut and embed the library again, as now asked.")
     ] = False,
+    pdf_only: Annotated[
+        bool, typer.Option("--pdf-only", help="Take only the PDFs of a folder.")
+    ] = False,
+    name: Annotated[str | None, typer.Option(help="The file name of what stdin gives.")] = None,
     as_json: Json = False,
 ) -> int:
-    """Add PDFs and folders to a library."""
+    """Add PDFs, office files, web pages, text and scans to a library."""
+    if "-" in (paths or ()) and name is None and not Path("-").exists():
+        raise UsageError("Name what stdin gives, as in `reactcli ingest - --name report.pdf`.")
     library = open_library(settings)
     if not (paths or rebuild or (paths := library.rereadable())):
-        raise UsageError("Name a PDF or a folder, as in `reactcli ingest report.pdf`.")
-    results = take_in(library, paths or [], password, prune=prune, rebuild=rebuild)
+        raise UsageError("Name a file or a folder, as in `reactcli ingest report.pdf`.")
+    results = take_in(
+        library, paths or [], password, prune=prune, rebuild=rebuild, pdf_only=pdf_only, name=name
+    )
     if as_json:
         output.emit({"files": [asdict(result) for result in results]})
     else:
@@ -70,7 +80,7 @@ def report(results: list["FileResult"], aside: bool = False) -> None:
     """Failures go to stderr, and with `aside` all the lines do."""
     for result in results:
         path = Path(result.path)
-        shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+        shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else result.path
         size = f" ({result.pages} pages, {result.chunks} chunks)" if result.pages else ""
         said = f": {result.message}" if result.message else ""
         status, style = f"{result.status:<10}", STYLES.get(result.status, "dim")
@@ -86,11 +96,11 @@ def add_pdfs(
     """For --pdf: add the files quickly, and give the paths that name them."""
     results = take_in(library, paths, password, quick=True, meanwhile=meanwhile) if paths else []
     for result in results:
-        if result.status in ("failed", "skipped"):
+        if result.status == "failed" or (not result.pages and len(results) <= len(paths)):
             raise ReactError(f"{result.path}: {result.message}")
         if result.status != "unchanged" or result.message:
             said = (
                 f"{Path(result.path).name}: {result.status}, {result.pages} pages. {result.message}"
             )
             output.note(said.strip())
-    return [result.path for result in results]
+    return [result.path for result in results if result.pages]

@@ -7,7 +7,7 @@ import typer
 
 from reactcli.cli import output
 from reactcli.cli.options import LIBRARY, Docs, Json, flags, open_library
-from reactcli.document.passages import page_ranges
+from reactcli.document.places import page_ranges
 from reactcli.library.documents import EMPTY
 from reactcli.settings import Settings
 

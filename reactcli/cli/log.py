@@ -8,7 +8,7 @@ import typer
 from reactcli.cli import output
 from reactcli.cli.options import Docs, Json, Yes, flags, open_library
 from reactcli.cli.progress import confirm
-from reactcli.document.passages import place
+from reactcli.document.places import place
 from reactcli.errors import UsageError
 from reactcli.settings import Settings
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from dataclasses import replace
 from typing import Any
 
 from mcp import MCPError, types
@@ -10,10 +11,11 @@ from mcp.server.stdio import stdio_server
 
 from reactcli import __version__
 from reactcli.agent.steps import Proposal, Task
-from reactcli.agent.toolbox import Toolbox
+from reactcli.agent.toolbox import Result, Toolbox
 from reactcli.api.agent import AgentRunner
 from reactcli.api.library import Library
 from reactcli.errors import ReactError
+from reactcli.models.specs import load_model
 from reactcli.settings import Settings
 from reactcli.tools.base import Shelf
 from reactcli.tools.check import check
@@ -21,14 +23,15 @@ from reactcli.tools.diff import diff
 from reactcli.tools.extract import extract
 from reactcli.tools.tables import tables
 
-SERVED = ("doc_search", "read_page", "lookup", "list_documents", "summarize", "calculate")
-
 
 def serve(settings: Settings, documents: list[str]) -> None:
     """Only `summarize` ever loads the chat model."""
     library = Library(settings)
-    agent = AgentRunner.from_library(library, documents=documents, protocol="json", save=False)
-    tools = [tool for tool in agent.toolbox.tools if tool.name in SERVED]
+    model = load_model(None, replace(settings, vision=None))
+    model.profile = replace(model.profile, sees=settings.vision is not False)  # the client's model
+    served = replace(settings, protocol="json", save=False, tools=None)
+    agent = AgentRunner(library, model, served, (), documents)
+    tools = [tool for tool in agent.toolbox.tools if tool.name not in ("ask_user", "diff")]
     shelf = Shelf(library.store, tuple(documents), agent.prompts)
     tools += [tables(shelf), check(shelf, lambda text, paths: library.check(text, documents=paths))]
     tools += [diff(shelf), extract(shelf, library.extract)]
@@ -36,13 +39,12 @@ def serve(settings: Settings, documents: list[str]) -> None:
     task = Task("", 0)  # it never takes a step: it only counts passage ids through the session
     turn = threading.Lock()
 
-    def carry_out(name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
+    def carry_out(name: str, arguments: dict[str, Any]) -> Result:
         try:
             with turn:
-                result = toolbox.carry_out(Proposal("", name, arguments), task)
+                return toolbox.carry_out(Proposal("", name, arguments), task)
         except ReactError as error:
-            return str(error), True
-        return result.text, result.failed
+            return Result(str(error), failed=True)
 
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
         harmless = types.ToolAnnotations(read_only_hint=True)
@@ -60,8 +62,11 @@ def serve(settings: Settings, documents: list[str]) -> None:
             raise MCPError(
                 types.INVALID_PARAMS, f"Unknown tool: {params.name}. Use one of {known}."
             )
-        text, failed = await asyncio.to_thread(carry_out, params.name, params.arguments or {})
-        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+        result = await asyncio.to_thread(carry_out, params.name, params.arguments or {})
+        content: list[Any] = [types.TextContent(text=result.text)]
+        if result.picture:
+            content.append(types.ImageContent(data=result.picture.base64, mime_type="image/jpeg"))
+        return types.CallToolResult(content=content, is_error=result.failed)
 
     async def run() -> None:
         server = Server(

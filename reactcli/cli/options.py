@@ -18,7 +18,8 @@ LIBRARY = ("library", "chroma_url")
 RETRIEVAL = (*LIBRARY, "embedder", "embed_url", "rerank")
 MODEL = ("model", "base_url", "temperature", "timeout", "context", "lang", "prompts")
 RUN = ("verbose", "usage", "save")
-AGENT = (*RETRIEVAL, *MODEL, "max_steps", "k", "protocol", "strategy", "samples", "tools", *RUN)
+ACTING = ("vision", "projector", "max_steps", "k", "protocol", "strategy", "samples", "tools")
+AGENT = (*RETRIEVAL, *MODEL, *ACTING, *RUN)
 SHORT = {"verbose": ["--verbose", "-v"], "k": ["-k"], "model": ["--model", "-m"]}
 
 
@@ -54,7 +55,8 @@ DocList = Annotated[
     list[str], typer.Argument(help="Names, paths, parts or globs.", autocompletion=_document_names)
 ]
 Pdfs = Annotated[
-    list[str] | None, typer.Option("--pdf", help="Add this file and use it alone. Repeatable.")
+    list[str] | None,
+    typer.Option("--pdf", help="Add this file or URL and use it alone. Repeatable."),
 ]
 PageRange = Annotated[
     str | None, typer.Option("--pages", help="Physical pages: 4, 3-9, 3-9,12 or last.")

@@ -6,7 +6,7 @@ import typer
 
 from reactcli.cli import output
 from reactcli.cli.options import RETRIEVAL, Docs, Json, flags, open_library
-from reactcli.document.passages import place
+from reactcli.document.places import place
 from reactcli.settings import Settings
 
 

@@ -8,7 +8,7 @@ import typer
 
 from reactcli.cli import output
 from reactcli.cli.options import LIBRARY, Doc, Json, PageRange, flags, open_library
-from reactcli.document.passages import place
+from reactcli.document.places import place
 from reactcli.errors import ReactError, UsageError
 from reactcli.settings import Settings
 

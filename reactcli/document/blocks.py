@@ -19,6 +19,11 @@ class Kind(StrEnum):
     PARAGRAPH = "paragraph"
     TABLE = "table"
     FIGURE = "figure"
+    """A chart or a picture, with the words that the file itself sets in it."""
+    PICTURE = "picture"
+    """A figure whose words were read by OCR."""
+    NOTE = "note"
+    """A comment, a watermark or a speaker's note."""
 
 
 class Block(NamedTuple):
@@ -29,6 +34,8 @@ class Block(NamedTuple):
     size: float = 1.0
     """A heading's size against the body text's."""
     table: Table | None = None
+    caption: str = ""
+    """A figure's."""
 
 
 @dataclass
@@ -51,8 +58,8 @@ class Page:
         return [(b.start, b.end, b.size) for b in self.blocks if b.kind is Kind.HEADING]
 
     @property
-    def figures(self) -> bool:
-        return any(block.kind is Kind.FIGURE for block in self.blocks)
+    def figures(self) -> list[Block]:
+        return [block for block in self.blocks if block.kind in (Kind.FIGURE, Kind.PICTURE)]
 
     @cached_property
     def flow(self) -> list[Block]:
@@ -129,6 +136,7 @@ def encode(blocks: Sequence[Block]) -> list[Any]:
     """As JSON, in which the catalog, the log and a team's server store them."""
     return [
         [*block[:5], t and [t.slots, t.header_rows, t.caption, t.note, t.continues]]
+        + [block.caption] * bool(block.caption)
         for block in blocks
         for t in [block.table]
     ]
@@ -139,6 +147,6 @@ def decode(stored: list[Any]) -> tuple[Block, ...]:
         return Table(tuple(map(Slot.from_json, slots)), *about)
 
     return tuple(
-        Block(Kind(kind), start, end, box and tuple(box), size, grid and table(*grid))
-        for kind, start, end, box, size, grid in stored
+        Block(Kind(kind), start, end, box and tuple(box), size, grid and table(*grid), *caption)
+        for kind, start, end, box, size, grid, *caption in stored
     )

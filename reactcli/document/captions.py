@@ -9,6 +9,7 @@ from reactcli.document.sentences import sentences
 from reactcli.document.units import stated_unit
 
 NUMBERED = re.compile(r"[<\[]?((?i:table|exhibit|schedule) ?[A-Z]?[-.]?[\dIVX]|표 ?\d)")
+FIGURE = re.compile(r"[<\[]?((?i:figure|fig\.?|chart|graph|exhibit) ?[A-Z]?[-.]?\d|그림 ?\d)")
 MAX_LINE, MAX_LINES, MAX_CAPTION = 130, 4, 500
 _LEADS_IN = re.compile(r"\b(following|below|follows|table)\b|다음과|아래", re.IGNORECASE)
 _STANDING = re.compile(
@@ -24,7 +25,9 @@ def caption_start(page: Page, table: Block) -> int:
     start, titled = table.start, False
     for block in reversed(above):
         text = page.text[block.start : block.end]
-        if block.table or (titled and block.kind is not Kind.HEADING and text[-1] in ".:"):
+        if block.kind not in (Kind.HEADING, Kind.PARAGRAPH):
+            break
+        if titled and block.kind is not Kind.HEADING and text[-1] in ".:":
             break
         if NUMBERED.match(text) and len(text) < MAX_CAPTION:
             return block.start

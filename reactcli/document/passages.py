@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
 from typing import Any
 
 from reactcli.document import blocks
 from reactcli.document.blocks import Block
 from reactcli.document.calendar import Calendar
 from reactcli.document.sentences import Span
+from reactcli.document.tables import Box
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,10 @@ class Passage:
     """With their spans in `text`."""
     calendar: Calendar = field(default=Calendar(), compare=False, repr=False)
     """Its document's."""
+    figure: Box | None = None
+    """The nearest one on its page."""
+    seen: bool = False
+    """A model was shown it as a picture: its figure, or with none, its page."""
 
     @cached_property
     def pieces(self) -> list[Span]:
@@ -60,8 +64,13 @@ class Passage:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Passage":
-        calendar = Calendar(*stored["calendar"])
-        return replace(cls(**stored), blocks=blocks.decode(stored["blocks"]), calendar=calendar)
+        figure = stored.get("figure")
+        return replace(
+            cls(**stored),
+            blocks=blocks.decode(stored["blocks"]),
+            calendar=Calendar(*stored["calendar"]),
+            figure=figure and tuple(figure),
+        )
 
 
 def _header(inside: tuple[Block, ...], text: str) -> str:
@@ -72,16 +81,3 @@ def _header(inside: tuple[Block, ...], text: str) -> str:
     shown = {slot.row for slot in table.slots if slot.start is not None}
     lines.append(table.render(row for row in range(table.header_rows) if row not in shown)[0])
     return "\n".join(filter(None, lines))
-
-
-def place(document: str, page: int, label: str | None) -> str:
-    printed = f" (printed {label})" if label and label != str(page) else ""
-    return f"{document}, page {page}{printed}"
-
-
-def page_ranges(pages: list[int]) -> str:
-    """[1, 2, 3, 7] as "1-3, 7"."""
-    runs = [
-        [page for _, page in run] for _, run in groupby(enumerate(pages), lambda p: p[1] - p[0])
-    ]
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -16,6 +16,9 @@ _TOKEN = re.compile(rf"[{UNSPACED}]+|\d+(?:,\d\d\d(?!\d))*(?:\.\d+)?|{_LETTERS}"
 _HYPHENATED = re.compile(rf"\b({_LETTERS})-(?=({_LETTERS}))")
 _MARK_RANGES = "\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u00ad\u200b-\u200f"
 _MARKS = re.compile(f"[{_MARK_RANGES}]")
+RAISE = str.maketrans(
+    "0123456789+-−()abcdefghijklmnoprstuvwxyz,", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ˒"
+)
 _RAISED = re.compile("(?<=[0-9])(?=[⁰¹²³⁴-⁹])|(?<=[a-z]{3})(?=[ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ])")
 """Before a footnote's mark or a power, which is no part of the number or word that it follows."""
 _CONTROLS = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from reactcli.agent.showing import reasons, shown
 from reactcli.agent.steps import Response
-from reactcli.document.passages import place
+from reactcli.document.places import place
 from reactcli.document.words import plain
 from reactcli.history.log import Run
 from reactcli.reports.sheets import Workbook, as_csv

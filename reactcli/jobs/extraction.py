@@ -16,6 +16,7 @@ from reactcli.document.calendar import Fit
 from reactcli.document.clauses import numbers_in
 from reactcli.document.extracts import as_number
 from reactcli.document.periods import Period, periods
+from reactcli.document.places import at_cells
 from reactcli.document.quantities import Quantity, sole_quantity
 from reactcli.document.words import contains
 from reactcli.jobs.fields import Field
@@ -163,7 +164,7 @@ def _of_source(wanted: Wanted, source: Source) -> Extracted:
         status=Outcome.FOUND,
         printed=figure.quantity.text,
         page=source.passage.page,
-        page_label=source.passage.page_label,
+        page_label=at_cells(source.passage.page_label, [figure.box]),
         row=figure.row or None,
         column=figure.column or None,
         quote=source.quote,

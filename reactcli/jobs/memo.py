@@ -9,13 +9,13 @@ from pathlib import Path
 
 from reactcli.checking import amounts
 from reactcli.checking.checker import check, claims_in
-from reactcli.checking.drafts import draft
 from reactcli.checking.findings import Claim, Memo, Verdict
 from reactcli.checking.judge import RARE
 from reactcli.checking.likeness import Embed
 from reactcli.checking.sources import Ruling
 from reactcli.document.blocks import Kind, Page, joined
 from reactcli.document.clauses import YEAR
+from reactcli.document.drafts import draft
 from reactcli.document.figures import Figure
 from reactcli.document.passages import Passage
 from reactcli.document.wording import wording
@@ -36,7 +36,10 @@ MAX_CHARACTERS, MAX_FIGURES = 1_000_000, 5000
 
 def read_memo(memo: str | Path, settings: Settings, password: str | None) -> tuple[str, Page]:
     """Its text, and that text as blocks."""
-    if isinstance(memo, Path) and memo.is_file() and formats.of_file(memo):
+    kind = formats.of_file(memo) if isinstance(memo, Path) and memo.is_file() else None
+    if isinstance(memo, Path) and memo.suffix.lower() in formats.SAVE_AS:
+        raise ReactError(formats.way_out(memo))
+    if isinstance(memo, Path) and kind and not kind.typed:
         with Reader(settings.read_timeout) as reader:
             content = reader.read(memo, password, settings.ocr, lambda *_: None, lambda: None)
         if content.unread:
@@ -61,7 +64,12 @@ def check_memo(
     progress: Callable[[str, int, int], None],
 ) -> Memo:
     """`page` is the text as blocks."""
-    claims = [line for line in claims_in(page) if line[0].quantity.unit != YEAR]
+    notes = [range(block.start, block.end) for block in page.blocks if block.kind is Kind.NOTE]
+    claims = [
+        line
+        for line in claims_in(page)
+        if line[0].quantity.unit != YEAR and not any(line[0].span[0] in note for note in notes)
+    ]
     if (total := sum(map(len, claims))) > MAX_FIGURES:
         raise UsageError(f"It holds {total} figures, and the limit is {MAX_FIGURES}. Split it.")
     subjects = _subjects(page, claims, Subjects(catalog, catalog.documents()), allowed)

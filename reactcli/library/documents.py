@@ -7,11 +7,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
+from urllib.parse import unquote
 
 from reactcli.document.calendar import Calendar
 from reactcli.document.words import contains
 from reactcli.errors import ReactError
+from reactcli.readers import formats
 
+PIPED = "stdin:/"
+"""How the path of a document from stdin starts."""
 EMPTY = "The library is empty. Add a PDF with `reactcli ingest FILE.pdf`, or pass --pdf FILE.pdf."
 
 
@@ -36,6 +40,25 @@ class Document:
     def path(self) -> str:
         return self.paths[0]
 
+    @property
+    def is_drawable(self) -> bool:
+        kind = formats.known().get(self.reader.partition(" ")[0])
+        return not kind or kind.drawable
+
+
+def is_url(path: str) -> bool:
+    return path.lower().startswith(("http://", "https://"))
+
+
+def is_address(path: str) -> bool:
+    """It names no file."""
+    return is_url(path) or path.startswith(PIPED)
+
+
+def file_name(path: str) -> str:
+    """An address without its query and its escapes. A file's path stays as it is."""
+    return unquote(path.partition("?")[0]).rstrip("/") if is_url(path) else path
+
 
 def _key(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\\", "/").casefold()
@@ -43,7 +66,8 @@ def _key(text: str) -> str:
 
 def short_names(paths: list[str]) -> list[str]:
     """File names, each lengthened by as many folders as tell it from the others."""
-    parts = [unicodedata.normalize("NFC", path).replace("\\", "/").split("/") for path in paths]
+    composed = (unicodedata.normalize("NFC", file_name(path)) for path in paths)
+    parts = [path.replace("\\", "/").split("/") for path in composed]
     depths = [1] * len(paths)
     while True:
         names = ["/".join(part[-depth:]) for part, depth in zip(parts, depths, strict=True)]
@@ -88,12 +112,14 @@ def _matches(documents: list[Document], name: str, whole: bool) -> list[Document
     if not wanted or "\0" in wanted:
         raise ReactError("The document's name is empty. `reactcli list` shows the names.")
     absolute = _key(str(Path(name).resolve()))
-    spellings = [(document, [_key(path) for path in document.paths]) for document in documents]
+    spellings = [
+        (document, [_key(file_name(path)) for path in document.paths]) for document in documents
+    ]
 
     def where(test: Callable[[str], bool]) -> list[Document]:
         return [document for document, paths in spellings if any(map(test, paths))]
 
-    partly = not (whole and wanted.endswith(".pdf"))
+    partly = not (whole and formats.by_name(wanted))
     found = (
         [document for document in documents if document.name == name]
         or [document for document in documents if str(Path(name).resolve()) in document.paths]

@@ -3,38 +3,19 @@
 import glob
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from reactcli.errors import ReadError
 from reactcli.library.documents import Document
-from reactcli.readers import formats
 
 MAX_BYTES = 1_000_000_000
 
 
-def expand(typed: Iterable[str | Path]) -> list[Path]:
+def expand(typed: str) -> list[Path]:
     """Absolute paths. A pattern that the shell did not expand, as on Windows, is expanded here."""
-    paths = []
-    for entry in typed:
-        name = os.path.expanduser(entry)
-        matches = [] if os.path.lexists(name) else sorted(glob.glob(name))
-        paths += [Path(os.path.realpath(match)) for match in matches or [name]]
-    return list(dict.fromkeys(paths))
-
-
-def walk(folder: Path) -> Iterator[Path]:
-    """The PDFs under a folder, and the folders that cannot be listed. Links are followed once."""
-    seen = set()
-    unlisted: list[OSError] = []
-    for root, folders, names in os.walk(folder, onerror=unlisted.append, followlinks=True):
-        real = os.path.realpath(root)
-        folders[:] = [] if real in seen else sorted(set(folders) - {"__MACOSX"})
-        for name in () if real in seen else sorted(names):
-            if formats.by_name(name) and not name.startswith("._"):
-                yield Path(os.path.realpath(Path(root, name)))
-        seen.add(real)
-    yield from (Path(error.filename) for error in unlisted)
+    name = os.path.expanduser(typed)
+    matches = [] if os.path.lexists(name) else sorted(glob.glob(name))
+    return [Path(os.path.realpath(match)) for match in matches or [name]]
 
 
 def stamp(path: Path) -> str:
@@ -43,7 +24,7 @@ def stamp(path: Path) -> str:
     if path.is_dir():
         raise ReadError("This folder cannot be listed. Check its permissions.")
     if not path.is_file():
-        raise ReadError("This is not an ordinary file. Save the PDF to disk first.")
+        raise ReadError("This is not an ordinary file. Save it to disk first.")
     if status.st_size > MAX_BYTES:
         raise ReadError(f"It is over the limit of {MAX_BYTES // 10**9} GB. Split it.")
     if "\ufffd" in os.fsencode(path).decode(errors="replace"):

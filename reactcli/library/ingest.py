@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reactcli.document.blocks import Content
-from reactcli.document.passages import page_ranges
+from reactcli.document.places import page_ranges
 from reactcli.errors import PasswordError, ReadError
-from reactcli.library import chunking, files
+from reactcli.library import chunking, copies, files, folders
 from reactcli.library.catalog import Stored
+from reactcli.library.documents import PIPED, is_address, is_url
 from reactcli.library.embedding import Embedding, Progress
 from reactcli.library.store import Store
 from reactcli.readers import formats, ocr
@@ -19,6 +20,14 @@ QUICK_CHUNKS = 250
 """A quick ingest leaves longer documents pending: to embed this many takes about two seconds."""
 
 PENDING = "It is searched by keywords until the next `reactcli ingest` embeds the rest."
+WIDER = (
+    "This folder had only its PDFs in the library. Its other documents are now read too: "
+    "--pdf-only leaves them out, and `reactcli remove` forgets one."
+)
+
+
+class _NoTextError(ReadError):
+    pass
 
 
 @dataclass
@@ -40,13 +49,19 @@ class Ingest:
     quick: bool = False
     meanwhile: Callable[[], object] = lambda: None
     """Work for this process, whose own share of the reading is small."""
+    pdf_only: bool = False
+    """In folders."""
 
-    def run(self, typed: Iterable[str | Path], prune: bool) -> list[FileResult]:
+    def run(self, typed: Iterable[str], prune: bool) -> list[FileResult]:
         self.store.refresh()
         self._recipe = self.store.recipe()
         self._held_back = self.store.is_held_back()
         self._touched: dict[str, int] = {}
-        roots = files.expand(typed)
+        roots = [
+            str(root)
+            for name in typed
+            for root in ([name] if is_address(name) else files.expand(name))
+        ]
         with Embedding(self.store) as self._embedding:
             if not self.quick:
                 self._embedding.add_pending()
@@ -56,35 +71,57 @@ class Ingest:
             self._finish_embedding(results)
         return results
 
-    def _files(self, roots: list[Path]) -> list[FileResult]:
-        results: dict[Path, FileResult] = {}
+    def _files(self, roots: list[str]) -> list[FileResult]:
+        results: dict[str, FileResult] = {}
         for root in roots:
-            found = list(files.walk(root)) if os.path.isdir(root) else [root]
-            for path in found:
-                if path not in results:
-                    results[path] = self._file(path)
-                    self._start_embedding(path, results[path])
-            if not found:
-                results[root] = FileResult(str(root), "skipped", message="It holds no PDF.")
+            if os.path.isdir(root):
+                self._folder(Path(root), results)
+            elif root not in results:
+                results[root] = self._file(root)
         return list(results.values())
 
-    def _file(self, path: Path) -> FileResult:
+    def _folder(self, root: Path, results: dict[str, FileResult]) -> None:
+        found = folders.survey(root, self.pdf_only)
+        had = [name for name in self.store.catalog.paths() if Path(name).is_relative_to(root)]
+        notice = WIDER if had and all(map(folders.is_pdf, had)) else ""
+        for name in (name for name in map(str, found.paths) if name not in results):
+            result = results[name] = self._file(name, is_named=folders.is_pdf(name))
+            if notice and result.status == "added" and not folders.is_pdf(name):
+                result.message, notice = f"{result.message} {notice}".strip(), ""
+        if remark := found.remark or "It holds no document." * (not found.paths):
+            results[str(root)] = FileResult(str(root), "skipped", message=remark)
+
+    def _file(self, typed: str, is_named: bool = True) -> FileResult:
+        """A photograph or a blank page that only lies in a folder is no failure."""
+        name, status = copies.remembered(typed) if is_url(typed) else typed, "failed"
         try:
-            if path.name.startswith("._") or _is_other_kind(path):
-                return FileResult(
-                    str(path), "skipped", message="Not a PDF. Export it to PDF first."
-                )
-            return self._take(path)
+            if is_address(name):
+                result = self._fetch(typed, name)
+            elif (path := Path(name)).name.startswith("._") or _is_other_kind(path):
+                return FileResult(name, "skipped", message=formats.way_out(path))
+            else:
+                result = self._take(path, name)
+            self._start_embedding(result)
+            return result
         except FileNotFoundError:
             message = "No such file or folder. Check the path."
         except OSError as error:
             message = f"{error.strerror}. Check the file and its permissions."
         except ReadError as error:
             message = str(error)
-        return FileResult(str(path), "failed", message=message)
+            status = "skipped" if isinstance(error, _NoTextError) and not is_named else status
+        return FileResult(name, status, message=message)
 
-    def _take(self, path: Path) -> FileResult:
-        catalog, name, stamp = self.store.catalog, str(path), files.stamp(path)
+    def _fetch(self, address: str, name: str) -> FileResult:
+        self.progress(f"Fetching {name.removeprefix(PIPED)}", 0, 1)
+        with copies.fetched(address, self.store.settings.timeout) as path:
+            result = self._take(path, name)
+            self.store.copies.keep(path)
+        self.store.sweep_copies()
+        return result
+
+    def _take(self, path: Path, name: str) -> FileResult:
+        catalog, stamp = self.store.catalog, files.stamp(path)
         _, sha256, stamped = catalog.at_path(name)
         sha256 = sha256 if stamped == stamp else files.sha256(path)
         same, mode = catalog.stored(sha256), self.store.settings.ocr
@@ -190,36 +227,38 @@ class Ingest:
         if not any(char.isalnum() for page in content.pages for char in page.text):
             causes = [self._unread(content.unread)] if content.unread else content.warnings
             way = "If it is a poor scan, scan it again; otherwise try --ocr always."
-            raise ReadError(f"It has no text. {' '.join(causes) or way}")
+            way = way if (kind := formats.of_file(path)) and kind.drawable else "Check the file."
+            raise _NoTextError(f"It has no text. {' '.join(causes) or way}")
         return content
 
     def _note_twin(self, document: int, name: str) -> str:
         catalog = self.store.catalog
         paths = [path for path in catalog.paths(document) if path != name]
         # A team's paths are on other people's machines, so their absence here says nothing.
-        gone = [p for p in paths if not os.path.exists(p) and not self.store.settings.chroma_url]
+        ours = [] if self.store.settings.chroma_url else paths
+        gone = [path for path in ours if not (is_address(path) or os.path.exists(path))]
         for path in gone:
             catalog.unlink(path)
         return f"Moved from {gone[0]}." if gone else f"The same content as {paths[0]}."
 
-    def _prune(self, roots: list[Path]) -> list[FileResult]:
-        folders = [root for root in roots if os.path.isdir(root)]
+    def _prune(self, roots: list[str]) -> list[FileResult]:
+        tops = [root for root in roots if os.path.isdir(root)]
         removed = []
         for name in self.store.catalog.paths():
-            if any(Path(name).is_relative_to(folder) for folder in folders) and files.is_gone(name):
+            if any(Path(name).is_relative_to(top) for top in tops) and files.is_gone(name):
                 self.store.catalog.unlink(name)
                 removed.append(FileResult(name, "removed", message="The file was deleted."))
         return removed
 
-    def _start_embedding(self, path: Path, result: FileResult) -> None:
+    def _start_embedding(self, result: FileResult) -> None:
         """A team sees a document only once it is embedded, so there nothing is left pending."""
-        document = self._touched.get(str(path), 0)
+        document = self._touched.get(result.path, 0)
         if not self.store.catalog.is_pending(document):
             return
         if self.quick and result.chunks > QUICK_CHUNKS and not self.store.settings.chroma_url:
             result.message = f"{result.message} {PENDING}".strip()
         else:
-            self._embedding.add(document, path.name, result.pages)
+            self._embedding.add(document, Path(result.path).name, result.pages)
 
     def _finish_embedding(self, results: list[FileResult]) -> None:
         """A failure is told of its own document, even one that an earlier ingest left."""

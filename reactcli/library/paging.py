@@ -3,6 +3,7 @@
 import re
 
 from reactcli.document.blocks import Page
+from reactcli.document.places import HEADING, SHEET, SLIDE
 from reactcli.errors import ReactError, UsageError
 from reactcli.library.catalog import Catalog
 from reactcli.library.documents import Document
@@ -13,7 +14,8 @@ def choose_pages(
 ) -> list[Page]:
     """With neither pages nor a label, all of them."""
     if pages is None and label is not None:
-        found = catalog.labelled(document.id, label.strip())
+        labels = (opening + label.strip() for opening in ("", HEADING, SHEET, SLIDE))
+        found = [page for typed in labels for page in catalog.labelled(document.id, typed)]
         if not found:
             raise ReactError(
                 f"No page of {document.name} is printed as {label!r}. "

@@ -13,7 +13,8 @@ from urllib.parse import quote, unquote
 from reactcli.errors import StorageError, UsageError
 from reactcli.library import files
 from reactcli.library.catalog import Catalog
-from reactcli.library.documents import Document
+from reactcli.library.copies import Copies
+from reactcli.library.documents import Document, is_address
 from reactcli.library.recipe import Recipe
 from reactcli.models.endpoints import shown
 from reactcli.models.profiles import Reading
@@ -57,6 +58,7 @@ class Store:
             server = hashlib.sha256(settings.chroma_url.rstrip("/").encode()).hexdigest()[:12]
             place = Path("servers", server)
         self.catalog = Catalog(_folder(home() / place, self.name))
+        self.copies = Copies(self.catalog.path.parent)
         self._embedders: dict[Recipe, Embedder] = {}
         self._loading = threading.Lock()
 
@@ -175,11 +177,16 @@ class Store:
         recipe = self.stored_recipe()
         return self.embedder(recipe) if recipe and recipe.is_local else None
 
+    def sweep_copies(self) -> None:
+        documents = self.catalog.documents()
+        self.copies.sweep({d.sha256 for d in documents if any(map(is_address, d.paths))})
+
     def remove(self, documents: list[Document]) -> None:
         with self.catalog.transaction():
             for document in documents:
                 self.catalog.drop(document.id)
         self.catalog.sweep()
+        self.sweep_copies()
         self.index.sync()
 
 

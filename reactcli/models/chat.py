@@ -202,5 +202,5 @@ class ChatModel:
 
 
 def _size(request: Request) -> int:
-    texts = [str(message.content) for message in request.messages]
+    texts = [str(message.text) for message in request.messages]
     return estimate_tokens("".join(texts) + json.dumps(list(request.tools)))

@@ -34,6 +34,10 @@ def model_file(name: str, profile: ChatProfile) -> Path:
         return downloads.converted(
             profile.weights, profile.file, partial(convert, bits=profile.bits)
         )
+    return gguf_file(name)
+
+
+def gguf_file(name: str) -> Path:
     found = locate(name)
     return found if isinstance(found, Path) else downloads.fetch(found) / found.files[0]
 
@@ -58,17 +62,19 @@ def parameters(path: Path, context: int) -> Any:
 
 
 @cache
-def serve(path: Path, context: int) -> tuple[Endpoint, Any]:
+def serve(path: Path, context: int, projector: Path | None = None) -> tuple[Endpoint, Any]:
     """llama.cpp always listens on a loopback port, so that port gets a key of its own."""
     import xllamacpp
 
     params, key = parameters(path, context), secrets.token_hex(16)
     params.api_keys = [key]
+    params.mmproj.path = str(projector or "")
     try:
         server = xllamacpp.Server(params)
     except RuntimeError as error:
+        files = f"{path} with {projector}" if projector else path
         raise ModelError(
-            f"llama.cpp cannot load {path}. Check that it is a whole GGUF chat model that fits "
+            f"llama.cpp cannot load {files}. Check that it is a whole GGUF chat model that fits "
             "in memory. If it was downloaded, delete it to fetch it again."
         ) from error
     return Endpoint(f"{server.listening_address}/v1", key), server

@@ -1,6 +1,7 @@
 """From a spec such as `ollama:qwen3` to a chat model. Nothing ever falls back to another."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,14 @@ def default_spec() -> str:
 
 def load_model(model: "str | BaseChatModel | None", settings: Settings) -> ChatModel:
     loaded = _model(model, settings)
+    sees = loaded.profile.sees or bool(settings.projector and loaded.in_process)
+    if settings.vision and loaded.in_process and not sees:
+        raise UsageError(
+            "A local model sees only through its projector. Pass --projector FILE.gguf."
+        )
+    loaded.profile = replace(
+        loaded.profile, sees=sees if settings.vision is None else settings.vision
+    )
     if settings.price_input is not None or settings.price_output is not None:
         loaded.price = settings.price_input or 0, settings.price_output or 0
     elif loaded.server == endpoints.OPENAI:
@@ -47,7 +56,8 @@ def _model(model: "str | BaseChatModel | None", settings: Settings) -> ChatModel
     if provider == "local":
 
         def load() -> "BaseChatModel":
-            endpoint, _ = local.serve(local.model_file(name, profile), context)
+            projector = local.gguf_file(settings.projector) if settings.projector else None
+            endpoint, _ = local.serve(local.model_file(name, profile), context, projector)
             return _openai_client("local", endpoint, None)
 
         return ChatModel(spec, load, profile, context, "The local model", warmth, True)

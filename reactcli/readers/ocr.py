@@ -15,6 +15,7 @@ from reactcli.document.tables import Box
 from reactcli.document.words import language
 from reactcli.errors import ReadError
 from reactcli.readers.layout.marks import Word
+from reactcli.readers.layout.rows import level_lines
 from reactcli.readers.pages import SOFT_HYPHEN
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 DPI = 300
 MAX_PIXELS = 30_000_000
 SECONDS = 180
+FLAT_COLOURS, FLAT_SHARE = 8, 0.75
+"""In a chart or a diagram, so few colours cover so much."""
 INSTALL = {
     "darwin": "brew install tesseract tesseract-lang",
     "win32": "winget install UB-Mannheim.TesseractOCR",
@@ -68,10 +71,28 @@ def render(
 def read_rest(page: "pdfium.PdfPage", turn: int, known: str) -> list[Word]:
     """The words of a page whose legible part already shows its turn and its script."""
     image, scale = render(page, DPI * 2 // 3, turn)
-    korean = language(known) == "Korean"
-    wanted = [name for name in languages() if korean or name != "kor"] or languages()
-    marks = _recognise(image.convert("L"), "6" if korean else "3", wanted)
+    mode = "6" if language(known) == "Korean" else "3"
+    marks = _recognise(image.convert("L"), mode, _likely(known))
     return _words([mark for mark in marks if mark.confidence > 30], scale)
+
+
+def read_picture(page: "pdfium.PdfPage", turn: int, box: Box, known: str) -> str:
+    """The words in a chart or a diagram. A photograph is passed over: it is slow and has none."""
+    image, scale = render(page, DPI * 2 // 3, turn, box)
+    small = image.convert("RGB").resize((64, 64), 0).point(lambda level: level // 16)
+    counts = sorted((count for count, _ in small.getcolors(64 * 64) or ()), reverse=True)
+    if sum(counts[:FLAT_COLOURS]) < FLAT_SHARE * 64 * 64:
+        return ""
+    marks = _recognise(image.convert("L"), "11", _likely(known))
+    words = _words([m for m in marks if m.confidence > 70 and any(map(str.isalnum, m.text))], scale)
+    lines = (sorted(line, key=lambda word: word.left) for line in level_lines(words))
+    text = "\n".join(" ".join(word.text for word in line) for line in lines)
+    return text.replace(SOFT_HYPHEN, "-") if len(text) > 8 else ""
+
+
+def _likely(known: str) -> list[str]:
+    korean = language(known) == "Korean"
+    return [name for name in languages() if korean or name != "kor"] or languages()
 
 
 def read_words(page: "pdfium.PdfPage") -> tuple[list[Word], int]:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from reactcli.document.blocks import Content, Page
+from reactcli.document.blocks import Content, Kind, Page
 from reactcli.document.tables import Box, Slot
 
-__all__ = ["SOFT_HYPHEN", "About", "Content", "Grid", "Line", "Page", "Sheet"]
+__all__ = ["SOFT_HYPHEN", "About", "Content", "Drawn", "Grid", "Line", "Page", "Sheet"]
 
+MAX_PAGES = 20_000
 SOFT_HYPHEN = "\u00ad"
 """Stands for a hyphen at a line's end until the whole document shows whether it is a real one."""
 
@@ -31,10 +32,23 @@ class Line(NamedTuple):
     bold: bool
     box: Box | None = None
     grid: Grid | None = None
+    kind: Kind | None = None
+    """What the file says that it is. None leaves that to its looks."""
 
     @property
     def text(self) -> str:
         return " | ".join(self.parts)
+
+
+class Drawn(NamedTuple):
+    """A figure."""
+
+    box: Box | None
+    text: str
+    caption: str
+    after: int
+    """How many of the sheet's lines come before it."""
+    kind: Kind = Kind.FIGURE
 
 
 @dataclass
@@ -44,11 +58,13 @@ class Sheet:
     lines: list[Line]
     notes: list[str] = field(default_factory=list)
     """Comments, watermarks and other text that is outside the flow."""
-    figures: list[Box] = field(default_factory=list)
+    figures: list[Drawn] = field(default_factory=list)
     unread: bool = False
     """It needs OCR and did not get it."""
     trouble: str = ""
     """Why some of it could not be read even so."""
+    carries_on: bool = False
+    """The file says that its first table is the rest of the last one before it."""
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Sheet":
@@ -56,10 +72,22 @@ class Sheet:
             return Grid([Slot.from_json(slot) for slot in slots], *about)
 
         lines = [
-            Line(parts, top, size, bold, box and tuple(box), table and grid(*table))
-            for parts, top, size, bold, box, table in data["lines"]
+            Line(
+                parts,
+                top,
+                size,
+                bold,
+                box and tuple(box),
+                table and grid(*table),
+                kind and Kind(kind),
+            )
+            for parts, top, size, bold, box, table, kind in data["lines"]
         ]
-        return replace(cls(**data), lines=lines, figures=[tuple(box) for box in data["figures"]])
+        figures = [
+            Drawn(box and tuple(box), text, caption, after, Kind(kind))
+            for box, text, caption, after, kind in data["figures"]
+        ]
+        return replace(cls(**data), lines=lines, figures=figures)
 
 
 class About(NamedTuple):
@@ -68,3 +96,5 @@ class About(NamedTuple):
     title: str
     bookmarks: list[tuple[int, str, int]]
     warnings: list[str]
+    flows: bool = False
+    """It has no fixed pages, so it is read all at once, and has no margins or printed numbers."""

@@ -88,7 +88,7 @@ def _pump(process: subprocess.Popen[bytes], lines: "queue.SimpleQueue[bytes]") -
 
 def _format(path: Path) -> formats.Format:
     if not (found := formats.of_file(path)):
-        raise ReadError("Not a PDF. Export it to PDF first.")
+        raise ReadError(formats.way_out(path))
     return found
 
 
@@ -111,12 +111,14 @@ class Reader:
         on_page: Callable[[int, int], None],
         meanwhile: Callable[[], None],
     ) -> Content:
+        kind = _format(path)
         for worker in self._workers:
             worker.start()
-        kind = _format(path)
         file = {"format": kind.name, "path": str(path), "password": password}
-        [described] = self._workers[0].request(job="describe", **file)
+        described, *flowing = self._workers[0].request(job="describe", **file)
         about = About(**described)
+        if about.flows:
+            return assemble(list(map(Sheet.from_json, flowing)), about, kind.reader)
         numbers = list(enumerate(about.pages, 1))
         on_page(0, len(numbers))
         # The same number of batches for each worker, so that they end together.
@@ -147,11 +149,17 @@ class Reader:
         return assemble(sheets, about, kind.reader)
 
     def draw(
-        self, path: Path, password: str | None, page: int, quotes: list[str], boxes: list[Box]
+        self,
+        path: Path,
+        password: str | None,
+        page: int,
+        quotes: list[str],
+        boxes: list[Box],
+        window: Box | None = None,
     ) -> tuple[bytes, bool]:
         """A PNG of the page with the quotes marked, and whether all of them were found."""
         file = {"format": _format(path).name, "path": str(path), "password": password}
         [picture] = self._workers[0].request(
-            job="draw", page=page, quotes=quotes, boxes=boxes, **file
+            job="draw", page=page, quotes=quotes, boxes=boxes, window=window, **file
         )
         return base64.b64decode(picture["png"]), picture["found"]

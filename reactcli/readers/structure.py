@@ -5,23 +5,26 @@ from collections import Counter
 from dataclasses import replace
 
 from reactcli.document.blocks import Block, Content, Kind, Page
-from reactcli.document.captions import captioned
-from reactcli.document.passages import page_ranges
+from reactcli.document.captions import FIGURE, captioned
+from reactcli.document.places import page_ranges
 from reactcli.document.tables import Table
 from reactcli.document.words import STOP_WORDS, language
-from reactcli.readers import continuation, margins
+from reactcli.readers import continuation, headings, margins
 from reactcli.readers.pages import SOFT_HYPHEN, About, Line, Sheet
 
+ORNAMENT = 0.4
+"""A share of the pages."""
 _BROKEN = re.compile(rf"(?<![\w-])([\w-]*){SOFT_HYPHEN}(\w*)")
-_NUMBERED = re.compile(r"(제 ?\d+ ?[장절편]|[IVXⅠ-Ⅻ]+\.|(Chapter|Appendix|Note|Item|Part) \w+\b)")
 _FILE_NAME = re.compile(r"\.\w{2,4}$|^(untitled|microsoft|slide|powerpoint)|^\S*\d\S*$", re.I)
 
 
 def assemble(sheets: list[Sheet], about: About, reader: str) -> Content:
-    _mend_hyphens(sheets)
-    carried = _join_tables(sheets)
-    printed = margins.printed_numbers(sheets)
-    running = margins.running_lines(sheets, printed)
+    fixed = [] if about.flows else sheets
+    _mend_hyphens(fixed)
+    _drop_ornaments(fixed)
+    carried = _join_tables(fixed) | {sheet.number for sheet in sheets if sheet.carries_on}
+    printed = margins.printed_numbers(fixed)
+    running = margins.running_lines(fixed, printed)
     sizes: Counter[float] = Counter()
     for line in (line for sheet in sheets for line in sheet.lines):
         sizes[round(line.size, 1)] += sum(map(len, _texts(line)))
@@ -34,7 +37,7 @@ def assemble(sheets: list[Sheet], about: About, reader: str) -> Content:
     for sheet in sheets:
         label = printed.get(sheet.number, (sheet.label, 0))[0]
         label = (sheet.label if labelled else label) or label
-        page = _page(sheet, label or None, running[sheet.number], body_size)
+        page = _page(sheet, label or None, running.get(sheet.number, set()), body_size)
         page, standing = captioned(page, standing)
         pages.append(_carried_on(page, pages[-1]) if sheet.number in carried else page)
     sample = " ".join(page.text[:1000] for page in pages[:: len(pages) // 20 + 1])
@@ -51,6 +54,18 @@ def assemble(sheets: list[Sheet], about: About, reader: str) -> Content:
 
 def _texts(line: Line) -> list[str]:
     return [slot.text for slot in line.grid.slots] if line.grid else line.parts
+
+
+def _drop_ornaments(sheets: list[Sheet]) -> None:
+    """A picture that stands alike on many pages is a logo or a frame."""
+    uses = Counter((figure.box, figure.text) for sheet in sheets for figure in sheet.figures)
+    for sheet in sheets:
+        sheet.figures = [
+            figure
+            for figure in sheet.figures
+            if FIGURE.match(figure.caption)
+            or uses[figure.box, figure.text] < max(3, ORNAMENT * len(sheets))
+        ]
 
 
 def _mend_hyphens(sheets: list[Sheet]) -> None:
@@ -134,11 +149,21 @@ def _page(sheet: Sheet, label: str | None, running: set[int], body_size: float) 
         blocks.append(Block(kind, len(text), len(text) + len(said), line and line.box, size, table))
         text += said + "\n"
 
+    def add_figures(after: int) -> None:
+        nonlocal text
+        for box, said, caption, _, kind in (f for f in sheet.figures if f.after == after):
+            at = len(text) if said else max(start, len(text) - 1)
+            blocks.append(Block(kind, at, at + len(said), box, caption=caption))
+            text += f"{said}\n" * bool(said)
+
     edges = [sheet.lines[index] for index in sorted(running)]
     for line in (line for line in edges if line.top < 0.5):
         add(Kind.PARAGRAPH, line.text, line)
     start = len(text)
-    for line in (line for index, line in enumerate(sheet.lines) if index not in running):
+    for index, line in enumerate(sheet.lines):
+        add_figures(index)
+        if index in running:
+            continue
         if line.grid:
             table = Table(tuple(line.grid.slots), line.grid.header_rows)
             carried = {slot.row for slot in table.slots if not slot.box} if line.box else set()
@@ -147,45 +172,19 @@ def _page(sheet: Sheet, label: str | None, running: set[int], body_size: float) 
                 s._replace(start=len(text) + starts[s]) if s in starts else s for s in table.slots
             )
             add(Kind.TABLE, said, line, replace(table, slots=tuple(slots)))
-        elif heading := _heading(line, body_size):
+        elif heading := headings.heading(line, body_size):
             add(Kind.HEADING, heading[0], line)
             for rest in heading[1:]:
                 add(Kind.PARAGRAPH, rest, line)
         else:
             add(Kind.PARAGRAPH, line.text, line)
+    add_figures(len(sheet.lines))
     for note in sheet.notes:
-        add(Kind.PARAGRAPH, note)
+        add(Kind.NOTE, note)
     end = max(start, len(text) - 1)
-    blocks += (Block(Kind.FIGURE, end, end, box) for box in sheet.figures)
     for line in (line for line in edges if line.top >= 0.5):
         add(Kind.PARAGRAPH, line.text, line)
     return Page(sheet.number, label, text[:-1], (start, end), blocks)
-
-
-def _heading(line: Line, body_size: float) -> list[str]:
-    """The line's parts, if the first is a heading. It may share its line with one other label."""
-    first, *others = line.parts
-    if len(others) == 1 and len(first) < 9 and not others[0].isdecimal():  # "Item 7.", "Discussion"
-        first, others = " ".join(line.parts), []
-    if others and (others[1:] or len(first.split()) < 3 or re.search(r"\d", others[0])):
-        return []
-    return [first, *others] if _is_heading(line._replace(parts=[first]), body_size) else []
-
-
-def _is_heading(line: Line, body_size: float) -> bool:
-    text = line.text
-    letters = sum(char.isalpha() for char in text[:130])
-    if len(text) > 120 or letters < max(2, len(text) * 0.4):
-        return False
-    if text[0].islower() or text[0] in "(•" or text[-1] in ",;:" or " …" in text:
-        return False
-    if line.size > body_size * 1.15 or line.bold:
-        return text[-1] != "." or len(text) < 70
-    capitals = text.isupper() and letters > 6 and text.isascii()
-    # Fonts often hide their weight, so a line in title case counts too.
-    names = [word for word in text.split() if word not in STOP_WORDS]
-    titled = len(names) > 2 and all(word[0].isupper() for word in names)
-    return text[-1] != "." and len(text) < 80 and bool(capitals or titled or _NUMBERED.match(text))
 
 
 def _title(sheets: list[Sheet]) -> str:

@@ -23,11 +23,16 @@ def serve(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
     opener = formats.known()[request["format"]].open
     with closing(opener(request["path"], request["password"])) as source:
         if request["job"] == "describe":
-            yield source.describe()._asdict()
+            about = source.describe()
+            yield about._asdict()
+            for number, address in enumerate(about.pages, 1) if about.flows else ():
+                yield vars(source.read(number, address, "never", lambda: None))
         elif request["job"] == "draw":
             send({"slow": True})
             address = source.describe().pages[request["page"] - 1]
-            image, found = source.draw(address, request["quotes"], request["boxes"])
+            image, found = source.draw(
+                address, request["quotes"], request["boxes"], request["window"]
+            )
             yield {"png": base64.b64encode(image).decode(), "found": found}
         else:
             for number, address in request["pages"]:
@@ -52,8 +57,10 @@ def main() -> None:
             send({"error": str(error), "locked": isinstance(error, PasswordError)})
         except OSError as error:
             send({"error": f"{error.strerror}. Check the file and its permissions."})
+        except (MemoryError, RecursionError):
+            send({"error": "It is too large or too deeply nested to read. Split it."})
         except Exception as error:
-            send({"error": f"The file is damaged ({error!r}). Print it to a new PDF."})
+            send({"error": f"The file is damaged ({error!r:.200}). Print it to a new PDF."})
 
 
 if __name__ == "__main__":

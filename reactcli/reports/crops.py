@@ -20,7 +20,7 @@ class Spot(NamedTuple):
 
 Draw = Callable[[Spot], bytes]
 """A PNG of the page with the spot marked. Raises ReactError if that cannot be had."""
-ABOVE, BELOW, MAX_HEIGHT = 70, 40, 520
+ABOVE, BELOW, MAX_HEIGHT = 70, 40, 760
 """Pixels."""
 
 

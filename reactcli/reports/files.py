@@ -13,7 +13,7 @@ FOREIGN = (".docx", ".pptx", ".pdf", ".doc", ".ppt", ".xls", ".ods", ".odt", ".h
 """Endings that promise a format which no command writes."""
 ENDINGS = {".csv": "csv", ".xlsx": "xlsx", ".html": "html", ".htm": "html", ".json": "json"}
 ENDINGS |= {".md": "markdown", ".jsonl": "finetune", ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg"}
-OWN = ("config.", "log.sqlite3", "libraries", "servers", "evaluations", "running", "downloads")
+OWN = ("config.", "log.sqlite3", "libraries", "servers", "evaluations", "running")
 """What the product keeps in its home."""
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from reactcli.document.passages import place
+from reactcli.document.places import place
 from reactcli.document.words import language, plain
 
 _TEMPLATES = Environment(

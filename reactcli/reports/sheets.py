@@ -65,6 +65,7 @@ class Workbook:
 
         self._data = io.BytesIO()
         self._book = xlsxwriter.Workbook(self._data, {"in_memory": True})
+        self._book.set_properties({"author": "reactcli"})
         self._style = cache(lambda **style: self._book.add_format(style))
         self._sheet: Any = None
 

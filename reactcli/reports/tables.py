@@ -6,7 +6,7 @@ from unicodedata import east_asian_width
 
 from reactcli.document.cells import Cell
 from reactcli.document.extracts import PageTable
-from reactcli.document.passages import page_ranges, place
+from reactcli.document.places import page_ranges, place
 from reactcli.document.quantities import PERCENT, POINTS, sole_quantity
 from reactcli.document.tables import is_blank
 from reactcli.reports.sheets import Number, Value, Workbook, as_csv

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reactcli.document.blocks import Page
 from reactcli.document.tables import is_amount
-from reactcli.document.words import keywords, stems
+from reactcli.document.words import keywords, stems, terms
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.catalog.schema import SHIFT
@@ -18,6 +18,11 @@ from reactcli.retrieval.headings import bare
 MIN_MENTIONS = 3
 MAX_TABLES = 5
 _PAGE = re.compile(r"\b(?:page|p\.|slide) ?(\d{1,5})\b|(?<![\d,.])(\d{1,5}) ?(?:쪽|페이지)", re.I)
+_NUMBERED = re.compile(
+    r"(\b(?:fig(?:ure|\.)?|chart|exhibit|table)|그림|(?<![가-힣])표)"
+    r" ?([A-Z]?\d{1,3}(?:[.-]\d{1,3})?)",
+    re.I,
+)
 _FIRST = re.compile(r"\b(cover|first|title|front) page\b|표지|첫 ?페이지", re.IGNORECASE)
 _LAST = re.compile(r"\b(last|final|back) page\b|마지막 ?페이지", re.IGNORECASE)
 
@@ -28,6 +33,23 @@ def pages_named(catalog: Catalog, document: Document, query: str) -> list[int]:
     for typed in ("".join(groups) for groups in _PAGE.findall(query)[:3]):
         numbers += [int(typed), *catalog.labelled(document.id, typed)[:1]]
     return [(document.id << SHIFT) + n for n in dict.fromkeys(numbers) if 0 < n <= document.pages]
+
+
+def captions_named(catalog: Catalog, document: Document, query: str) -> list[tuple[int, int]]:
+    """Where the captions of the figures and tables that it names by number start, by page id."""
+    found, index = [], Keywords(catalog, [document])
+    for kind, number in _NUMBERED.findall(query)[:3]:
+        word = "fig(?:ure|\\.)?" if kind.lower().startswith("fig") else kind
+        # A sentence that only mentions it goes on in lower case, and a contents page has leaders.
+        caption = re.compile(rf"[<\[]?(?i:{word}) ?{re.escape(number)}(?![.-]?\d|,| [a-z])(?!.* …)")
+        found += [
+            (page, block.start)
+            for page in index.matching("page_words", terms(number))
+            for read in [catalog.page(page)]
+            for block in read.flow
+            if caption.match(read.text, block.start, block.end)
+        ][:2]
+    return found
 
 
 class Statement(NamedTuple):

@@ -82,12 +82,16 @@ def heading_words(query: Query) -> Ranked:
 
 
 def named_places(query: Query) -> Ranked:
-    """The page that it gives by number, or the section whose heading is all that it says."""
+    """The page or figure that it gives by number, or the heading that is all that it says."""
+    captions = [
+        c for d in query.few for c in landmarks.captions_named(query.catalog, d, query.text)
+    ]
     pages = [p for d in query.few for p in landmarks.pages_named(query.catalog, d, query.text)]
     found = (
         headings.named(query.catalog, query.index, query.text)[:1] if len(query.words) < 12 else []
     )
-    return Ranked([*(Place(h.page, h.start) for h in found if h.exact), *map(Place, pages)])
+    captions += ((heading.page, heading.start) for heading in found if heading.exact)
+    return Ranked([*(Place(*caption) for caption in captions), *map(Place, pages)])
 
 
 def statements(query: Query) -> Ranked:

@@ -22,7 +22,11 @@ def passage(document: Document, page: Page, start: int, end: int, section: str =
     """Exactly this span of the page, with the header of a table that it starts in."""
     where = document.name, page.number, page.label
     whole = Passage(*where, page.text, section, "", document.path, page.version, False, page.blocks)
-    return replace(whole, calendar=document.calendar).cut(start, end)
+    drawn = (block for block in page.figures if block.box)
+    near = min(drawn, key=lambda block: abs(block.start + block.end - start - end), default=None)
+    return replace(whole, calendar=document.calendar, figure=near.box if near else None).cut(
+        start, end
+    )
 
 
 def lines(page: Page, start: int, end: int) -> Span:
@@ -50,8 +54,9 @@ def widen(page: Page, start: int, end: int, room: int = ROOM) -> Span:
 
 
 def _wholes(page: Page) -> list[Span]:
-    """Each table with its caption, and each list with the sentence that leads into it."""
+    """Each table or figure with its caption, and each list with the sentence that leads into it."""
     found = [(caption_start(page, block), block.end) for block in page.flow if block.table]
+    found += (with_caption(page, block) for block in page.figures if block.end > block.start)
     for at, block in enumerate(page.flow):
         if _leads_in(page, block):
             following = page.flow[at + 1 :]
@@ -59,6 +64,15 @@ def _wholes(page: Page) -> list[Span]:
             if listed and listed[-1].kind is Kind.PARAGRAPH:
                 found.append((lines(page, block.end - 1, block.end)[0], listed[-1].end))
     return found
+
+
+def with_caption(page: Page, figure: Block) -> Span:
+    at = page.text.find(figure.caption) if figure.caption else -1
+    if at < 0:
+        return figure.start, figure.end
+    if figure.start == figure.end:
+        return at, at + len(figure.caption)
+    return min(at, figure.start), max(at + len(figure.caption), figure.end)
 
 
 def _leads_in(page: Page, block: Block) -> bool:

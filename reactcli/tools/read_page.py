@@ -3,7 +3,7 @@
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
 from reactcli.checking.facts import Counted
-from reactcli.document.passages import page_ranges
+from reactcli.document.places import page_ranges
 from reactcli.errors import UsageError
 from reactcli.library.paging import choose_pages
 from reactcli.retrieval.widen import passage
@@ -18,7 +18,7 @@ class Pages(Input):
     label: str | None = None
 
 
-def read_page(shelf: Shelf) -> Tool:
+def read_page(shelf: Shelf, sees: bool) -> Tool:
     def run(given: Pages, task: Task) -> Result:
         document = shelf.one(given.document)
         if given.page is None and given.label is None:
@@ -31,6 +31,7 @@ def read_page(shelf: Shelf) -> Tool:
             passages=shown,
             blank=page_ranges([page.number for page in pages if not page.text]),
             figures=page_ranges([page.number for page in pages if page.figures]),
+            sees=sees,
             total=document.pages,
         )
         return Result(text, ids, facts=(Counted((document.pages,)),))

@@ -5,7 +5,7 @@ import pytest
 from reactcli import AgentRunner, Library
 from reactcli.agent.citations import check
 from reactcli.agent.evidence import Evidence
-from reactcli.checking.drafts import draft
+from reactcli.document.drafts import draft
 from reactcli.document.passages import Passage
 from tests.pdfs import pdf, statement
 from tests.server import act, final

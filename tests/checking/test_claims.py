@@ -5,8 +5,8 @@ import random
 import pytest
 
 from reactcli.checking.checker import check, claims_in
-from reactcli.checking.drafts import draft
 from reactcli.document.calendar import Calendar
+from reactcli.document.drafts import draft
 from reactcli.document.passages import Passage
 from reactcli.document.periods import periods
 

@@ -28,6 +28,8 @@ def test_mcp_serves_the_reading_tools(library):
             assert "page 4" in tables.content[0].text
             checked = await client.call_tool("check", {"text": "Rents were 3,990 in 2024."})
             assert "contradicted" in checked.content[0].text
+            viewed = await client.call_tool("view_page", {"document": "harbour", "page": 4})
+            assert viewed.content[1].mime_type == "image/jpeg"
             with pytest.raises(MCPError, match="Unknown tool"):
                 await client.call_tool("magic", {})
             return tools, found, await client.call_tool("read_page", {"document": "x", "page": 1})

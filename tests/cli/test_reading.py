@@ -43,7 +43,10 @@ def test_a_grids_html_opens_with_the_grid_and_stays_small(cli, server, library, 
 def test_a_title_names_a_document_except_for_remove(cli, tmp_path):
     cli(
         "ingest",
-        pdf(tmp_path / "x7.pdf", "# Tide Tables of Skerry\nHigh water is at six.\nHigh water is at ten.\nHigh water is at two."),
+        pdf(
+            tmp_path / "x7.pdf",
+            "# Tide Tables of Skerry\nHigh water 1.\nHigh water 2.\nHigh water 3.",
+        ),
     )
     assert "Tide Tables of Skerry" in cli("list").out
     assert (

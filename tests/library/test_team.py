@@ -72,7 +72,10 @@ def test_a_colleague_with_an_empty_home_gets_the_same(person, server, chroma, tm
     chroma.stop()
     assert "chroma run" in person("bo", "list").json["error"]
     chroma.start()
-    assert person("di", "search", "restoring a wetland", "--mode", "vector").json["results"][0]["page"] == 5
+    assert (
+        person("di", "search", "restoring a wetland", "--mode", "vector").json["results"][0]["page"]
+        == 5
+    )
 
 
 def test_two_writers_and_one_killed_midway(person, spawn, server, tmp_path):

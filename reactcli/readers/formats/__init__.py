@@ -13,6 +13,12 @@ from typing import Any, NamedTuple, Protocol
 from reactcli.document.tables import Box
 from reactcli.readers.pages import About, Sheet
 
+SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".pages": ".docx", ".hwp": ".hwpx"}
+SAVE_AS |= {".ppt": ".pptx", ".odp": ".pptx", ".xls": ".xlsx", ".xlsb": ".xlsx", ".ods": ".xlsx"}
+SAVE_AS |= {".numbers": ".xlsx", ".mht": ".html", ".mhtml": ".html", ".epub": ".pdf"}
+SAVE_AS |= {".heic": ".jpg"}
+"""Documents that cannot be read, and the way out."""
+
 
 class Source(Protocol):
     """An open file. It lives in a worker process, so it may crash or hang."""
@@ -22,8 +28,10 @@ class Source(Protocol):
     def read(self, number: int, address: Any, ocr: str, slow: Callable[[], None]) -> Sheet:
         """One page, by its entry in `About.pages`. `slow` is called before work such as OCR."""
 
-    def draw(self, address: Any, quotes: list[str], boxes: list[Box]) -> tuple[bytes, bool]:
-        """A PNG with the quotes and boxes marked, and whether every quote was found."""
+    def draw(
+        self, address: Any, quotes: list[str], boxes: list[Box], window: Box | None
+    ) -> tuple[bytes, bool]:
+        """A PNG of the window, or of the page with its marks, and whether each quote was found."""
 
     def close(self) -> None: ...
 
@@ -33,10 +41,15 @@ class Format(NamedTuple):
     version: int
     """Raise it when files are read better, and `ingest` reads the stored ones again."""
     suffixes: tuple[str, ...]
-    recognises: Callable[[bytes], bool]
-    """Whether a file that starts with these bytes is one, whatever its name."""
     open: Callable[[str, str | None], Source]
     """Takes a path and a password."""
+    recognises: Callable[[bytes], bool] = lambda head: False
+    """Whether a file that starts with these bytes is one, whatever its name."""
+    drawable: bool = False
+    in_software: bool = False
+    """Programs come with such files too, and those are no documents."""
+    typed: bool = False
+    """It is plain text, as a person types it."""
 
     @property
     def reader(self) -> str:
@@ -61,6 +74,12 @@ def of_file(path: Path) -> Format | None:
     with path.open("rb") as file:
         head = file.read(1024)
     return next((one for one in known().values() if one.recognises(head)), None)
+
+
+def way_out(path: Path) -> str:
+    if kind := SAVE_AS.get(path.suffix.lower()):
+        return f"A {path.suffix.lower()} file cannot be read. Save it as {kind} or PDF first."
+    return "This kind of file cannot be read. Export it to PDF first."
 
 
 def is_outdated(reader: str) -> bool:

@@ -2,32 +2,26 @@
 
 from dataclasses import replace
 
-from reactcli.document.tables import Box
 from reactcli.readers.layout import entries, paragraphs, regions, ruled, spread, tidy
+from reactcli.readers.layout.figures import Figures
 from reactcli.readers.layout.marks import (
     Surface,
     Word,
-    area,
-    around,
     box_of,
     merged,
-    overlap,
     usual_height,
 )
 from reactcli.readers.layout.rows import Row, drawn_rows, gathered
 from reactcli.readers.layout.slots import Found
-from reactcli.readers.pages import Line
-
-MIN_FIGURE = 0.04
-"""Of the page. A smaller picture is taken for a logo or an ornament."""
+from reactcli.readers.pages import Drawn, Line
 
 
-def compose(surface: Surface) -> tuple[list[Line], list[str], list[Box]]:
+def compose(surface: Surface) -> tuple[list[Line], list[str], list[Drawn]]:
     """The lines, the notes outside their flow, and the figures."""
     _tidy(surface)
-    figures = _figures(surface)
-    lines = [line for side in spread.sides(surface) for line in _lines(side, figures)]
-    return lines, list(dict.fromkeys(surface.notes)), figures
+    found = Figures(surface)
+    lines = [line for side in spread.sides(surface) for line in _lines(side, found)]
+    return lines, list(dict.fromkeys(surface.notes)), found.among(lines)
 
 
 def reading_order(surface: Surface) -> list[Word]:
@@ -49,16 +43,17 @@ def _tidy(surface: Surface) -> None:
         entries.place(surface)
 
 
-def _lines(surface: Surface, figures: list[Box]) -> list[Line]:
+def _lines(surface: Surface, figures: Figures) -> list[Line]:
     order = {id(word): at for at, word in enumerate(surface.words)}
     tables = ruled.tables(surface)
     surface = replace(surface, words=_without(surface.words, tables))
     tidy.drop_line_numbers(surface)
     drawn = drawn_rows(surface.words)
     rows = gathered(drawn)
-    if aligned := regions.tables(surface, drawn, rows, figures):
-        tables += aligned
-        taken = {id(word) for table in aligned for word in table.words}
+    aligned = regions.tables(surface, drawn, rows, figures.pictures)
+    tables += aligned
+    taken = {id(word) for table in aligned for word in table.words}
+    if taken := taken | figures.take(drawn, taken):
         rows = gathered([rest for row in drawn if (rest := row.without(taken))])
 
     spacing, lines, done = paragraphs.line_spacing(rows), list[Line](), 0
@@ -91,18 +86,3 @@ def _place(table: Found, rows: list[Row], order: dict[int, int]) -> int:
         if order.get(id(row.cells[0].words[0]), -1) > first and (not over or n not in over)
     )
     return next(later, len(rows))
-
-
-def _figures(surface: Surface) -> list[Box]:
-    """Pictures and curves that touch are one figure."""
-    sheet, clusters = (0, 0, surface.width, surface.height), list[Box]()
-    for box in sorted(surface.pictures, key=area, reverse=True)[:300]:
-        near = box[0] - 6, box[1] - 6, box[2] + 6, box[3] + 6
-        touched = [other for other in clusters if area(overlap(near, other))]
-        clusters = [other for other in clusters if other not in touched] + [around([box, *touched])]
-    shown = (overlap(box, sheet) for box in clusters)
-    return [
-        (round(a, 1), round(b, 1), round(c, 1), round(d, 1))
-        for a, b, c, d in shown
-        if area((a, b, c, d)) > MIN_FIGURE * area(sheet)
-    ]

@@ -43,22 +43,37 @@ def text_of(words: list[Word]) -> str:
 
 
 def slots_of(tiles: list[Tile]) -> tuple[list[Slot], list[int], list[int]]:
-    """The slots, and which of the tiles' rows and columns are kept: those where one starts."""
-    tiles = [tile for tile in tiles if any(word.text != DOTS for word in tile.words)]
-    rows = _kept([(tile.row, tile.last_row) for tile in tiles])
-    columns = _kept([(tile.column, tile.last_column) for tile in tiles])
+    """The slots, and which of the tiles' rows and columns are kept."""
+    return closed_up(
+        [
+            Slot(
+                text_of(tile.words),
+                tile.row,
+                tile.column,
+                tile.last_row - tile.row + 1,
+                tile.last_column - tile.column + 1,
+                box_of(words),
+            )
+            for tile in tiles
+            if (words := [word for word in tile.words if word.text != DOTS])
+        ]
+    )
 
-    def span(kept: list[int], first: int, last: int) -> tuple[int, int]:
-        start = bisect_left(kept, first)
-        return start, bisect_left(kept, last + 1) - start
 
-    slots = []
-    for tile in tiles:
-        row, row_span = span(rows, tile.row, tile.last_row)
-        column, column_span = span(columns, tile.column, tile.last_column)
-        box = box_of([word for word in tile.words if word.text != DOTS])
-        slots.append(Slot(text_of(tile.words), row, column, row_span, column_span, box))
-    return sorted(slots, key=lambda slot: slot[1:3]), rows, columns
+def closed_up(slots: list[Slot]) -> tuple[list[Slot], list[int], list[int]]:
+    """Without the rows and columns that no cell needs, and which ones are kept."""
+    rows = _kept([(slot.row, slot.rows[-1]) for slot in slots])
+    columns = _kept([(slot.column, slot.columns[-1]) for slot in slots])
+
+    def span(kept: list[int], covered: range) -> tuple[int, int]:
+        start = bisect_left(kept, covered.start)
+        return start, bisect_left(kept, covered.stop) - start
+
+    moved = []
+    for slot in slots:
+        (row, down), (column, across) = span(rows, slot.rows), span(columns, slot.columns)
+        moved.append(Slot(slot.text, row, column, down, across, slot.box))
+    return sorted(moved, key=lambda slot: slot[1:3]), rows, columns
 
 
 def _kept(spans: list[tuple[int, int]]) -> list[int]:

@@ -9,4 +9,4 @@ def _open(path: str, password: str | None) -> Source:
     return Pdf(path, password)
 
 
-FORMAT = Format("pdf", 2, (".pdf",), lambda head: b"%PDF-" in head, _open)
+FORMAT = Format("pdf", 2, (".pdf",), _open, lambda head: b"%PDF-" in head, drawable=True)

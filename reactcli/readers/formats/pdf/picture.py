@@ -5,7 +5,7 @@ from bisect import bisect_right
 from itertools import accumulate
 
 import pypdfium2 as pdfium
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
 
 from reactcli.document.sentences import sentences
 from reactcli.document.tables import Box
@@ -15,12 +15,25 @@ from reactcli.readers.formats.pdf.page import look
 from reactcli.readers.layout.compose import reading_order
 
 DPI = 110
+WINDOW = 1200
+"""Pixels on a window's longer side."""
+MARGIN, FIGURE_HEIGHT = 14, 50
+"""Points."""
 MARKER = (255, 220, 0, 100)
 
 
-def draw(page: pdfium.PdfPage, quotes: list[str], boxes: list[Box]) -> tuple[bytes, bool]:
-    """A PNG, and whether every quote was found on the page."""
-    seen = look(page, "auto", lambda: None) if quotes or boxes else None
+def draw(
+    page: pdfium.PdfPage, quotes: list[str], boxes: list[Box], window: Box | None
+) -> tuple[bytes, bool]:
+    """A PNG of the page or of a window on it, and whether every quote was found."""
+    seen = look(page, "auto", lambda: None) if quotes or boxes or window else None
+    if seen and window:
+        left, top, right, bottom = (
+            side + (n // 2 * 2 - 1) * MARGIN for n, side in enumerate(window)
+        )
+        dpi = min(ocr.DPI, round(72 * WINDOW / max(right - left, bottom - top)))
+        shown = max(0, left), max(0, top), right, bottom
+        return _png(ocr.render(page, dpi, seen.turn, shown)[0]), True
     words, turn = (reading_order(seen.surface), seen.turn) if seen else ([], 0)
     text = " ".join(word.text for word in words)
     starts = [0, *accumulate(len(word.text) + 1 for word in words)]
@@ -43,7 +56,13 @@ def draw(page: pdfium.PdfPage, quotes: list[str], boxes: list[Box]) -> tuple[byt
             right = words[index + 1].left - 1 / scale
         pen.rectangle([side * scale for side in (word.left, word.top, right, word.bottom)], MARKER)
     for box in boxes:
-        pen.rectangle([(side + n // 2 * 3 - 1.5) * scale for n, side in enumerate(box)], MARKER)
+        edges = [(side + n // 2 * 3 - 1.5) * scale for n, side in enumerate(box)]
+        is_figure = box[3] - box[1] > FIGURE_HEIGHT  # whose colours must stay as they are
+        pen.rectangle(edges, None if is_figure else MARKER, MARKER if is_figure else None, 5)
+    return _png(image.rotate(turn - page.get_rotation(), expand=True)), complete
+
+
+def _png(image: Image.Image) -> bytes:
     data = io.BytesIO()
-    image.rotate(turn - page.get_rotation(), expand=True).save(data, "PNG")
-    return data.getvalue(), complete
+    image.save(data, "PNG")
+    return data.getvalue()

@@ -1,13 +1,16 @@
 """Which pages need OCR, and how its words join those that the page already has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
+from reactcli.document.blocks import Kind
+from reactcli.document.tables import Box
 from reactcli.readers import ocr
 from reactcli.readers.formats.pdf.legibility import length
 from reactcli.readers.layout.marks import Surface, Word, area, overlap
+from reactcli.readers.pages import Drawn
 
 STAMP = 700
 """Characters. A scan may bear this much text of its own: a stamp, a header, a Bates number."""
@@ -56,6 +59,17 @@ def complete(
     if seen and (mode == "always" or seen_turn != turn):
         return Seen(seen, seen_turn)
     return Seen(sound + [word for word in seen if not any(_over(word, s) for s in sound)], turn)
+
+
+def with_words(
+    figure: Drawn, page: pdfium.PdfPage, turn: int, images: Sequence[Box], known: str
+) -> Drawn:
+    """A figure that is an image gets its words from OCR. `known` is the page's own text."""
+    box = figure.box
+    if not box or figure.text or sum(area(overlap(box, i)) for i in images) < 0.5 * area(box):
+        return figure
+    text = ocr.read_picture(page, turn, box, known)
+    return figure._replace(text=text, kind=Kind.PICTURE) if text else figure
 
 
 def _over(word: Word, other: Word) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,11 @@ from reactcli.document.tables import Box
 from reactcli.errors import PasswordError, ReadError
 from reactcli.readers.formats.pdf import annotations, bare
 from reactcli.readers.formats.pdf.page import look
+from reactcli.readers.formats.pdf.scans import with_words
 from reactcli.readers.layout.compose import compose
-from reactcli.readers.pages import About, Sheet
+from reactcli.readers.ocr import languages
+from reactcli.readers.pages import MAX_PAGES, About, Sheet
 
-MAX_PAGES = 20_000
 MAX_SIDE = 14_400
 """Points: 200 inches, the largest page that the PDF standard allows."""
 MAX_FILES, MAX_DEPTH = 1000, 3
@@ -29,8 +31,8 @@ Trail = tuple[int, ...]
 class Pdf:
     """The pages of the files inside follow the PDF's own, and are labelled with their names."""
 
-    def __init__(self, path: str, password: str | None) -> None:
-        with Path(path).open("rb") as file:
+    def __init__(self, path: str | bytes, password: str | None) -> None:
+        with BytesIO(path) if isinstance(path, bytes) else Path(path).open("rb") as file:
             head = file.read(1024)
         self._password = password
         self._open: dict[Trail, pdfium.PdfDocument] = {(): _opened(path, head, password)}
@@ -87,14 +89,21 @@ class Pdf:
                     f"Page {number} is over the limit of 200 inches a side. Scale it down."
                 )
             seen = look(page, ocr, slow)
+            lines, notes, figures = compose(seen.surface)
+            if figures and seen.images and ocr != "never" and languages():
+                slow()
+                known = " ".join(line.text for line in lines)
+                figures = [with_words(f, page, seen.turn, seen.images, known) for f in figures]
         label = bare.text(raw.FPDF_GetPageLabel, document, index)
         label = f"{name} p. {label or index + 1}" if trail else label
-        return Sheet(number, label, *compose(seen.surface), seen.unread, seen.trouble)
+        return Sheet(number, label, lines, notes, figures, seen.unread, seen.trouble)
 
-    def draw(self, address: Any, quotes: list[str], boxes: list[Box]) -> tuple[bytes, bool]:
+    def draw(
+        self, address: Any, quotes: list[str], boxes: list[Box], window: Box | None
+    ) -> tuple[bytes, bool]:
         from reactcli.readers.formats.pdf.picture import draw
 
-        return draw(self._document(tuple(address[0]))[address[1]], quotes, boxes)
+        return draw(self._document(tuple(address[0]))[address[1]], quotes, boxes, window)
 
 
 def _opened(source: str | bytes, head: bytes, password: str | None) -> pdfium.PdfDocument:

@@ -3,13 +3,11 @@
 import math
 import re
 
+from reactcli.document.words import RAISE
 from reactcli.readers.formats.pdf import glyphs
 from reactcli.readers.formats.pdf.textlayer import Run
 from reactcli.readers.layout.marks import Word, around
 
-_RAISED = str.maketrans(
-    "0123456789+-−()abcdefghijklmnoprstuvwxyz,", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ˒"
-)
 _MARK = re.compile(r"(?!(st|nd|rd|th|er|e)\b\W*$(?<=..))[\d()+−,a-z-]{1,12}")
 
 
@@ -41,7 +39,7 @@ def words(runs: list[Run]) -> tuple[list[Word], list[Word]]:
         uneven = (last and last.bottom > bottom + 0.3) or feet[(at + 1) % len(feet)] > bottom + 0.3
         if uneven and len(text) <= 12 and (host := _host(run, last, runs[at + 1 : at + 2])):
             if _MARK.fullmatch(text):
-                text = text.translate(_RAISED)
+                text = text.translate(RAISE)
             elif last and text[0].isdigit() and last.text[-1].isdigit():
                 text = f"^{text}"
             top, bottom = host

@@ -39,7 +39,7 @@ def draft(text: str) -> Page:
         ):
             blocks.append(Block(Kind.HEADING, at + (mark.end() if mark else 0), at + len(line)))
         elif line.strip():
-            ending = " " if _runs_on(line, following) else ending
+            ending = " " if runs_on(line, following) else ending
             start = blocks.pop().start if joined and joined[-1].endswith(" ") else at
             blocks.append(Block(Kind.PARAGRAPH, start, at + len(line)))
         joined.append(line + ending)
@@ -47,7 +47,7 @@ def draft(text: str) -> Page:
     return captioned(Page(1, None, "".join(joined)[: len(text)], (0, len(text)), blocks), "")[0]
 
 
-def _runs_on(line: str, following: str) -> bool:
+def runs_on(line: str, following: str) -> bool:
     starts_anew = _ITEM.match(following) or _HEADING.match(following) or "|" in following
     if starts_anew or not following.strip() or "\t" in following.strip():
         return False

@@ -1,0 +1,1 @@
+"""What the formats with no fixed pages share."""
