@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint platforms reference
+.PHONY: demo test test-extras lint platforms reference
 
 demo: .venv/installed
 	$(BIN)/reactcli ingest sample_docs --library demo
@@ -10,6 +10,11 @@ demo: .venv/installed
 
 test: .venv/installed
 	$(BIN)/pytest -n 2
+
+# PyTorch and TextWorld are large, so their tests are apart.
+test-extras: .venv/installed
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[games,tune]"
+	$(BIN)/pytest tests/jobs/test_tune.py tests/agent/test_acting.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .

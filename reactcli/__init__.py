@@ -9,13 +9,23 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
-    from reactcli.agent.steps import Citation, Response, Step, Task, Usage
+    from reactcli.agent.steps import Citation, Ending, Response, Step, Task, Usage
     from reactcli.api.agent import AgentRunner
     from reactcli.api.library import Library
     from reactcli.errors import ReactError
 
 __version__ = "0.1.0"
-__all__ = ["AgentRunner", "Citation", "Library", "ReactError", "Response", "Step", "Task", "Usage"]
+__all__ = [
+    "AgentRunner",
+    "Citation",
+    "Ending",
+    "Library",
+    "ReactError",
+    "Response",
+    "Step",
+    "Task",
+    "Usage",
+]
 
 _HOMES = {"AgentRunner": "api.agent", "Library": "api.library", "ReactError": "errors"}
 

@@ -13,6 +13,7 @@ from reactcli.document.quantities import quantities
 ANSWER, CALCULATE, SEARCH, DECLINE = "Answer", "Calculate", "Search", "Not found"
 CELL, DONE = "Cell", "Done"
 """Both end the run, with a figure that code copies: a cell's, or the last result."""
+THINKS = "Thought: "
 CONSTANTS = ("1", "2", "3", "4", "12", "100", "365")
 LINE = 'root ::= [^\\n]{1,200} "\\n"?'
 PARAGRAPH = 'root ::= ([^\\n:] | ":" " "? [^\\n ])+ "\\n"?'
@@ -47,6 +48,13 @@ def grammar(choices: Sequence[str], think: bool, grids: Sequence[Grid], prose: s
     )
     root = f'root ::= {_THOUGHT * think} ({" | ".join(options)}) "\\n"?'
     return "\n".join([root, *_formula(grids, prose)])
+
+
+def acting(choices: dict[str, bool], may_think: bool, must_think: bool) -> str:
+    """Each choice comes with whether a line of input follows it."""
+    options = (_any([name]) + ' ": " [^\\n]{1,240}' * takes for name, takes in choices.items())
+    thought = f'({_any([THINKS])} [^\\n.]{{3,140}} "."? "\\n"){"" if must_think else "?"} '
+    return f'root ::= {thought * may_think}({" | ".join(options)}) "\\n"?'
 
 
 def _formula(grids: Sequence[Grid], prose: str) -> list[str]:

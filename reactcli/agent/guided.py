@@ -10,10 +10,11 @@ from functools import partial
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from reactcli.agent import decisions
+from reactcli.agent.acting import tool_input
 from reactcli.agent.briefing import TOOLS, Briefing
 from reactcli.agent.decisions import ANSWER, CALCULATE, CELL, DECLINE, DONE, SEARCH
 from reactcli.agent.naming import with_rows
-from reactcli.agent.parser import read_object, without_thinking
+from reactcli.agent.parser import without_thinking
 from reactcli.agent.protocols import Setup
 from reactcli.agent.steps import FINAL, NOT_FOUND, By, Judgement, Proposal, Task
 from reactcli.checking import formulas
@@ -38,18 +39,18 @@ class GuidedProtocol:
         return [self._next(task, Briefing(self.setup, task))]
 
     def _next(self, task: Task, briefing: Briefing) -> Proposal:
-        can_search, searches = self.setup.toolbox.find(TOOLS[SEARCH]), briefing.taken(SEARCH)
-        if can_search and (task.hint or not task.steps):
+        searches = briefing.taken(SEARCH)
+        if task.hint or not task.steps:
             return self._first_search(task)
         if notice := self._beyond_its_language(task):
             return notice
         if len(searches) == 1 and (spoken := _other_language(task)):
             return self._search(task, "translate", language=spoken)
-        if can_search and not (briefing.own_tools or _has_evidence(task)):
+        if not (briefing.own_tools or _has_evidence(task)):
             return (
                 self._decline(task) if searches[1:] or task.claim else self._search(task, "reword")
             )
-        more = bool(can_search) and len(searches) < MAX_SEARCHES
+        more = len(searches) < MAX_SEARCHES
         if task.claim or not _is_for_deciding(briefing):
             return self._read(briefing, more)
         return self._decide(briefing, self._endings(briefing) + self._actions(briefing, more))
@@ -143,12 +144,7 @@ class GuidedProtocol:
         if choice in TOOLS:
             return Proposal(thought, TOOLS[choice], given.strip('" '))
         if tool := next((tool for tool in briefing.own_tools if tool.name == choice), None):
-            asked = HumanMessage(setup.prompts("guided.input", tool=tool))
-            request = Request(
-                [*messages, AIMessage(str(decision)), asked], (), 0, 200, schema=tool.schema
-            )
-            text = setup.call(task, request).text
-            return Proposal(thought, tool.name, read_object(text[text.find("{") :]) or {})
+            return Proposal(thought, choice, tool_input(setup, task, messages, decision, tool))
         if choice == CELL:
             thought, given = str(decision), f"{NOT_FOUND}."
             if cell := formulas.pointed(decision.given, briefing.grids):

@@ -5,7 +5,18 @@ from dataclasses import replace
 from reactcli.agent.citations import Checked, check, of_picture
 from reactcli.agent.marks import cited_ids
 from reactcli.agent.openings import declines, judgement
-from reactcli.agent.steps import FINAL, By, Judgement, Response, Status, Step, Task
+from reactcli.agent.steps import (
+    FINAL,
+    By,
+    Ending,
+    Judgement,
+    Proposal,
+    Response,
+    Status,
+    Step,
+    Task,
+)
+from reactcli.agent.toolbox import Result
 from reactcli.agent.voting import has_majority
 from reactcli.checking.facts import Told
 from reactcli.document.clauses import numbers_in
@@ -52,12 +63,20 @@ def _checked(task: Task, answer: str, attribute: bool = True) -> Checked:
     return replace(checked, findings=findings, faults=faults)
 
 
-def faults(task: Task, answer: str, prompts: Prompts) -> str:
-    """What to tell the model about an answer that it could mend, if anything."""
-    if task.claim and not (judgement(answer) or declines(answer)):
-        return prompts("feedback.no_verdict")
-    found = reasons(task, answer)
-    return prompts("feedback.unsupported", unsupported=found) if found else ""
+def review(task: Task, proposal: Proposal, strategy: str, prompts: Prompts) -> Result:
+    """An answer ends the task, unless it is sent back: once, and only if that can help."""
+    sent_back = any(step.action == FINAL and not step.votes for step in task.steps)
+    answer, votes, advice = str(proposal.action_input), proposal.votes, ""
+    if sent_back or task.at_cap or task.hurried or proposal.by != By.MODEL:
+        return Result("")
+    if votes:
+        if strategy == "cot-sc-react" and not has_majority(votes):
+            advice = prompts("feedback.no_majority", votes=votes)
+    elif task.claim and not (judgement(answer) or declines(answer)):
+        advice = prompts("feedback.no_verdict")
+    elif found := reasons(task, answer):
+        advice = prompts("feedback.unsupported", unsupported=found)
+    return Result(advice, failed=bool(advice))
 
 
 def reasons(task: Task, answer: str) -> list[str]:
@@ -95,6 +114,12 @@ def respond(task: Task, last: Step, model: str) -> Response:
         last.votes,
         checked.findings,
     )
+
+
+def ended(task: Task, last: Step, model: str, ending: Ending) -> Response:
+    """The answer is a tool's own, so there is nothing to check."""
+    about = task.task_id, task.question, ending.text, Status.ANSWERED, model
+    return Response(*about, [], [], [*task.steps, last], task.usage, reward=ending.reward)
 
 
 def pointing_at_figure(task: Task, response: Response, prompts: Prompts) -> Response:

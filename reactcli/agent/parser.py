@@ -92,6 +92,12 @@ def parse(reply: str) -> Proposal:
     return Proposal(action_input=text, problem="unlabelled")
 
 
+def lone_thought(reply: str) -> str:
+    """The thought of a reply that is nothing else."""
+    text = without_thinking(reply).strip()
+    return _thought(text) if _THOUGHT.match(text) and not _ACTION.search(text) else ""
+
+
 def without_thinking(text: str) -> str:
     """What follows the last closing tag. The opening tag may be missing, or never closed."""
     tags = list(_THINKING.finditer(text))

@@ -9,8 +9,8 @@ from typing import Any, Protocol
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from reactcli.agent import pictures, transcript
-from reactcli.agent.parser import parse, without_thinking
-from reactcli.agent.steps import FINAL, Proposal, Step, Task
+from reactcli.agent.parser import lone_thought, parse, without_thinking
+from reactcli.agent.steps import FINAL, THINK, Proposal, Step, Task
 from reactcli.agent.toolbox import Toolbox
 from reactcli.document.words import language
 from reactcli.models.chat import ChatModel, Request, estimate_tokens
@@ -29,6 +29,11 @@ class Setup:
     lang: str | None
     think: bool
     documents: Callable[[], list[str]]
+
+    @property
+    def reads(self) -> bool:
+        """Otherwise it only acts, with a user's tools."""
+        return bool(self.toolbox.find("doc_search"))
 
     @property
     def budget(self) -> int:
@@ -51,7 +56,11 @@ class JsonProtocol:
 
     def next(self, task: Task) -> list[Proposal]:
         reply = self.setup.call(task, Request(self.messages(task), STOP))
-        return [_unless_cut(parse(reply.text), reply)]
+        proposal = parse(reply.text)
+        if proposal.problem == "unlabelled" and self.setup.think and not self.setup.reads:
+            thought = lone_thought(reply.text) if not reply.cut else ""
+            proposal = Proposal(thought, THINK, "") if thought else proposal
+        return [_unless_cut(proposal, reply)]
 
     def conclude(self, task: Task, reason: str, temperature: float | None = None) -> Proposal:
         closing = self.setup.prompts(f"conclude.{reason}", think=self.setup.think)
@@ -73,7 +82,7 @@ class JsonProtocol:
             claim=task.claim,
             max_steps=task.max_steps,
             language=setup.lang or ("" if spoken == "English" or "script" in spoken else spoken),
-            examples=examples if setup.toolbox.find("doc_search") else "",
+            examples=examples if setup.reads else "",
         )
 
     def messages(self, task: Task, closing: str = "", reserved: int = 0) -> list[BaseMessage]:

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from reactcli.agent import outcome, pictures
+from reactcli.agent.acting import ActingProtocol
 from reactcli.agent.evidence import Evidence
 from reactcli.agent.guided import GuidedProtocol
 from reactcli.agent.protocols import Asking, JsonProtocol, Setup, ToolsProtocol
 from reactcli.agent.steps import (
     FINAL,
+    THINK,
     By,
     Doing,
     Draft,
@@ -24,7 +26,6 @@ from reactcli.agent.steps import (
     Task,
 )
 from reactcli.agent.toolbox import Result, Tool, Toolbox
-from reactcli.agent.voting import has_majority
 from reactcli.agent.worker import Worker
 from reactcli.checking.facts import Told
 from reactcli.checking.likeness import Embed
@@ -73,8 +74,9 @@ class Runner:
         self._setup = Setup(
             model, self.call, self.toolbox, prompts, settings.lang, think, documents
         )
-        asking = PROTOCOLS[self.protocol](self._setup)
-        can_search = bool(self.toolbox.find("doc_search"))
+        can_search = self._setup.reads
+        acts = self.protocol == "guided" and not can_search
+        asking = (ActingProtocol if acts else PROTOCOLS[self.protocol])(self._setup)
         self._worker = Worker(asking, settings.strategy, settings.samples, can_search)
         self._tasks: dict[str, Task] = {}
 
@@ -258,7 +260,9 @@ class Runner:
             proposal = Proposal("", FINAL, self.prompts("notices.no_answer"), by=By.CODE)
         tool = self.toolbox.find(proposal.action)
         if proposal.action == FINAL:
-            result = self._review(task, proposal)
+            result = outcome.review(task, proposal, self.settings.strategy, self.prompts)
+        elif proposal.action == THINK and not tool:
+            result = Result(self.prompts("feedback.thought"))
         elif proposal.problem:
             native = self.protocol == "tools"
             text = self.prompts("feedback.unreadable", problem=proposal.problem, native=native)
@@ -275,32 +279,21 @@ class Runner:
             task.hint,
             result.passages,
             result.failed,
-            result.needs_input or (proposal.action == FINAL and not result.failed),
+            bool(result.needs_input or result.ending)
+            or (proposal.action == FINAL and not result.failed),
             proposal.call_id,
             proposal.votes,
             result.picture.reference if result.picture else "",
         )
         if result.picture:
             task.pictures[step.picture] = result.picture.url
-        if step.is_last:
+        if result.ending:
+            task.response = outcome.ended(task, step, self.model.name, result.ending)
+        elif step.is_last:
             task.response = outcome.respond(task, step, self.model.name)
             if not self.toolbox.find("view_page"):
                 task.response = outcome.pointing_at_figure(task, task.response, self.prompts)
         return step
-
-    def _review(self, task: Task, proposal: Proposal) -> Result:
-        """An answer ends the task, unless it is sent back: once, and only if that can help."""
-        sent_back = any(step.action == FINAL and not step.votes for step in task.steps)
-        if sent_back or task.at_cap or task.hurried or proposal.by != By.MODEL:
-            return Result("")
-        if proposal.votes:
-            if self.settings.strategy == "cot-sc-react" and not has_majority(proposal.votes):
-                return Result(
-                    self.prompts("feedback.no_majority", votes=proposal.votes), failed=True
-                )
-            return Result("")
-        faults = outcome.faults(task, str(proposal.action_input), self.prompts)
-        return Result(faults, failed=bool(faults))
 
 
 def protocol_for(model: ChatModel, settings: Settings) -> str:

@@ -12,6 +12,8 @@ from reactcli.document.passages import Passage
 from reactcli.document.tables import Box
 
 FINAL = "Final Answer"
+THINK = "Think"
+"""The action of a step that is only a thought."""
 NOT_FOUND = "NOT FOUND"
 
 
@@ -37,6 +39,15 @@ class Judgement(StrEnum):
     SUPPORTS = "SUPPORTS"
     REFUTES = "REFUTES"
     NOT_ENOUGH_INFO = "NOT ENOUGH INFO"
+
+
+@dataclass(frozen=True)
+class Ending:
+    """What a tool returns to end the run. Its text becomes the answer."""
+
+    text: str
+    reward: float | None = None
+    """From 0 to 1. Only a run that earns 1 is learnt from."""
 
 
 @dataclass(frozen=True)
@@ -145,6 +156,8 @@ class Response:
     verdict: Judgement | None = None
     votes: dict[str, int] | None = None
     findings: list[Finding] = field(default_factory=list)
+    reward: float | None = None
+    """What the tool that ended the run gave."""
 
     def __str__(self) -> str:
         return self.answer

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from reactcli.agent.parser import read_object
 from reactcli.agent.pictures import Picture
-from reactcli.agent.steps import FINAL, By, Proposal, Step, Task
+from reactcli.agent.steps import FINAL, By, Ending, Proposal, Step, Task
 from reactcli.checking.facts import Fact
 from reactcli.errors import ModelError, StorageError, UsageError
 from reactcli.templates import Prompts
@@ -26,6 +26,7 @@ class Result:
     facts: tuple[Fact, ...] = ()
     """What it gave beside passages. The checker reads these, and never `text`."""
     picture: Picture | None = None
+    ending: Ending | None = None
 
 
 @dataclass(frozen=True)

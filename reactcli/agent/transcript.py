@@ -8,7 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 
 from reactcli.agent import pictures
 from reactcli.agent.evidence import defuse
-from reactcli.agent.steps import FINAL, Response, Step, Task
+from reactcli.agent.steps import FINAL, THINK, Response, Step, Task
 from reactcli.document.places import place
 from reactcli.document.words import stems
 from reactcli.models.chat import estimate_tokens
@@ -17,6 +17,8 @@ from reactcli.templates import Prompts
 MIN_OBSERVATION = 60
 """Tokens that a shortened observation keeps."""
 MAX_TURN = 600
+LEFT_AT_ONCE = 8
+"""Old steps leave in blocks, so that most prompts start as the last did, and are cached."""
 
 Render = Callable[[list[Step], Prompts], list[BaseMessage]]
 
@@ -38,6 +40,8 @@ def as_text(steps: list[Step], prompts: Prompts) -> list[BaseMessage]:
 def reply_text(thought: str, action: str | None, given: object, prompts: Prompts) -> str:
     if action is None:
         return str(given)[:1000] or "…"
+    if action == THINK:
+        return prompts("turn.thought", thought=thought)
     if action == FINAL:
         return prompts("turn.answer", thought=thought, answer=given)
     blob = json.dumps({"action": action, "action_input": given}, ensure_ascii=False, default=str)
@@ -76,30 +80,47 @@ def _with_pictures(steps: list[Step], count: int) -> list[Step]:
 
 
 def _fitted(steps: list[Step], render: Render, prompts: Prompts, budget: int) -> list[BaseMessage]:
-    """Halve the allowance of an observation until all fit. The newest gets a larger one."""
+    """As many of the newest steps as can fit, with observations as long as then fit."""
     steps = _with_pictures(steps, pictures.KEPT)
     if _size(render(steps, prompts)) > budget:
         steps = _with_pictures(steps, 1)
-    messages, allowance = render(steps, prompts), budget
-    while steps and _size(messages) > budget:
-        if allowance < MIN_OBSERVATION:
-            if len(steps) == 1:
-                break
-            steps = steps[1:]
-        else:
-            allowance = allowance * 2 // 3
-        shortened = [
-            replace(
-                step,
-                thought=shorten(step.thought, max(allowance, 100), prompts),
-                observation=shorten(
-                    step.observation, allowance * (1 + 2 * (step is steps[-1])), prompts
-                ),
-            )
-            for step in steps
-        ]
-        messages = render(shortened, prompts)
+
+    def within(steps: list[Step], tokens: int) -> list[BaseMessage]:
+        shares = [1] * (len(steps) - 1) + [3]
+        return render(
+            [_shortened(s, tokens, n, prompts) for s, n in zip(steps, shares, strict=False)],
+            prompts,
+        )
+
+    for cut in range(0, max(1, len(steps)), LEFT_AT_ONCE if steps[LEFT_AT_ONCE:] else 1):
+        gone = _left_out(steps[:cut], prompts, budget // 8)
+        if _size(gone + within(steps[cut:], MIN_OBSERVATION)) <= budget:
+            break
+    steps, allowance = steps[cut:], budget
+    messages = gone + render(steps, prompts)
+    while _size(messages) > budget and allowance > MIN_OBSERVATION:
+        allowance = max(MIN_OBSERVATION, allowance * 2 // 3)
+        messages = gone + within(steps, allowance)
     return messages
+
+
+def _shortened(step: Step, tokens: int, share: int, prompts: Prompts) -> Step:
+    thought = shorten(step.thought, max(tokens, 100), prompts)
+    return replace(
+        step, thought=thought, observation=shorten(step.observation, share * tokens, prompts)
+    )
+
+
+def _left_out(steps: list[Step], prompts: Prompts, tokens: int) -> list[BaseMessage]:
+    def brief(step: Step) -> str:
+        given = step.action_input
+        return " ".join(
+            map(str, (step.action, *(given.values() if isinstance(given, dict) else [given])))
+        )
+
+    actions = "; ".join(brief(step) for step in steps if step.action and not step.failed)
+    said = prompts("feedback.left_out", count=len(steps), actions=shorten(actions, tokens, prompts))
+    return [HumanMessage(said)] if steps else []
 
 
 def _turns(task: Task, prompts: Prompts, budget: int) -> list[BaseMessage]:

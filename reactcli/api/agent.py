@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reactcli.agent import outcome
@@ -16,6 +17,7 @@ from reactcli.document.tables import Box
 from reactcli.errors import UsageError
 from reactcli.history.log import Log
 from reactcli.library.documents import Document
+from reactcli.library.embedding import Progress
 from reactcli.models.specs import load_model
 from reactcli.settings import Settings, parse, setting_name
 from reactcli.templates import Prompts
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.tools import BaseTool
 
+    from reactcli.api.tuning import Tuned
     from reactcli.models.chat import ChatModel
 
 
@@ -119,6 +122,22 @@ class AgentRunner(Runner):
         agent = cls(None, load_model(model, chosen), chosen, tools)
         agent.listener = listener or agent.listener
         return agent
+
+    @staticmethod
+    def tune(
+        out: str | Path,
+        *,
+        data: str | Path | None = None,
+        base: str | None = None,
+        library: str | None = None,
+        epochs: int = 1,
+        progress: Progress = lambda *_: None,
+    ) -> "Tuned":
+        """Teach `base` from the good saved runs, or from an exported file, and write a GGUF."""
+        from reactcli.api.tuning import tune
+
+        given = Path(data).expanduser() if data else None
+        return tune(Path(out).expanduser(), given, base, library, epochs, progress)
 
     def resume(self, session: str) -> None:
         """Save `chat` turns under this name, after those that it already has."""

@@ -58,10 +58,10 @@ def _model(settings: Settings) -> Iterator[Finding]:
     if weights and not downloads.kept(model.profile.file).exists():
         yield Finding("model", "warning", f"{model.name}: the first ask downloads {weights.size}.")
     elif model.in_process:
-        from reactcli.models.local import locate
+        from reactcli.models.local import is_repository, locate
 
-        if not weights:
-            locate(model.name.removeprefix("local:"))
+        if not (weights or is_repository(name := model.name.removeprefix("local:"))):
+            locate(name)
         yield Finding("model", "ok", f"{model.name} is set up. It was not called.")
     else:
         yield Finding("model", "ok", f"{model.name}: {_served(model)}")

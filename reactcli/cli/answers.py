@@ -38,6 +38,8 @@ def print_response(response: Response, as_json: bool, usage: bool) -> int:
         output.say((f"Unsupported by the evidence: {'; '.join(response.unsupported)}", "red"))
         for reason in showing.reasons(response):
             output.indented((reason, "red"))
+    if response.reward is not None:
+        output.say((f"Reward: {response.reward:.3g}", "dim"))
     if response.votes:
         tally = "; ".join(f"{answer}: {count}" for answer, count in response.votes.items())
         output.say((f"Votes: {tally}", "dim"))

@@ -33,6 +33,7 @@ from reactcli.cli import (
     show,
     summarize,
     tables,
+    tune,
     upgrade,
     verify,
 )
@@ -67,6 +68,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "log": log.log,
     "export": export.export,
     "eval": evaluate.evaluate,
+    "tune": tune.tune,
     "doctor": doctor.doctor,
     "upgrade": upgrade.upgrade,
     "config": config.config,

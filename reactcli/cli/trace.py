@@ -8,7 +8,7 @@ from typing import Any
 from rich.live import Live
 from rich.spinner import Spinner
 
-from reactcli.agent.steps import FINAL, By, Doing, Draft, Event, Proposal, Response, Step
+from reactcli.agent.steps import FINAL, THINK, By, Doing, Draft, Event, Proposal, Response, Step
 from reactcli.cli import output
 
 FOLD = 900
@@ -35,8 +35,8 @@ def print_proposal(proposal: Proposal | Step, aside: bool = True) -> None:
     chooser = CHOSEN_BY[proposal.by]
     if proposal.action is None:
         _line(aside, "Unreadable reply", "red", str(proposal.action_input)[:500])
-    elif proposal.action == FINAL:
-        _line(aside, "Action", "cyan", FINAL, chooser)
+    elif proposal.action in (FINAL, THINK):
+        _line(aside, "Action", "cyan", proposal.action, chooser)
     else:
         _line(
             aside,

@@ -20,8 +20,9 @@ ROLES = {"human": "user", "ai": "assistant"}
 def is_good(run: Run) -> bool:
     """Answered with nothing unsupported, and not known to be wrong."""
     response = run.response
+    is_sound = response.status == Status.ANSWERED and not response.unsupported
     return (
-        response.status == Status.ANSWERED and not response.unsupported and run.correct is not False
+        is_sound and run.correct is not False and (response.reward is None or response.reward >= 1)
     )
 
 

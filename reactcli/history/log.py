@@ -18,6 +18,7 @@ from reactcli.document.words import fold
 from reactcli.errors import ReactError
 from reactcli.history import alive
 from reactcli.history.migrations import MIGRATIONS
+from reactcli.readers import formats
 from reactcli.settings import home
 
 SCHEMA = """
@@ -54,7 +55,7 @@ class Run:
     def quotes(self, name: str) -> bool:
         """Whether it saw the file with this name, path or glob, or with this in its name."""
         wanted = fold(name)
-        if not wanted.endswith(".pdf"):
+        if not formats.by_name(wanted):
             wanted = f"*{wanted}*"
         patterns = [wanted, f"*/{wanted}"] if "/" in wanted else [wanted]
         seen = [fold(path if "/" in wanted else PurePath(path).name) for path in self.paths]

@@ -1,6 +1,8 @@
 """A GGUF chat model inside this process, on llama.cpp."""
 
+import json
 import secrets
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from reactcli.models import downloads
 from reactcli.models.endpoints import Endpoint
 from reactcli.models.profiles import ChatProfile
 
+TUNED = "Tuned by reactcli for the protocol "
 PROMPT_CACHE_MB = 160
 """Earlier prompts that a later turn may start as. The default would take 8 GB."""
 
@@ -22,19 +25,48 @@ def locate(name: str) -> Path | downloads.Published:
     parts = name.split("/", 2)
     if len(parts) < 3 or not name.endswith(".gguf") or Path(parts[0] or "/").expanduser().exists():
         raise UsageError(
-            f"There is no file {name}. Use local:FILE.gguf or local:ORG/REPO/FILE.gguf."
+            f"There is no file {name}. Use local:FILE.gguf, "
+            "local:ORG/REPO or local:ORG/REPO/FILE.gguf."
         )
     return downloads.Published(f"{parts[0]}/{parts[1]}", (parts[2],))
 
 
-def model_file(name: str, profile: ChatProfile) -> Path:
-    if profile.weights:
-        from reactcli.models.to_gguf import convert
+def is_repository(name: str) -> bool:
+    return name.count("/") == 1 and not (name.endswith(".gguf") or Path(name).exists())
 
-        return downloads.converted(
-            profile.weights, profile.file, partial(convert, bits=profile.bits)
+
+def unconverted(repo: str) -> downloads.Published:
+    """A chat model as its maker publishes it."""
+    index = downloads.optional(repo, "model.safetensors.index.json")
+    shards = (
+        json.loads(index.read_bytes())["weight_map"].values() if index else ["model.safetensors"]
+    )
+    return downloads.Published(repo, ("config.json", "tokenizer.json", *sorted(set(shards))))
+
+
+def model_file(name: str, profile: ChatProfile) -> Path:
+    if not (profile.weights or is_repository(name)):
+        return gguf_file(name)
+    file = profile.file or f"{name.replace('/', '--')}-q8_0.gguf"
+    if downloads.kept(file).exists():
+        return downloads.kept(file)
+    from reactcli.models.to_gguf import convert
+
+    weights = profile.weights or unconverted(name)
+    return downloads.converted(weights, file, partial(convert, bits=profile.bits))
+
+
+def as_tuned(name: str, profile: ChatProfile) -> ChatProfile:
+    """A file that `tune` wrote says which protocol it learnt, ahead of its long vocabulary."""
+    path = Path(name).expanduser()
+    if profile.weights or not path.is_file():
+        return profile
+    with path.open("rb") as file:
+        return (
+            replace(profile, protocol="guided")
+            if f"{TUNED}guided".encode() in file.read(1024)
+            else profile
         )
-    return gguf_file(name)
 
 
 def gguf_file(name: str) -> Path:

@@ -65,6 +65,7 @@ SMOLLM2 = ChatProfile(
     ),
     file="smollm2-1.7b-31b70e2e-q8_0.gguf",
 )
+TUNING_BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
 DEFAULT_HOSTED, _CHEAP = "openai:gpt-6.1-terra", "openai:gpt-6-luna"
 _REASONS = ChatProfile(sees=True, refuses=frozenset({"stop", "temperature"}), responses=True)
 _OLD_REASONS = replace(_REASONS, responses=False, successor=DEFAULT_HOSTED)

@@ -54,6 +54,7 @@ def _model(model: "str | BaseChatModel | None", settings: Settings) -> ChatModel
     profile, warmth = chat_profile(spec), settings.temperature
     context = settings.context or profile.context
     if provider == "local":
+        profile = local.as_tuned(name, profile)
 
         def load() -> "BaseChatModel":
             projector = local.gguf_file(settings.projector) if settings.projector else None

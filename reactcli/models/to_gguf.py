@@ -44,15 +44,14 @@ def family(config: dict[str, Any]) -> Family:
     return FAMILIES[config["model_type"]]
 
 
-def convert(source: Path, target: Path, bits: int = 8, notes: dict[str, str] | None = None) -> None:
+def convert(source: Path, target: Path, bits: int = 8, about: str = "") -> None:
     """Write the model in the folder `source`. Its embeddings keep 8 bits."""
     config = json.loads((source / "config.json").read_bytes())
     layers, heads = config["num_hidden_layers"], config["num_attention_heads"]
     out = gguf.GGUFWriter(target, config["model_type"], use_temp_file=True)
+    out.add_description(about)
     _describe(out, config)
     _vocabulary(out, config, json.loads((source / "tokenizer.json").read_bytes()))
-    for name, note in (notes or {}).items():
-        out.add_string(name, note)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
     for name, weights in _tensors(source):

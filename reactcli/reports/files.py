@@ -4,7 +4,9 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterable, Sequence
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
 from reactcli.errors import UsageError
 from reactcli.settings import home
@@ -13,7 +15,7 @@ FOREIGN = (".docx", ".pptx", ".pdf", ".doc", ".ppt", ".xls", ".ods", ".odt", ".h
 """Endings that promise a format which no command writes."""
 ENDINGS = {".csv": "csv", ".xlsx": "xlsx", ".html": "html", ".htm": "html", ".json": "json"}
 ENDINGS |= {".md": "markdown", ".jsonl": "finetune", ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg"}
-OWN = ("config.", "log.sqlite3", "libraries", "servers", "evaluations", "running")
+OWN = ("config.", "log.sqlite3", "libraries", "servers", "evaluations", "running", "tuning")
 """What the product keeps in its home."""
 
 
@@ -48,18 +50,19 @@ def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:
         raise UsageError(f"{path} is one of the inputs. Choose another name for the output.")
 
 
-def write(path: Path, data: bytes) -> None:
-    """All or nothing."""
+def write(path: Path, data: bytes | Path) -> None:
+    """All or nothing. A path is a file to copy."""
     check_target(path)
     path = path.expanduser()
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
-        path.write_bytes(data)  # a pipe takes it as it comes, and anything else says why not
+        with path.open("wb") as file:  # a pipe takes it as it comes; anything else says why not
+            _pour(data, file)
         return
     target = path.resolve()
     draft = target.with_name(f".reactcli-{uuid.uuid4().hex[:8]}")
     try:
         with draft.open("wb") as file:
-            file.write(data)
+            _pour(data, file)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
@@ -69,3 +72,8 @@ def write(path: Path, data: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _pour(data: bytes | Path, file: BinaryIO) -> None:
+    with BytesIO(data) if isinstance(data, bytes) else data.open("rb") as source:
+        shutil.copyfileobj(source, file)

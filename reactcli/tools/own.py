@@ -9,7 +9,7 @@ from typing import Any
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from reactcli.agent.steps import Task
+from reactcli.agent.steps import Ending, Task
 from reactcli.agent.toolbox import Result, Tool
 from reactcli.checking.facts import Told
 from reactcli.document.words import plain
@@ -32,6 +32,9 @@ def adapt(tool: BaseTool) -> Tool:
         }
         with untraced():
             result = tool.invoke(given)
+        if isinstance(result, Ending):
+            reward = None if result.reward is None else float(result.reward)
+            return Result(text := plain(str(result.text)), ending=Ending(text, reward))
         if isinstance(result, dict | list):
             result = json.dumps(result, ensure_ascii=False, default=str)
         text = plain(str(result))

@@ -5,8 +5,7 @@ from functools import partial
 import pytest
 
 from reactcli import AgentRunner, Library
-from reactcli.models import downloads, profiles
-from reactcli.models.to_gguf import convert
+from reactcli.models import local, profiles
 from tests.pdfs import CASH_FLOW, ROOT, pdf, statement
 
 GUIDED = ("--protocol", "guided")
@@ -106,10 +105,7 @@ def test_retired_blocks_of_a_prompt_get_a_warning(ask, tmp_path):
 
 
 def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path):
-    small = downloads.Published(
-        "HuggingFaceTB/SmolLM2-135M-Instruct", profiles.SMOLLM2.weights.files
-    )
-    path = downloads.converted(small, "smollm2-135m-q8_0.gguf", partial(convert, bits=8))
+    path = local.model_file("HuggingFaceTB/SmolLM2-135M-Instruct", profiles.ChatProfile())
     agent = partial(
         AgentRunner.from_library,
         library,

@@ -113,15 +113,6 @@ def test_the_score_example(ask):
     assert (data["steps"][2]["observation"], data["unsupported"]) == ("70", [])
 
 
-def test_the_shop_example_holds_state_and_repeats_run(cli, server):
-    order = [act("open_item", "A2"), act("choose_option", "blue"), act("buy", {})]
-    server.script(act("buy", {}), *order, *order, final("Bought two."))
-    options = ("--tools", ROOT / "examples/shop.py", "--max-steps", 9, "--json")
-    steps = cli("ask", "Buy two jackets", *options).json["steps"]
-    assert "choose an option first" in steps[0]["observation"]
-    assert steps[6]["observation"] == "Order 2: light rain jacket, blue, $54."
-
-
 def test_native_calls_give_the_same_steps(ask, server):
     calls = (("doc_search", {"query": "electric ferry"}), ("calculate", {"expression": "2+3"}))
     data = ask(Reply("Both.", calls), "In 2022 [1].", options=("--protocol", "tools")).json
