@@ -10,6 +10,7 @@ from reactcli.checking.likeness import core
 from reactcli.checking.sources import Source, sources_in
 from reactcli.document.passages import Passage
 from reactcli.document.periods import periods
+from reactcli.document.quantities import PERCENT
 from reactcli.document.wording import wording
 
 MAX_NAME = 70
@@ -118,7 +119,13 @@ def _columns(cells: list[Source]) -> dict[int, str]:
         return {at: str(min(own)) for at, own in years.items()}
     common = set.intersection(*map(set, headers.values())) if len(headers) > 1 else set()
     names: dict[int, str] = {}
+    year = ""
     for at in sorted(headers):
         name = _clean(" ".join(w for w in headers[at] if w not in common)[-MAX_NAME:]) or "Value"
+        year = next((str(mention.period.year or "") for mention in periods(name)), year)
+        if sum(headers[at] == other for other in headers.values()) > 1:
+            shares = all(cell.figure.quantity.unit == PERCENT for cell in first[at])
+            name = f"{name} %" if shares and name == year else name
+            name = name if year in name else f"{year} {name}"  # that of the column on its left
         names[at] = f"{name} ({len(names) + 1})" if name in names.values() else name
     return names

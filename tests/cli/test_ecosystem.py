@@ -95,7 +95,8 @@ def test_the_guides_examples_run(cli, server, tmp_path):
     (tmp_path / "questions.txt").write_text("Who?\n")
     server.otherwise = lambda body: final("SUPPORTS")
     guide = (ROOT / "docs/guide.md").read_text(encoding="utf-8")
-    commands = re.findall(r"^reactcli (.*)", guide, re.MULTILINE)
+    runnable = "".join(re.findall(r"```sh\n(.*?)```", guide, re.DOTALL))
+    commands = re.findall(r"^reactcli (.*)", runnable, re.MULTILINE)
     assert len(commands) > 15
     for command in commands:
         assert cli(*shlex.split(command, comments=True), stdin="Who?\n").code == 0, command

@@ -14,6 +14,7 @@ from reactcli.readers.layout.rows import Row
 
 PROSE = 9
 """A phrase of more words than this is taken for a line of prose."""
+_SIGN = re.compile(r"\(?(%|[A-Z]{0,3}[$€£¥₩] ?(m|bn|k|['’]?000|million)?)\)?")
 _YEAR = re.compile(r"(?<![\d,.])(19|20)\d\d(?![\d,])")
 _REMARK = re.compile(r"(source|note)s?\b", re.IGNORECASE)
 
@@ -66,7 +67,10 @@ def _is_unit(text: str) -> bool:
 
 
 def _is_unit_line(row: Row) -> bool:
-    return not row.cells[1:] and _is_unit(row.cells[0].text)
+    """One for the whole table, or a sign such as "%" or "£m" for each column."""
+    if row.cells[1:]:
+        return all(_SIGN.fullmatch(cell.text) for cell in row.cells)
+    return _is_unit(row.cells[0].text)
 
 
 @dataclass
