@@ -83,6 +83,8 @@ class Briefing:
         self, block: str, texts: list[str], room: int, hints: list[str], step: Step | None = None
     ) -> str:
         prompts, task = self.setup.prompts, self.task
+        # A small model copies more truly than it rewords. Several sections may need joining.
+        is_one = len({(p.path, p.section) for p in self.passages}) == 1 and not self.setup.lang
         return prompts(
             f"guided.{block}",
             texts=[transcript.shorten(text, room // len(texts), prompts) for text in texts],
@@ -90,6 +92,7 @@ class Briefing:
             question=self.question,
             claim=task.claim,
             language=self.setup.lang or language(task.question),
+            copies=is_one and language(task.question) == language(" ".join(texts)),
             step=step,
             **dict.fromkeys(RETIRED_VARIABLES, False),
         )

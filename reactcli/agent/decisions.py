@@ -16,6 +16,8 @@ CELL, DONE = "Cell", "Done"
 THINKS = "Thought: "
 CONSTANTS = ("1", "2", "3", "4", "12", "100", "365")
 LINE = 'root ::= [^\\n]{1,200} "\\n"?'
+QUERY = 'root ::= "\\""? [^\\n"]{1,200} ["\\n]?'
+"""It ends at a closing quotation mark, after which a small model would explain its query."""
 PARAGRAPH = 'root ::= ([^\\n:] | ":" " "? [^\\n ])+ "\\n"?'
 """One line, which cannot end at a colon: a list has to follow on the same line."""
 _THOUGHT = '"I need " ([^\\n0-9=.] | ("19" | "20") [0-9] [0-9]){3,160} ".\\n"'

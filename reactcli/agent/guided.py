@@ -101,7 +101,7 @@ class GuidedProtocol:
             return Proposal(
                 thought, FINAL, (short and ask("shorten", decisions.LINE, 24)) or reading
             )
-        if more and (query := ask("query", decisions.LINE, 32)):
+        if more and (query := ask("query", decisions.QUERY, 32)):
             return Proposal(thought, TOOLS[SEARCH], query)
         return Proposal(thought, FINAL, f"{NOT_FOUND}. {reading}")
 
@@ -190,7 +190,8 @@ class GuidedProtocol:
         asked = self.setup.prompts(
             f"guided.{block}", question=Briefing(self.setup, task).question, **values
         )
-        query = self._say(task, [HumanMessage(asked)], decisions.LINE, 96)
+        rules = decisions.QUERY if block == "reword" else decisions.LINE
+        query = self._say(task, [HumanMessage(asked)], rules, 96)
         return Proposal("", TOOLS[SEARCH], query or task.question)
 
     def _decline(self, task: Task) -> Proposal:

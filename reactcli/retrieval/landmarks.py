@@ -23,7 +23,9 @@ _NUMBERED = re.compile(
     r" ?([A-Z]?\d{1,3}(?:[.-]\d{1,3})?)",
     re.I,
 )
-_FIRST = re.compile(r"\b(cover|first|title|front) page\b|표지|첫 ?페이지", re.IGNORECASE)
+_FIRST = re.compile(
+    r"\b(cover|first|title|front) page\b|\bon the cover\b|표지|첫 ?페이지", re.IGNORECASE
+)
 _LAST = re.compile(r"\b(last|final|back) page\b|마지막 ?페이지", re.IGNORECASE)
 
 

@@ -18,6 +18,7 @@ SIGNALS: dict[Signal, float] = {
     signals.page_words: 1.0,
     signals.rows: 1.0,
     signals.heading_words: 0.5,
+    signals.figures: 1.0,
     signals.statements: 3.0,
     signals.named_sections: 2.0,
     signals.named_places: 8.0,

@@ -11,6 +11,8 @@ from reactcli.library.catalog.schema import SHIFT
 from reactcli.retrieval import headings, landmarks, widen
 from reactcli.retrieval.query import Query
 
+PICTURES = stems("chart graph figure diagram picture image photo map plot 그림 그래프 도표 사진")
+
 
 class Place(NamedTuple):
     page: int
@@ -92,6 +94,15 @@ def named_places(query: Query) -> Ranked:
     )
     captions += ((heading.page, heading.start) for heading in found if heading.exact)
     return Ranked([*(Place(*caption) for caption in captions), *map(Place, pages)])
+
+
+def figures(query: Query) -> Ranked:
+    """It speaks of a chart or a picture: pages that have one, those with its words first."""
+    if not query.stems & PICTURES:
+        return Ranked([])
+    pages = [page for document in query.few for page in query.catalog.illustrated(document.id)]
+    worded = query.index.rank("page_words", query.words, query.depth) if pages else []
+    return Ranked([Place(page) for page in dict.fromkeys([*worded, *pages]) if page in pages])
 
 
 def statements(query: Query) -> Ranked:

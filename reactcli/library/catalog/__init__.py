@@ -116,6 +116,12 @@ class Catalog(Database):
     def page(self, page_id: int) -> Page:
         return page_rows.read(self.rows("SELECT * FROM pages WHERE id = ?", page_id)[0])
 
+    def illustrated(self, document: int) -> list[int]:
+        """The ids of its pages that have a figure."""
+        has = """(instr(blocks, '["figure",') OR instr(blocks, '["picture",'))"""
+        sql = f"SELECT id FROM pages WHERE id BETWEEN ? AND ? AND {has}"
+        return [row[0] for row in self.rows(sql, *id_range(document))]
+
     def labelled(self, document: int, label: str) -> list[int]:
         sql = "SELECT id FROM pages WHERE id BETWEEN ? AND ? AND lower(label) = lower(?)"
         return [number(row[0]) for row in self.rows(sql, *id_range(document), label)]

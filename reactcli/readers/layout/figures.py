@@ -15,8 +15,10 @@ BANNER = 7
 """A picture so many times longer than it is wide is an ornament."""
 PROSE = 7
 """Words in a phrase that is no label."""
-REACH, CAPTION_REACH = 1.5, 70
-"""Line heights from a chart to its labels, and points to its caption."""
+REACH = 1.5
+"""Line heights from a chart to its labels."""
+CAPTION_REACH, TITLE = 80, 20
+"""Points from a chart to its caption, and between a title's lines."""
 
 
 @dataclass
@@ -65,7 +67,10 @@ class Figures:
             figure.is_backdrop |= is_behind or bool(inside and self._share(figure.box) > BACKDROP)
             others = [(p, b) for p, b in free if id(p) not in prose and id(p.words[0]) not in taken]
             labels = [] if figure.is_backdrop else _labels(figure.box, others)
-            if figure.is_bars or self._share(figure.box) > SMALL or _has_values(labels):
+            # Bars with words and no values are only the background of lines of text.
+            figure.is_backdrop |= figure.is_bars and bool(inside) and not _has_values(labels)
+            is_large = self._share(figure.box) > SMALL and not figure.is_backdrop
+            if is_large or _has_values(labels):
                 figure.labels += labels
                 taken.update(id(word) for phrase in labels for word in phrase.words)
         return taken
@@ -179,5 +184,6 @@ def _caption(box: Box, lines: list[tuple[Line, Box]]) -> str:
         (line, b) for line, b in sorted(lines, key=lambda p: gap(p[1])) if gap(b) < CAPTION_REACH
     ]
     numbered = (line.text for line, _ in near if FIGURE.match(line.text))
-    titles = (line.text for line, b in near if line.bold and b[1] < box[1] and len(line.text) < 160)
-    return next(numbered, next(titles, ""))[:500]
+    bold = [(b[1], line.text) for line, b in near if line.bold and b[1] < box[1] and line.text[3:]]
+    title = " ".join(text for top, text in sorted(bold) if bold[0][0] - top < TITLE)
+    return next(numbered, title)[:500]

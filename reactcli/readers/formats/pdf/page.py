@@ -25,8 +25,8 @@ class Look(NamedTuple):
     """Clockwise, in degrees, to make the text upright."""
     unread: bool = False
     trouble: str = ""
-    images: tuple[Box, ...] = ()
-    """Those whose words OCR has not read with the page's."""
+    is_scan: bool = True
+    """OCR has had all of it, here or in the scanner."""
 
 
 def look(page: pdfium.PdfPage, mode: str, slow: Callable[[], None]) -> Look:
@@ -49,7 +49,7 @@ def look(page: pdfium.PdfPage, mode: str, slow: Callable[[], None]) -> Look:
     images = sum(area(overlap(box, sheet)) for box in drawing.images) / max(1, area(sheet))
     scanned = scans.is_scan(page, surface, turn, 0 if sight.has_scan_text else images)
     if len(sound) == len(words) and not scanned and mode != "always":
-        return Look(surface, turn, images=() if sight.has_scan_text else tuple(drawing.images))
+        return Look(surface, turn, is_scan=sight.has_scan_text)
     seen = scans.complete(page, sound, turn, mode, slow)
     if seen.turn != turn:
         _, width, height = upright(page, seen.turn)

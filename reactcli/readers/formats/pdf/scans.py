@@ -1,19 +1,20 @@
 """Which pages need OCR, and how its words join those that the page already has."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
 from reactcli.document.blocks import Kind
-from reactcli.document.tables import Box
 from reactcli.readers import ocr
 from reactcli.readers.formats.pdf.legibility import length
 from reactcli.readers.layout.marks import Surface, Word, area, overlap
-from reactcli.readers.pages import Drawn
+from reactcli.readers.pages import Drawn, Line
 
 STAMP = 700
 """Characters. A scan may bear this much text of its own: a stamp, a header, a Bates number."""
+LABELS = 90
+"""Points to the left of a chart in which its labels may stand."""
 
 
 class Seen(NamedTuple):
@@ -61,15 +62,17 @@ def complete(
     return Seen(sound + [word for word in seen if not any(_over(word, s) for s in sound)], turn)
 
 
-def with_words(
-    figure: Drawn, page: pdfium.PdfPage, turn: int, images: Sequence[Box], known: str
-) -> Drawn:
-    """A figure that is an image gets its words from OCR. `known` is the page's own text."""
-    box = figure.box
-    if not box or figure.text or sum(area(overlap(box, i)) for i in images) < 0.5 * area(box):
+def with_words(figure: Drawn, page: pdfium.PdfPage, turn: int, lines: list[Line]) -> Drawn:
+    """A figure with no text in it is an image, or has its letters drawn as outlines."""
+    if not figure.box or figure.text:
         return figure
-    text = ocr.read_picture(page, turn, box, known)
-    return figure._replace(text=text, kind=Kind.PICTURE) if text else figure
+    left, top, right, bottom = figure.box
+    with_labels = max(0, left - LABELS), max(0, top - 12), right + 12, bottom + 12
+    for box in (with_labels, figure.box):
+        if not any(line.box and area(overlap(box, line.box)) > 0.02 * area(box) for line in lines):
+            text = ocr.read_picture(page, turn, box, " ".join(line.text for line in lines))
+            return figure._replace(box=box, text=text, kind=Kind.PICTURE) if text else figure
+    return figure
 
 
 def _over(word: Word, other: Word) -> bool:

@@ -90,10 +90,9 @@ class Pdf:
                 )
             seen = look(page, ocr, slow)
             lines, notes, figures = compose(seen.surface)
-            if figures and seen.images and ocr != "never" and languages():
+            if figures and not seen.is_scan and ocr != "never" and languages():
                 slow()
-                known = " ".join(line.text for line in lines)
-                figures = [with_words(f, page, seen.turn, seen.images, known) for f in figures]
+                figures = [with_words(f, page, seen.turn, lines) for f in figures]
         label = bare.text(raw.FPDF_GetPageLabel, document, index)
         label = f"{name} p. {label or index + 1}" if trail else label
         return Sheet(number, label, lines, notes, figures, seen.unread, seen.trouble)
