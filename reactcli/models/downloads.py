@@ -82,15 +82,16 @@ def _reporting() -> Any:
 def optional(repo: str, name: str) -> Path | None:
     """A file that the repository may not have."""
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import RemoteEntryNotFoundError
 
     if folder := cached(Published(repo, (name,))):
         return folder / name
     try:
         return Path(hf_hub_download(repo, name, tqdm_class=_reporting()))
-    except RemoteEntryNotFoundError:
-        return None
-    except Exception:
+    except Exception as error:
+        # A mirror's 404 lacks the header by which the hub tells a missing file.
+        causes = getattr(error, "response", None), getattr(error.__cause__, "response", None)
+        if any(getattr(response, "status_code", 0) == 404 for response in causes):
+            return None
         return fetch(Published(repo, (name,))) / name  # it says what is wrong
 
 

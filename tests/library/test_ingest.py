@@ -94,7 +94,7 @@ def test_folders(cli, tmp_path):
     korean = pdf(folder / unicodedata.normalize("NFD", "[초안] 보고서.PDF"), "Draft.")
     shutil.copy(korean, folder / "copy.pdf")
     (folder / "._junk.pdf").write_bytes(b"\0\5")
-    (folder / "notes.txt").write_text("x")
+    (folder / "notes.py").write_text("x")
     (folder / "2024" / "loop").symlink_to(folder)
     assert sorted(statuses(cli("ingest", folder, "--json"))) == ["added"] * 3 + ["unchanged"]
     assert names(cli) == ["2023/report.pdf", "2024/report.pdf", "[초안] 보고서.PDF"]
