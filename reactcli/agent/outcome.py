@@ -19,7 +19,7 @@ from reactcli.agent.steps import (
 from reactcli.agent.toolbox import Result
 from reactcli.agent.voting import has_majority
 from reactcli.checking.facts import Told
-from reactcli.document.clauses import numbers_in
+from reactcli.document.numbers import numbers_in
 from reactcli.document.periods import periods, without_periods
 from reactcli.document.wording import wording
 from reactcli.document.words import language

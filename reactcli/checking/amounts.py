@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 from enum import IntEnum
 
-from reactcli.document.clauses import YEAR
 from reactcli.document.figures import Figure
+from reactcli.document.numbers import YEAR
 from reactcli.document.quantities import CURRENCIES, PERCENT, POINTS, Quantity
 
 RATES = (PERCENT, POINTS)

@@ -10,10 +10,10 @@ from reactcli.checking.facts import WRITTEN_SUM, Fact, Told, with_facts, written
 from reactcli.checking.findings import Verdict
 from reactcli.checking.likeness import Embed, Likeness, name_words
 from reactcli.checking.sources import Ruling, sources_in
-from reactcli.document.clauses import YEAR, numbers_in, years_in
 from reactcli.document.directions import CHANGE, MOVE
 from reactcli.document.drafts import draft
 from reactcli.document.figures import Figure
+from reactcli.document.numbers import YEAR, numbers_in, years_in
 from reactcli.document.passages import Passage
 from reactcli.document.periods import periods, without_periods
 from reactcli.document.sentences import Span

@@ -5,8 +5,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from reactcli.checking.sources import Source, sources_in
-from reactcli.document.clauses import YEAR
 from reactcli.document.figures import Figure
+from reactcli.document.numbers import YEAR
 from reactcli.document.periods import periods
 from reactcli.document.quantities import PERCENT, POINTS, Quantity
 

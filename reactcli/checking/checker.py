@@ -10,9 +10,9 @@ from reactcli.checking.judge import Judge
 from reactcli.checking.likeness import Embed, Likeness, name_words
 from reactcli.checking.sources import Ruling, Source, sources_in
 from reactcli.document.blocks import Kind, Page
-from reactcli.document.clauses import YEAR
 from reactcli.document.figures import Figure
 from reactcli.document.figuring import figures
+from reactcli.document.numbers import YEAR
 from reactcli.document.passages import Passage
 from reactcli.document.quantities import quantities
 from reactcli.document.words import stems

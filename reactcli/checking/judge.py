@@ -15,9 +15,9 @@ from reactcli.checking.findings import Verdict
 from reactcli.checking.likeness import Likeness, Score
 from reactcli.checking.sources import Ruling, Source, sources_in
 from reactcli.document.calendar import Fit
-from reactcli.document.clauses import YEAR
 from reactcli.document.directions import SPENDING
 from reactcli.document.figures import Figure
+from reactcli.document.numbers import YEAR
 from reactcli.document.quantities import PERCENT, POINTS
 
 TIE, LEAD = 0.35, 0.6

@@ -2,18 +2,15 @@
 
 import re
 from dataclasses import replace
-from decimal import Decimal
 from itertools import pairwise
 
 from reactcli.document.directions import CHANGE, MOVE, direction, polarity
 from reactcli.document.figures import Figure
+from reactcli.document.numbers import TIME, numbers_in
 from reactcli.document.periods import Mention, Period, periods, without_periods
-from reactcli.document.quantities import PERCENT, POINTS, Quantity, quantities
+from reactcli.document.quantities import PERCENT, POINTS, Quantity
 from reactcli.document.wording import wording
 
-TIME = "¤"
-"""Stands for each character of a period."""
-MAX_FIGURES = 60
 _LINKS = wording("compares reaching").words
 _HEDGES = {
     "over": r"over|more than|at least|above|in excess of|upwards of|exceed(?:ed|ing|s)?",
@@ -24,14 +21,6 @@ _SOFT = rf"(?:(?:just|only|a|an|the|{'|'.join(_HEDGES.values())}) ?)*"
 _HEDGE = re.compile(
     rf"(?<![a-z])(?:{'|'.join(f'(?P<{n}>{words})' for n, words in _HEDGES.items())}) ?$", re.I
 )
-_NAMED = re.compile(
-    r"(?:[A-Za-z]{2}-|[A-Za-z#§]|\b(?:notes?|tables?|figures?|fig\.|items?|sections?|chapters?|steps?"
-    r"|parts?|levels?|tier|phase|form|rule|article|appendix|exhibit|no\.|version|topic|ASC|ASU|IFRS"
-    r"|pages?|pp?\.|age[ds]?(?: \d\d? to)?) |(?<![가-힣])(?:제|주석|표) ?)$",
-    re.IGNORECASE,
-)
-_NAMING = re.compile(r"-?[A-Z](?![a-z])|(?:st|nd|rd|th)\b|:\d\d| ?(?:쪽|페이지|[주인]당)")
-_NUMBERING = re.compile(r"\W{0,4}\(?\d{1,2}(?:\.\d{1,2})*[.)] |\(\d\)")
 _FROM = re.compile(
     rf"\b(?:from|compare[ds] (?:to|with)|versus|vs\.?|against)(?: [^,;]{{0,45}}?(?:of|['’]s))? "
     rf"(?:{TIME}+ )?{_SOFT}$",
@@ -49,53 +38,12 @@ _BREAK = re.compile(
     re.IGNORECASE,
 )
 _AND = re.compile(r"\b(?:and|or)\b")
-_OUT_OF = re.compile(r"[ -](?:in|out of)[ -](?:every )?")
-_NUMERATORS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4}
-_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
-_FRACTION = re.compile(
-    rf"\b(?=\w+-|\w+ \w+ of\b|(?<=by )a )({'|'.join(_NUMERATORS)})[ -]({'|'.join(_PARTS)})s?\b"
-    r"|(?<![\w-])(?<!first )(?<!second )(?<!latter )(?<!a )half(?= of\b)",
-    re.IGNORECASE,
-)
 _COMPARED = re.compile(
     r"\b(?:than|versus|vs\.?|compare[ds] \w+|against|(over|from|since|on))(?: in)?(?: the)?"
     r"(?: same \w+(?: \w+)?)? $",
     re.IGNORECASE,
 )
 _KOREAN = re.compile("[가-힣]")
-
-
-def numbers_in(sentence: str) -> list[Quantity]:
-    """Its quantities, without periods, references, list numbers and parts of names."""
-    text = without_periods(sentence, TIME)
-    found: list[Quantity] = []
-    fractions = list(map(_fraction, _FRACTION.finditer(text)))
-    text = _FRACTION.sub(lambda match: "~" * len(match[0]), text)
-    for quantity in quantities(text):
-        start, end, bare = quantity.start, quantity.end, not (quantity.unit or quantity.scale)
-        if quantity.bracketed and not quantity.negative and quantity.text[0] == "(":
-            if quantity.face < 10 and bare and "." not in quantity.text:
-                continue
-            quantity = replace(quantity, text=quantity.text[1:].removesuffix(")"), start=start + 1)
-        listed = _NUMBERING.match(text)
-        named = _NAMED.search(text[max(0, start - 14) : start]) or _NAMING.match(text, end)
-        pronoun = quantity.text.lower() == "one" and not _OUT_OF.match(text, end)
-        if bare and (named or pronoun or (listed and end <= listed.end())):
-            continue
-        last = found[-1] if found else None
-        spelled = last and last.text.isalpha() and last.face < quantity.face
-        if last and spelled and bare and _OUT_OF.fullmatch(text, last.end, start):  # six in ten
-            share = Decimal(round(100 * last.face / quantity.face))
-            found[-1] = Quantity(text[last.start : end], share, 0, PERCENT, start=last.start)
-        else:
-            found.append(quantity)
-    return sorted(found + fractions, key=lambda quantity: quantity.start)[:MAX_FIGURES]
-
-
-def _fraction(match: re.Match[str]) -> Quantity:
-    above, below = (match[1] or "a").lower(), (match[2] or "half").lower()
-    share = Decimal(100 * _NUMERATORS[above]) / _PARTS[below]
-    return Quantity(match[0], round(share, 0), 0, PERCENT, start=match.start())
 
 
 def stated(sentence: str, at: int, setting: str, implied: Period | None) -> list[Figure]:
@@ -138,23 +86,6 @@ def stated(sentence: str, at: int, setting: str, implied: Period | None) -> list
             )
         )
     return figures
-
-
-def years_in(sentence: str, at: int, setting: str) -> list[Figure]:
-    """The years that it names, as figures: "The pier opened in 1987"."""
-    label = " ".join(without_periods(sentence).split())
-    figures = []
-    for start, end, period in periods(sentence):
-        if period.year:
-            digits = re.compile(r"\d{4}").search(sentence, start, end)
-            first, last = digits.span() if digits else (start, end)
-            year = Quantity(sentence[first:last], Decimal(period.year), 0, YEAR, start=at + first)
-            figures.append(Figure(year, (at, at + len(sentence)), label, "", setting))
-    return figures
-
-
-YEAR = "year"
-"""The unit of a year that is itself the figure."""
 
 
 class _Clauses:

@@ -8,9 +8,10 @@ from itertools import pairwise
 
 from reactcli.document.blocks import Block, Kind
 from reactcli.document.cells import Cell, cells
-from reactcli.document.clauses import stated, years_in
+from reactcli.document.clauses import stated
 from reactcli.document.directions import CHANGE, GAIN, LOSS, MOVE, direction, is_two_sided, polarity
 from reactcli.document.figures import Figure
+from reactcli.document.numbers import years_in
 from reactcli.document.periods import Period, periods, whole_period, without_periods
 from reactcli.document.quantities import PERCENT, POINTS
 from reactcli.document.sentences import sentences

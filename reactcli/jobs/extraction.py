@@ -13,8 +13,8 @@ from reactcli.checking import amounts
 from reactcli.checking.arithmetic import evaluate
 from reactcli.checking.sources import Source, sources_in
 from reactcli.document.calendar import Fit
-from reactcli.document.clauses import numbers_in
 from reactcli.document.extracts import as_number
+from reactcli.document.numbers import numbers_in
 from reactcli.document.periods import Period, periods
 from reactcli.document.places import at_cells
 from reactcli.document.quantities import Quantity, sole_quantity

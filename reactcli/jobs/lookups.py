@@ -10,8 +10,8 @@ from reactcli.checking.rows import Fit as RowFit
 from reactcli.checking.rows import fits, is_movement
 from reactcli.checking.sources import Source, sources_in
 from reactcli.document.calendar import Fit
-from reactcli.document.clauses import YEAR
 from reactcli.document.directions import CHANGE, MOVE
+from reactcli.document.numbers import YEAR
 from reactcli.document.passages import Passage
 from reactcli.document.periods import Period
 from reactcli.document.sentences import Span

@@ -14,9 +14,9 @@ from reactcli.checking.judge import RARE
 from reactcli.checking.likeness import Embed
 from reactcli.checking.sources import Ruling
 from reactcli.document.blocks import Kind, Page, joined
-from reactcli.document.clauses import YEAR
 from reactcli.document.drafts import draft
 from reactcli.document.figures import Figure
+from reactcli.document.numbers import YEAR
 from reactcli.document.passages import Passage
 from reactcli.document.wording import wording
 from reactcli.document.words import plain
