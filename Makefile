@@ -13,7 +13,7 @@ test: .venv/installed
 
 # PyTorch and TextWorld are large, so their tests are apart.
 test-extras: .venv/installed
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[games,tune]"
+	$(BIN)/python -m pip install --quiet --editable ".[games,tune]"
 	$(BIN)/pytest tests/jobs/test_tune.py tests/agent/test_acting.py
 
 lint: .venv/installed

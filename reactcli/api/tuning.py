@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from tokenizers import Tokenizer
-
 from reactcli.errors import ReactError, UsageError
 from reactcli.history import examples
 from reactcli.history.log import Log
@@ -17,6 +15,7 @@ from reactcli.jobs.tuning import lessons
 from reactcli.library.embedding import Progress
 from reactcli.models import downloads, local, to_gguf
 from reactcli.models.profiles import TUNING_BASE
+from reactcli.models.tokens import tokenizer
 from reactcli.reports import files
 from reactcli.settings import home, private_file
 
@@ -60,8 +59,8 @@ def tune(
     protocol, given = lessons.of_one_protocol(given)
     family = to_gguf.family(json.loads(_config(base).read_bytes()))
     source = downloads.fetch(local.unconverted(base))
-    tokenizer = Tokenizer.from_file(str(source / "tokenizer.json")).compile()
-    made = (lessons.lesson(example, tokenizer, family) for example in given)
+    encode = tokenizer(source / "tokenizer.json", lessons.MAX_TOKENS, special=False)
+    made = (lessons.lesson(example, encode, family) for example in given)
     learnt, held = lessons.split([lesson for lesson in made if lesson.own])
 
     from reactcli.jobs.tuning.training import Training

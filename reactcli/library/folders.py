@@ -13,7 +13,8 @@ from reactcli.readers import formats
 SOFTWARE = {".git", "pyproject.toml", "setup.py", "package.json", "pyvenv.cfg", "Cargo.toml"}
 SOFTWARE |= {"Makefile", "CMakeLists.txt", "go.mod", "pom.xml"}
 """A folder that holds one of these is a program's."""
-_ASSETS = re.compile(r"node_modules|site-packages|.+[_.](files|Dateien|fichiers)")
+_ASSETS = re.compile(r"(.+)[_.-](?:files|Dateien|fichiers)")
+"""The folder beside a saved web page."""
 _BOILERPLATE = re.compile(
     r"(licen[sc]e|copying|requirements[\w-]*|robots)\.(txt|md)", re.IGNORECASE
 )
@@ -34,7 +35,7 @@ class Folder:
 
 def survey(top: Path, pdf_only: bool) -> Folder:
     """Links are followed once. Every PDF counts, wherever it lies."""
-    found, seen, software = Folder(), set(), set[Path]()
+    found, seen, software, aside = Folder(), set(), set[Path](), set[Path]()
     unlisted: list[OSError] = []
     for root, folders, names in os.walk(top, onerror=unlisted.append, followlinks=True):
         if (real := os.path.realpath(root)) in seen:
@@ -45,8 +46,8 @@ def survey(top: Path, pdf_only: bool) -> Folder:
         if SOFTWARE & {*folders, *names} or here.parent in software:
             software.add(here)
         folders[:] = sorted(set(folders) - {"__MACOSX"})
-        parts = here.relative_to(top).parts
-        is_aside = pdf_only or any(part[0] == "." or _ASSETS.fullmatch(part) for part in parts)
+        is_aside = pdf_only or here in aside
+        aside.update(here / name for name in folders if is_aside or _is_stray(name, names))
         for name in sorted(names):
             kind, path = formats.by_name(name), Path(os.path.realpath(here / name))
             if is_pdf(name):
@@ -59,6 +60,12 @@ def survey(top: Path, pdf_only: bool) -> Folder:
                 found.unread[ending] += 1
     found.paths += (Path(error.filename) for error in unlisted)
     return found
+
+
+def _is_stray(folder: str, beside: list[str]) -> bool:
+    page = _ASSETS.fullmatch(folder)
+    is_assets = page and {f"{page[1]}.html", f"{page[1]}.htm"} & {*beside}
+    return bool(is_assets) or folder[0] == "." or folder in ("node_modules", "site-packages")
 
 
 def is_pdf(name: str) -> bool:

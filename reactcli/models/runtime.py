@@ -16,6 +16,7 @@ import numpy as np
 from reactcli.machine import cores
 from reactcli.models import downloads
 from reactcli.models.profiles import Reading
+from reactcli.models.tokens import tokenizer
 
 ACCELERATORS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
 
@@ -49,7 +50,6 @@ def encoder(model: downloads.Published, reading: Reading) -> "Encoder":
 class Encoder:
     def __init__(self, model: Path, vocabulary: Path, reading: Reading) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer, Truncation
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -59,8 +59,7 @@ class Encoder:
             model, options, providers=[*found, "CPUExecutionProvider"]
         )
         self._inputs = [entry.name for entry in self._session.get_inputs()]
-        self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
-        self._truncation = Truncation(reading.tokens)
+        self._encode = tokenizer(vocabulary, reading.tokens)
         self._tokens = {"first": slice(1), "last": slice(-1, None)}.get(
             reading.pooling, slice(None)
         )
@@ -71,7 +70,7 @@ class Encoder:
         return list(self._pool.map(self._one, texts))
 
     def _one(self, text: Any) -> Any:
-        [tokens] = self._tokenizer.encode_batch([text], padding=None, truncation=self._truncation)
+        tokens = self._encode(text)
         ids, segments = np.array([[tokens.ids], [tokens.type_ids]], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": segments}
         feed["position_ids"] = np.arange(ids.size)[None]

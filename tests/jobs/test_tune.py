@@ -5,11 +5,11 @@ import time
 from importlib.util import find_spec
 
 import pytest
-from tokenizers import Tokenizer
 
 from reactcli.jobs.tuning import lessons
 from reactcli.models import downloads
 from reactcli.models.to_gguf import FAMILIES
+from reactcli.models.tokens import tokenizer
 from tests.pdfs import ROOT
 
 BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -24,10 +24,10 @@ def conversation(number):
 
 def test_only_the_models_own_good_turns_are_learnt():
     folder = downloads.fetch(downloads.Published(BASE, ("tokenizer.json",)))
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-    made = [lessons.lesson(conversation(n // 2), tokenizer, FAMILIES["llama"]) for n in range(40)]
+    encode = tokenizer(folder / "tokenizer.json", 100, special=False)
+    made = [lessons.lesson(conversation(n // 2), encode, FAMILIES["llama"]) for n in range(40)]
     own = [made[2].tokens[at] for at in made[2].own]
-    assert tokenizer.decode(own, skip_special_tokens=False) == "Answer: 10<|im_end|>"
+    assert own == list(encode("Answer: 10<|im_end|>").ids)
     learnt, held = lessons.split(made)
     assert len(held) == 4 and not any(lesson in learnt for lesson in held)
 

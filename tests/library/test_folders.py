@@ -39,6 +39,7 @@ def test_a_folder_gains_its_other_documents_with_a_notice_and_no_strays(cli, tmp
     for name in [*strays.split(), "page_files/e.html", "f.doc", "g.doc", "h.hwp"]:
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(f"Words of {name}")
+    (folder / "page.html").write_text("<p></p>")
     Image.new("RGB", (60, 60), "teal").save(folder / "logo.png")
     assert (cli("ingest", folder, "--pdf-only").code, names()) == (0, ["a.pdf"])
     cli("tables", "a.pdf", "--out", folder / "ours.xlsx")

@@ -1,11 +1,15 @@
 """The files that lie beside the PDFs."""
 
 import random
+from copy import deepcopy
 from datetime import datetime
 
+import docx
 import openpyxl
 import pypdfium2 as pdfium
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 from reactcli import Library
 from reactcli.readers.flow.displayed import displayed
@@ -38,6 +42,32 @@ def test_word_reads_as_accepted_with_its_comments_apart(tmp_path):
         Library.open().check("The marina employs 61 people. The yard has 777 berths.").findings
     )
     assert [found.verdict for found in findings] == ["confirmed", "unplaced"]
+
+
+def test_word_keeps_its_clause_numbers_fields_and_equations(tmp_path):
+    file = docx.Document()
+    numbering = file.styles["List Number"].element.pPr.numPr
+    for clause in ("Term is a year.", "Rent is"):
+        file.add_paragraph("It is agreed:")
+        last = file.add_paragraph(clause)._p
+        last.get_or_add_pPr().append(deepcopy(numbering))
+    field = (
+        f"<w:fldSimple {nsdecls('w')}><w:r><w:cr/><w:t>1,200 a month, or </w:t></w:r></w:fldSimple>"
+    )
+    equation = f"<m:oMath {nsdecls('m')}><m:r><m:t>x=3.</m:t></m:r></m:oMath>"
+    last.extend(map(parse_xml, (field, equation)))
+    file.save(tmp_path / "a.docx")
+    text = " ".join(" ".join(read(tmp_path / "a.docx").values()).split())
+    assert "1. Term is a year. It is agreed: 2. Rent is 1,200 a month, or x=3." in text
+
+
+def test_a_page_behind_a_dialog_and_tags_that_are_only_named_lose_nothing(tmp_path):
+    page = """<meta charset=iso-8859-1><div aria-hidden=true><h1>Fees</h1><p>It is €5.</p></div>
+    <div role=dialog>Cookies</div></body></html>"""
+    (tmp_path / "a.html").write_bytes((page + "<p><font size=2>More." * 300).encode("cp1252"))
+    assert read(tmp_path / "a.html")["§ Fees"].startswith("Fees\nIt is €5.\nMore.")
+    (tmp_path / "b.md").write_text("---\nSet the <script> tag.\n\n---\n\n# Next\n\nRent is 9.")
+    assert list(read(tmp_path / "b.md").values()) == ["Set the <script> tag.", "Next\nRent is 9."]
 
 
 def test_a_deck_has_its_notes_and_its_charts_data(tmp_path):
@@ -123,6 +153,8 @@ def test_a_scan_goes_through_ocr(tmp_path, name):
         (9.5, "[$€-407] #,##0.00", "€ 9.50"),
         (12345, "0.00E+00", "1.23E+04"),
         (2134, "00000", "02134"),
+        (-12345678.5, "##\\,##\\,##0.00", "-12,345,678.50"),
+        (1_500_000, "#,##0,,.0", "1.5"),
         (datetime(2024, 3, 7, 9, 5), 'yyyy"년" m"월" d"일" h:mm', "2024년 3월 7일 9:05"),
         (datetime(2024, 3, 7), "mm-dd-yy", "2024-03-07"),
     ],

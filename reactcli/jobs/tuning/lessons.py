@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -65,15 +66,13 @@ def of_one_protocol(examples: list[Example]) -> tuple[str, list[Example]]:
     return protocol, [example for example in examples if _protocol(example) == protocol]
 
 
-def lesson(example: Example, tokenizer: Any, family: Family) -> Lesson:
+def lesson(example: Example, encode: Callable[[str], Any], family: Family) -> Lesson:
     """In the template that the GGUF will have. A turn of weight 0 is read, and not learnt."""
     opening, _, closing = family.turn.partition("{content}")
     tokens, own = list[int](), list[int]()
     for message in example["messages"]:
         parts = opening.format(role=message["role"]), message["content"] + closing.rstrip(), "\n"
-        head, body, gap = (
-            part.ids for part in tokenizer.encode_batch(parts, add_special_tokens=False)
-        )
+        head, body, gap = (encode(part).ids for part in parts)
         start = len(tokens) + len(head)
         tokens += [*head, *body, *gap]
         if message["role"] == "assistant" and message.get("weight", 1):

@@ -55,10 +55,14 @@ def _number(number: Decimal, sections: list[list[str]]) -> str:
     size = abs(number) * 100 ** tokens.count("%")
     if "/" in tokens or "@" in tokens:
         return f"{number:f}"
-    if masks[1:]:  # digits spread over several groups, as in a telephone number
+    if masks[1:] and not "".join(masks).strip("0") and number == int(size):  # as a telephone's
         digits = iter(f"{size:.0f}".zfill(len("".join(masks))))
         shown = ("".join(next(digits) for _ in t) if t in masks else _literal(t) for t in tokens)
         return "".join(shown) + "".join(digits)
+    if masks[1:]:  # other ways to group thousands are shown with commas
+        places = [at for at, token in enumerate(tokens) if token in masks]
+        masks = [f"#,{masks[-1]}"]
+        tokens = [*tokens[: places[0]], *masks, *tokens[places[-1] + 1 :]]
     parts = (
         _digits(size, t) if t in masks else f"{size:f}" if t.lower() == "general" else _literal(t)
         for t in tokens
@@ -69,8 +73,9 @@ def _number(number: Decimal, sections: list[list[str]]) -> str:
 
 def _digits(size: Decimal, mask: str) -> str:
     mask, exponent, _ = mask.upper().partition("E")
-    size = size.scaleb(-3 * (len(mask) - len(mask.rstrip(","))))  # a last comma is a thousand
-    whole, _, fraction = mask.rstrip(",").partition(".")
+    whole, _, fraction = mask.partition(".")
+    thousands = sum(len(part) - len(part.rstrip(",")) for part in (whole, fraction))
+    size, whole, fraction = size.scaleb(-3 * thousands), whole.rstrip(","), fraction.rstrip(",")
     if exponent:
         return f"{float(size):.{len(fraction)}E}"
     rounded = size.quantize(Decimal(1).scaleb(-len(fraction)), context=_EXACT)

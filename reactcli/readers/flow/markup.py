@@ -1,5 +1,6 @@
 """HTML to lines. Word and Markdown files come this way too."""
 
+import re
 from typing import Any
 
 from lxml import html
@@ -24,6 +25,9 @@ NOTE, TITLE = "reactcli-note", "reactcli-title"
 
 
 def parse(text: str) -> Element:
+    text = re.sub("(?i)</(?:body|html)>", "", text)  # a browser reads on after these
+    if len(re.findall("(?i)<font", text)) > len(re.findall("(?i)</font", text)) + 100:
+        text = re.sub("(?i)</?font[^<>]*>", "", text)  # left open, they would nest without end
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     root = html.document_fromstring(f"{text}<p></p>".encode(errors="replace"), parser)
     if any("depth" in entry.message for entry in parser.error_log) or root.xpath("/*" * 257):

@@ -1,8 +1,12 @@
 """A slide a page, with its title first and its speaker's notes apart."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
+from lxml import etree
+from openpyxl.styles.numbers import is_date_format
+from openpyxl.utils.datetime import from_excel
 from pptx import Presentation
 
 from reactcli.document import places
@@ -22,6 +26,9 @@ def read(path: str) -> Flow:
     archive.opened(path).close()
     sheets = []
     for number, slide in enumerate(Presentation(path).slides, 1):
+        for either in list(slide.element.iter("{*}AlternateContent")):  # as a box with an equation
+            for shape in either.findall("{*}Choice/{*}sp"):
+                either.addprevious(shape)
         title = slide.shapes.title
         found = lines.heading(title.text, 1) if title is not None else []
         found += _shapes([shape for shape in slide.shapes if shape != title])
@@ -48,7 +55,11 @@ def _shapes(shapes: list[Any]) -> Iterator[Line]:
         elif getattr(shape, "has_table", False):
             yield from _table(shape.table)
         elif getattr(shape, "has_chart", False):
-            yield from _chart(shape.chart)
+            yield from _chart(shape.chart._chartSpace)
+        elif diagram := element.xpath(".//@r:dm"):  # SmartArt
+            data = etree.fromstring(shape.part.related_part(diagram[0]).blob)
+            for paragraph in data.iter("{*}p"):
+                yield from lines.line("".join(paragraph.itertext()), Kind.PARAGRAPH)
         elif element.xpath("p:blipFill"):
             yield from lines.line(" ".join(element.xpath("*/p:cNvPr/@descr")), Kind.FIGURE)
 
@@ -75,18 +86,33 @@ def _table(table: Any) -> list[Line]:
     return lines.table(slots, int(table.first_row))
 
 
-def _chart(chart: Any) -> list[Line]:
-    """Its data as a table, under its title."""
-    named = chart.has_title and chart.chart_title.has_text_frame
-    found = lines.line(chart.chart_title.text_frame.text, Kind.PARAGRAPH) if named else []
-    for plot in chart.plots:
-        labels = plot.categories.flattened_labels
-        slots = [Slot(" ".join(label), row, 0) for row, label in enumerate(labels, 1)]
-        for column, series in enumerate(plot.series, 1):
-            pattern = "".join(series._element.xpath("c:val//c:formatCode/text()"))
-            slots.append(Slot(series.name, 0, column))
-            slots += (
-                Slot(displayed(v, pattern), n, column) for n, v in enumerate(series.values, 1)
-            )
-        found += lines.table(slots, 1)
-    return found
+def _chart(space: Any) -> list[Line]:
+    """Its data as a table, under its title. From the XML, since python-pptx knows few kinds."""
+    found = lines.line("".join(space.xpath("c:chart/c:title//a:t/text()")), Kind.PARAGRAPH)
+    columns: list[tuple[str, dict[int, str]]] = []
+    for series in space.xpath("//c:ser"):
+        labels = "", _points(series.xpath("c:cat | c:xVal"))
+        name = " ".join(series.xpath("c:tx//c:v/text()"))
+        columns += [labels] * (labels not in columns) + [
+            (name, _points(series.xpath("c:val | c:yVal")))
+        ]
+    slots = [
+        Slot(text, row + 1, column)
+        for column, (name, points) in enumerate(columns)
+        for row, text in ((-1, name), *points.items())
+    ]
+    return found + lines.table(slots, 1)
+
+
+def _points(data: list[Any]) -> dict[int, str]:
+    points: dict[int, str] = {}
+    for part in data:
+        pattern = part.findtext(".//{*}formatCode")
+        for point in part.iter("{*}pt"):
+            at, text = int(point.get("idx")), point.findtext("{*}v") or ""
+            with suppress(ValueError, OverflowError):
+                number = float(text) if pattern else None
+                shown = from_excel(number) if pattern and is_date_format(pattern) else number
+                text = displayed(shown, pattern) if pattern else text
+            points[at] = f"{text} {points.get(at, '')}"
+    return points

@@ -10,9 +10,11 @@ from reactcli.readers.flow import lines, markup
 from reactcli.readers.flow.source import Flow, sections
 from reactcli.textfiles import MAX_BYTES
 
-CHROME = """//nav | //button | //dialog | //*[@hidden or @aria-hidden="true"]
-| //*[@role="navigation" or @role="banner" or @role="contentinfo" or @role="search"]
-| (//header | //footer)[not(ancestor::article or ancestor::main or ancestor::section or .//h1)]"""
+CHROME = """//nav | //dialog | //button[not(ancestor::h2 or ancestor::h3 or ancestor::h4)]
+| //*[(@hidden or @aria-hidden="true") and not(@role="tabpanel" or @role="region")]
+| //*[@role="navigation" or @role="banner" or @role="contentinfo"]
+| //*[@role="search" or @role="dialog"]
+| (//header | //footer)[not(ancestor::article or ancestor::main or ancestor::section)]"""
 LINKED = 0.8
 """A block with this share of its text in links is a menu."""
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -26,20 +28,30 @@ _STYLED = {
 def read(path: str) -> Flow:
     if Path(path).stat().st_size > MAX_BYTES:
         raise ReadError(f"It is over the limit of {MAX_BYTES // 10**6} MB. Print it to PDF.")
-    decoded = UnicodeDammit(Path(path).read_bytes(), user_encodings=["utf-8"], is_html=True)
-    root = markup.parse(decoded.unicode_markup or "")
+    data = Path(path).read_bytes()
+    decoded = UnicodeDammit(data, user_encodings=["utf-8"], is_html=True)
+    is_latin = decoded.original_encoding in (
+        "iso-8859-1",
+        "latin1",
+        "latin-1",
+    )  # to a browser, 1252
+    root = markup.parse(
+        data.decode("cp1252", "replace") if is_latin else decoded.unicode_markup or ""
+    )
     title = lines.tidy(root.findtext(".//title") or "")
     styled = root.xpath("//body//*[@style]")
     hidden = [element for element in styled if _HIDDEN.search(element.get("style"))]
     menus = filter(_is_menu, root.xpath("//ul | //div[not(.//p or .//table)] | //aside"))
     for element in [*root.xpath(CHROME), *hidden, *menus]:
-        if element.getparent() is not None and element.tag != "body":
+        # A page that was saved behind a dialog is hidden as a whole.
+        holds_page = element.tag == "body" or element.xpath(".//h1 | .//main | .//article")
+        if element.getparent() is not None and not holds_page:
             element.drop_tree()
     for element in (element for element in styled if element.tag in ("span", "font")):
         looks = (tag for tag, style in _STYLED.items() if re.search(style, element.get("style")))
         element.tag = next(looks, element.tag)
-    main = root.xpath('//main | //*[@role="main"]')
-    return Flow(sections(markup.read(main[0] if main else root)), title)
+    parts = root.xpath("//main") or root.xpath('//*[@role="main"]') or [root]
+    return Flow(sections([line for part in parts for line in markup.read(part)]), title)
 
 
 def _is_menu(element: markup.Element) -> bool:

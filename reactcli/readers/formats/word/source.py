@@ -9,17 +9,19 @@ from lxml import etree
 
 from reactcli.readers.flow import archive, markup
 from reactcli.readers.flow.source import Flow, sections
+from reactcli.readers.formats.word.numbering import write_numbers
 
 STYLES = f"""comment-reference => sup
 p[style-name='Title'] => p.{markup.TITLE}:fresh
 p[style-name^='toc '] => !"""
+ALIKE = {"dstrike": "strike", "cr": "br", "ptab": "tab", "fldSimple": "smartTag"}
 _MARK = re.compile("#((footnote|endnote|comment)-[^r].*)")
 _ON = "[not(@*='0' or @*='false' or @*='off')]"
 
 
 def read(path: str) -> Flow:
     with archive.opened(path) as file:
-        shown = _without_hidden(file)
+        shown = _as_shown(file)
     converted = mammoth.convert_to_html(
         shown,
         style_map=STYLES,
@@ -28,24 +30,40 @@ def read(path: str) -> Flow:
     )
     root = markup.parse(converted.value)
     _move_notes(root)
+    for listed in root.iter("ol"):  # numbered by a style, and HTML would start each run at 1
+        listed.tag = "ul"
     return Flow(sections(markup.read(root)))
 
 
-def _without_hidden(file: ZipFile) -> io.BytesIO:
-    """Mammoth would show hidden text, and would not mark what is struck out twice."""
-    data = io.BytesIO()
+def _as_shown(file: ZipFile) -> io.BytesIO:
+    """Without its pictures, and with what mammoth would misread put in a form that it knows."""
+    data, names = io.BytesIO(), file.namelist()
+    has_lists = "word/numbering.xml" in names
     with ZipFile(data, "w") as copy:
-        for name in (name for name in file.namelist() if name.endswith((".xml", ".rels"))):
+        for name in (name for name in names if name.endswith((".xml", ".rels"))):
             content = file.read(name)
-            if b"vanish" in content or b"dstrike" in content:
+            if re.fullmatch(r"word/(document\d*|footnotes|endnotes)\.xml", name):
                 root = etree.fromstring(content)
-                for run in root.xpath(f"//*[local-name()='r'][*/*[local-name()='vanish']{_ON}]"):
-                    run.getparent().remove(run)
-                for mark in root.xpath(f"//*[local-name()='dstrike']{_ON}"):
-                    mark.tag = mark.tag.replace("dstrike", "strike")
+                _simplify(root)
+                if has_lists:
+                    write_numbers(root, etree.fromstring(file.read("word/numbering.xml")))
                 content = etree.tostring(root)
             copy.writestr(name, content)
     return data
+
+
+def _simplify(root: markup.Element) -> None:
+    space = {"w": etree.QName(root).namespace}
+    w = f"{{{space['w']}}}"
+    for run in root.xpath(f"//w:r[w:rPr/w:vanish{_ON}]", namespaces=space):
+        run.getparent().remove(run)
+    for element in root.iter(*(w + name for name in ALIKE)):
+        element.tag = w + ALIKE[etree.QName(element).localname]
+    for equation in list(root.iter("{*}oMathPara", "{*}oMath")):
+        text = " ".join(part.text or "" for part in equation.iter("{*}t"))
+        equation.clear()
+        equation.tag = f"{w}r"
+        etree.SubElement(equation, f"{w}t").text = text
 
 
 def _move_notes(root: markup.Element) -> None:
