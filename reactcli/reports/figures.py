@@ -70,6 +70,7 @@ def render(extraction: Extraction, kind: str) -> bytes:
         return as_csv([list(SOURCES), *sources])
     book, layout = Workbook(), Layout(extraction)
     book.add_sheet("Figures", [32, *[9] * (len(layout.lead) - 1), *[17] * len(layout.scaled)], 1)
+    book.heighten(0, 3)
     for column, header in enumerate(layout.headers):
         side = "left" if column < len(layout.lead) else "right"
         book.put(0, column, header, bold=True, bottom=1, text_wrap=True, align=side, valign="top")

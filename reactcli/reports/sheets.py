@@ -81,6 +81,10 @@ class Workbook:
         if frozen:
             self._sheet.freeze_panes(frozen, 0)
 
+    def heighten(self, row: int, lines: int) -> None:
+        """LibreOffice does not fit a row to its wrapped text on opening."""
+        self._sheet.set_row(row, 15 * lines)
+
     def add_list(
         self, title: str, columns: dict[str, int], rows: Iterable[Sequence[Value]]
     ) -> None:
