@@ -9,7 +9,7 @@ from statistics import mean
 
 from reactcli import AgentRunner, ReactError
 
-STEPS = {"games": 10, "shop": 8}
+STEPS = {"games": 7, "shop": 6}
 """The longest walkthroughs take 5 steps."""
 
 

@@ -15,12 +15,12 @@ from pathlib import Path
 
 from langchain_core.language_models import FakeListChatModel
 
-from benchmarks.acting import STEPS, episodes, play
+from benchmarks.acting import episodes, play
 from examples.household import Chore, build
 from reactcli import AgentRunner
 
 HOUSES, CHORES, TESTS = range(1000, 1030), 10, 20
-SETTINGS = {"protocol": "json", "max_steps": STEPS["games"]}
+SETTINGS = {"protocol": "json", "max_steps": 10, "context": 1536}
 
 
 def walk_through(chore):

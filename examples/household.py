@@ -7,6 +7,7 @@ it somewhere else.
 """
 
 import random
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -61,9 +62,9 @@ class Chore:
     def tools(self):
         @tool
         def do(command: str) -> str | Ending:
-            """One of: open X, take X from Y, put X on Y, insert X into Y. Open what is closed to
-            look in it or to put a thing in it."""
-            words = command.lower().strip(". ").split()
+            """One command: open X, take X from Y, put X on Y, or insert X into Y. Open closed
+            furniture until you see the thing, take it from there, and only then put it."""
+            words = re.split(r"[,.;]| and ", command.lower())[0].split()
             if not words or words[0] not in ("open", "close", "take", "put", "insert", "look"):
                 raise ValueError("Start with open, take, put or insert.")
             self._state, _, _ = self._engine.step(" ".join(filter(str.isalpha, words[:8])))

@@ -37,7 +37,9 @@ class ActingProtocol:
         opening, *rest = transcript.build(task, guide, _as_lines, prompts, setup.budget, closing)
         messages = transcript.merged([HumanMessage(opening.content), *rest])
         takes = {tool.name: _takes_a_line(tool) for tool in tools}
-        takes |= {ANSWER: True} if task.steps or task.turns or not tools else {}
+        # Where a tool tells when the task is done, a small model would only claim so too soon.
+        may_answer = (task.steps or task.turns) and not any(tool.ends for tool in tools)
+        takes |= {ANSWER: True} if may_answer or not tools else {}
         must_think = not task.steps or task.steps[-1].failed
         rules = decisions.acting(takes, setup.think and bool(tools), must_think)
         said = setup.call(task, Request(messages, (), temperature or 0, TOKENS, grammar=rules)).text

@@ -40,6 +40,8 @@ class Tool:
     """The same call would give the same result, so it is not run twice."""
     guided: bool = False
     """A small model is offered it."""
+    ends: bool = False
+    """It says that it may end the run."""
     fields: dict[str, Any] = field(init=False)
 
     def __post_init__(self) -> None:

@@ -41,7 +41,9 @@ def adapt(tool: BaseTool) -> Tool:
         return Result(text, facts=(Told(text, "tool"),))
 
     about = " ".join(tool.description.split())
-    return Tool(tool.name, about, schema, run, read_only=False, guided=True)
+    returns = getattr(getattr(tool, "func", None), "__annotations__", {}).get("return")
+    ends = Ending.__name__ in str(returns)
+    return Tool(tool.name, about, schema, run, read_only=False, guided=True, ends=ends)
 
 
 def load_tools(file: str) -> list[BaseTool]:
