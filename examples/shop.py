@@ -80,7 +80,7 @@ def shop(wanted):
     @tool
     def open_item(item_id: str) -> str:
         """Opens an item by its id, and shows its options."""
-        if (key := item_id.upper().partition(":")[0].strip()) not in PRODUCTS:
+        if (key := item_id.upper().partition(" ")[0].strip(":")) not in PRODUCTS:
             raise ValueError("There is no such item. search_shop gives the ids.")
         page.update(item=key, chosen={})
         return f"{title(key)}. Options: {', '.join(PRODUCTS[key].options)}."
