@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from reactcli.checking.pointing import Grid
 from reactcli.checking.sources import KOREAN_SCALES, SCALE_WORDS, Source
+from reactcli.document.directions import CHANGE, MOVE
 from reactcli.document.quantities import PERCENT, Quantity
 
 FUNCTIONS = ("change", "percent_change", "percent", "average")
@@ -39,6 +40,15 @@ def pointed(name: str, grids: Sequence[Grid]) -> Source | None:
     match = CELL.fullmatch(name)
     cells = (grid.rows.get(match[1], {}).get(match[2]) for grid in grids) if match else ()
     return next(filter(None, cells), None)
+
+
+def as_asked(formula: str, question: str) -> str:
+    """Asked how much a row rose, a small model takes one year as a percentage of the other."""
+    share = re.fullmatch(rf"percent\({CELL.pattern}, {CELL.pattern}\)", formula)
+    is_growth = (
+        share and share[1] == share[3] and (MOVE.search(question) or CHANGE.search(question))
+    )
+    return formula.replace("percent", "percent_change", 1) if is_growth else formula
 
 
 def resolve(formula: str, grids: Sequence[Grid]) -> Term:

@@ -46,6 +46,11 @@ def test_code_copies_the_cell_that_the_model_points_at(tern):
             "percent_change([Net income (loss) | 2023], [Net income (loss) | 2022])",
             "500%",
         ),
+        (
+            "By what percentage did depreciation rise in 2023?",
+            "percent([Depreciation | 2022], [Depreciation | 2023])",
+            "8.8%",
+        ),
         ("What was the change in net income in 2023?", "1,240 - 310", "$1,550 million"),
         (
             "Purchases of vessels as a share of depreciation in 2023?",
