@@ -13,13 +13,14 @@ from reactcli.agent import decisions
 from reactcli.agent.acting import tool_input
 from reactcli.agent.briefing import TOOLS, Briefing
 from reactcli.agent.decisions import ANSWER, CALCULATE, CELL, DECLINE, DONE, SEARCH
-from reactcli.agent.naming import with_rows
+from reactcli.agent.naming import unmatched, with_rows
 from reactcli.agent.parser import without_thinking
 from reactcli.agent.protocols import Setup
 from reactcli.agent.steps import FINAL, NOT_FOUND, By, Judgement, Proposal, Task
 from reactcli.checking import formulas
+from reactcli.checking.definitions import spelled_out
 from reactcli.checking.facts import Calculated
-from reactcli.checking.pointing import is_large
+from reactcli.checking.pointing import Grid, is_large
 from reactcli.document.quantities import quantities
 from reactcli.document.sentences import sentences
 from reactcli.document.words import language, stems
@@ -51,6 +52,8 @@ class GuidedProtocol:
                 self._decline(task) if searches[1:] or task.claim else self._search(task, "reword")
             )
         more = len(searches) < MAX_SEARCHES
+        if given := self._as_defined(briefing, more):
+            return given
         if task.claim or not _is_for_deciding(briefing):
             return self._read(briefing, more)
         return self._decide(briefing, self._endings(briefing) + self._actions(briefing, more))
@@ -64,6 +67,19 @@ class GuidedProtocol:
         if task.claim or not _is_for_deciding(briefing):
             return self._read(briefing, False, temperature, short=reason != "last_call")
         return self._decide(briefing, self._endings(briefing), temperature)
+
+    def _as_defined(self, briefing: Briefing, more: bool) -> Proposal | None:
+        """A small model strays from a formula that it is given, so it only names the rows."""
+        task, grids, last = briefing.task, briefing.grids, briefing.task.steps[-1]
+        formula = spelled_out(briefing.question, grids)
+        if not formula or task.claim or task.hints or last.by != By.CODE:
+            return None
+        if last.action != TOOLS[SEARCH]:
+            return Proposal("", FINAL, _result(task), by=By.CODE) if _result(task) else None
+        if more and (lacking := unmatched(formula, grids)):
+            return Proposal("", TOOLS[SEARCH], " ".join(lacking), by=By.CODE)
+        formula = with_rows(formula, grids, task.evidence.embed, partial(self._row, task, False))
+        return Proposal("", TOOLS[CALCULATE], formula, by=By.CODE) if _fits(formula, grids) else None
 
     def _read(
         self, briefing: Briefing, more: bool, temperature: float | None = None, short: bool = False
@@ -225,6 +241,13 @@ def _is_for_deciding(briefing: Briefing) -> bool:
         or bool(briefing.own_tools)
         or any(s.action in (FINAL, TOOLS[CALCULATE]) for s in steps)
     )
+
+
+def _fits(formula: str, grids: list[Grid]) -> bool:
+    try:
+        return bool(formulas.resolve(formula, grids).cells)
+    except ValueError:
+        return False
 
 
 def _result(task: Task) -> str:

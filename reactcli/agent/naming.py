@@ -38,3 +38,10 @@ def with_rows(formula: str, grids: list[Grid], embed: Embed | None, choose: Choo
         )
 
     return CELL.sub(renamed, formula)
+
+
+def unmatched(formula: str, grids: list[Grid]) -> list[str]:
+    """The names that no row has the words of, and then their columns."""
+    kept = with_rows(formula, grids, None, lambda *_: None)
+    cells = [match for match in CELL.finditer(kept) if not pointed(match[0], grids)]
+    return list(dict.fromkeys(cell[part] for part in (1, 2) for cell in cells))

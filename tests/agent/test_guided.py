@@ -69,6 +69,34 @@ def test_a_sum_keeps_its_signs_its_order_and_its_unit(tern, question, formula, a
     assert (data["answer"], data["unsupported"], data["citations"][0]["page"]) == (answer, [], 1)
 
 
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What was cover in 2023? Cover = net income / depreciation.", "1.89"),
+        ("Give the FY2022 yield, calculated as sales of land divided by depreciation", "0.21"),
+        (
+            "What is the 2023 pace? Pace is defined as: A + 1. A is defined as: "
+            "100 * (change in sales of land) / (average depreciation between 2022 and 2023).",
+            "-9.18",
+        ),
+    ],
+)
+def test_code_follows_a_formula_that_the_question_gives(tern, question, answer):
+    data = tern(question)
+    assert (data["answer"], data["unsupported"], data["usage"]["model_calls"]) == (answer, [], 0)
+    assert {step["by"] for step in data["steps"]} == {"code"}
+
+
+def test_a_term_of_such_a_formula_is_searched_for_and_the_model_picks_its_row(tern):
+    data = tern("Renewal in 2023 = capex / depreciation", "Purchases of vessels")
+    assert (data["steps"][1]["action_input"], data["answer"]) == ("capex 2023", "0.81")
+
+
+def test_a_formula_for_a_year_that_no_table_has_is_left_to_the_model(tern):
+    data = tern("What was cover in 2019? Cover = net income / depreciation.", "Not found")
+    assert (data["status"], len(data["steps"])) == ("not_found", 1)
+
+
 def test_in_a_long_table_the_model_picks_the_row_for_its_own_term(tern, server):
     rows = CASH_FLOW + [
         [f"Fee of class {chr(65 + n)}{chr(75 + n % 9)}", f"{n}7", f"{n}3"] for n in range(1, 22)
