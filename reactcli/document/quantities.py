@@ -67,6 +67,8 @@ _QUANTITY = re.compile(
     r"|(?P<percent> {0,2}(?i:%|per ?cent\b|퍼센트))|(?P<cents> ?(?:cents?\b|¢))"
     rf"| ?(?:(?P<name>(?i:(?:U\.?S\.? )?(?:{_any_of(NAMES)})))s?\b|(?P<won>{_any_of(KOREAN_NAMES)})"
     rf"|(?P<code>{_any_of(_CODES)}|€)(?![A-Za-z]| ?\d)))?"
+    r"(?:(?(code) |(?(sign) (?P<aside>\()?in |(?!)))"  # 5 USD millions, and $5 (in millions)
+    r"(?P<scale_after>(?i:thousand|[mb]illion))s?\b(?! of)(?(aside)\)))?"
     r"(?P<last> ?\))?"
 )
 _STRUCK = re.compile(r"~~.+?~~")
@@ -152,7 +154,7 @@ def _quantity(match: re.Match[str], text: str) -> Quantity:
     else:
         face, scale = Decimal(match["digits"].replace(",", "")), 0
     scale += int((match["power"] or match["caret"] or "0").translate(_RAISED))
-    scale += SCALES.get((match["scale"] or "").lower(), 0)
+    scale += SCALES.get((match["scale"] or match["scale_after"] or "").lower(), 0)
     unit = _unit(match)
     if letter := match["letter"]:  # 5m is metres, and $5m is millions
         scale += LETTERS[letter.lower()] if unit or letter in ("k", "K", "M", "B") else 0

@@ -12,6 +12,8 @@ from reactcli.document.units import stated_unit
     [
         ("$4.2 billion", "4.2e9", "$"),
         ("RM900", "900", "MYR"),
+        ("75 USD millions", "75e6", "USD"),
+        ("$75 (in thousands)", "75e3", "$"),
         ("€1.234,50", "1234.5", "EUR"),
         ("−3.7%", "-3.7", "%"),
         ("40 basis points", "0.4", "pp"),
