@@ -14,6 +14,7 @@ from reactcli.agent.acting import tool_input
 from reactcli.agent.briefing import TOOLS, Briefing
 from reactcli.agent.decisions import ANSWER, CALCULATE, CELL, DECLINE, DONE, SEARCH
 from reactcli.agent.naming import unmatched, with_rows
+from reactcli.agent.outcome import misreads_cell
 from reactcli.agent.parser import without_thinking
 from reactcli.agent.protocols import Setup
 from reactcli.agent.steps import FINAL, NOT_FOUND, By, Judgement, Proposal, Task
@@ -79,7 +80,9 @@ class GuidedProtocol:
         if more and (lacking := unmatched(formula, grids)):
             return Proposal("", TOOLS[SEARCH], " ".join(lacking), by=By.CODE)
         formula = with_rows(formula, grids, task.evidence.embed, partial(self._row, task, False))
-        return Proposal("", TOOLS[CALCULATE], formula, by=By.CODE) if _fits(formula, grids) else None
+        return (
+            Proposal("", TOOLS[CALCULATE], formula, by=By.CODE) if _fits(formula, grids) else None
+        )
 
     def _read(
         self, briefing: Briefing, more: bool, temperature: float | None = None, short: bool = False
@@ -131,7 +134,9 @@ class GuidedProtocol:
         )
 
     def _actions(self, briefing: Briefing, more: bool) -> list[str]:
-        sums = briefing.taken(CALCULATE)
+        sums, last = briefing.taken(CALCULATE), briefing.task.steps[-1]
+        if last.action == FINAL and misreads_cell(briefing.task, str(last.action_input)):
+            return []  # the cell is there to point at, and a sum would lead away from it
         if sums and sums[-1].failed and _result(briefing.task):
             return []
         figures = [q for passage in briefing.passages for q in quantities(passage.text)]

@@ -18,7 +18,8 @@ from reactcli.agent.steps import (
 )
 from reactcli.agent.toolbox import Result
 from reactcli.agent.voting import has_majority
-from reactcli.checking.facts import Told
+from reactcli.checking.facts import Calculated, Told
+from reactcli.checking.findings import Verdict
 from reactcli.document.numbers import numbers_in
 from reactcli.document.periods import periods, without_periods
 from reactcli.document.wording import wording
@@ -83,11 +84,20 @@ def reasons(task: Task, answer: str) -> list[str]:
     return [f"{what} ({why})" for what, why in _checked(task, answer).faults.items()]
 
 
+def misreads_cell(task: Task, answer: str) -> bool:
+    return any(
+        finding.verdict == Verdict.CONTRADICTED and finding.row and not finding.worked_out
+        for finding in _checked(task, answer).findings
+    )
+
+
 def respond(task: Task, last: Step, model: str) -> Response:
     asking_user, by_code = last.action != FINAL, last.by == By.CODE
     answer = last.observation if asking_user else str(last.action_input)
-    checked = Checked(answer, [], [], {}) if asking_user else _checked(task, answer, not by_code)
-    if by_code:  # a notice claims nothing
+    sums = [fact.shown for fact in task.evidence.facts if isinstance(fact, Calculated)]
+    is_notice = by_code and answer not in sums
+    checked = Checked(answer, [], [], {}) if asking_user else _checked(task, answer, not is_notice)
+    if is_notice:  # it claims nothing
         checked = replace(checked, findings=[], faults={})
     unsettled = not has_majority(last.votes) if last.votes else task.at_cap
     unsettled |= task.hurried and by_code and not (declines(answer) or judgement(answer))

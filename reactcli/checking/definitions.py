@@ -1,4 +1,4 @@
-"""A formula that a question spells out, such as "cover = fees / average debt", in names of cells."""
+"""A formula that a question spells out, as in "cover = fees / average debt", over cells."""
 
 import re
 from collections.abc import Sequence

@@ -85,6 +85,7 @@ def test_code_follows_a_formula_that_the_question_gives(tern, question, answer):
     data = tern(question)
     assert (data["answer"], data["unsupported"], data["usage"]["model_calls"]) == (answer, [], 0)
     assert {step["by"] for step in data["steps"]} == {"code"}
+    assert (data["findings"][0]["verdict"], data["citations"][0]["page"]) == ("confirmed", 1)
 
 
 def test_a_term_of_such_a_formula_is_searched_for_and_the_model_picks_its_row(tern):
@@ -95,6 +96,13 @@ def test_a_term_of_such_a_formula_is_searched_for_and_the_model_picks_its_row(te
 def test_a_formula_for_a_year_that_no_table_has_is_left_to_the_model(tern):
     data = tern("What was cover in 2019? Cover = net income / depreciation.", "Not found")
     assert (data["status"], len(data["steps"])) == ("not_found", 1)
+
+
+def test_after_a_misread_cell_no_sum_is_taken(tern):
+    replies = "Answer: It was 602 USD billions.", "Calculate: [Depreciation | 2022] / 100", "Done"
+    data = tern("What was depreciation in 2022?", *replies)
+    assert [step["action"] for step in data["steps"]] == ["doc_search", "Final Answer"]
+    assert "scale is wrong" in data["steps"][1]["observation"]
 
 
 def test_in_a_long_table_the_model_picks_the_row_for_its_own_term(tern, server):
