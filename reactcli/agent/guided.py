@@ -23,7 +23,7 @@ from reactcli.checking.definitions import spelled_out
 from reactcli.checking.facts import Calculated
 from reactcli.checking.pointing import Grid, is_large
 from reactcli.document.quantities import quantities
-from reactcli.document.sentences import sentences
+from reactcli.document.sentences import finished
 from reactcli.document.words import language, stems
 from reactcli.models.chat import Request
 
@@ -94,8 +94,7 @@ class GuidedProtocol:
         if not (reading := without_thinking(reply.text).strip()):
             return Proposal(action_input="", problem="empty")
         if reply.cut:
-            whole = [end for _, end in sentences(reading) if reading[end - 1] in '.!?"']
-            reading = reading[: whole[-1]] if whole else f"{reading} …"
+            reading = finished(reading)
         thought = reading if self.setup.think else ""
 
         def ask(block: str, grammar: str, tokens: int) -> str:

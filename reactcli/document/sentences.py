@@ -24,3 +24,9 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> list[Span]:
             at = gap.end()
         spans.append((at, line.end()))
     return [(first, last) for first, last in spans if text[first:last].strip()]
+
+
+def finished(text: str) -> str:
+    """Of a text that was cut off, its whole sentences."""
+    ends = [end for _, end in sentences(text) if text[end - 1] in '.!?"']
+    return text[: ends[-1]] if ends else f"{text} …"

@@ -16,7 +16,7 @@ from reactcli.agent.toolbox import Result, Tool
 from reactcli.agent.transcript import shorten
 from reactcli.document.blocks import Page
 from reactcli.document.passages import Passage
-from reactcli.document.sentences import sentences
+from reactcli.document.sentences import finished, sentences
 from reactcli.errors import ModelError, ReactError, TooLargeError
 from reactcli.library.documents import Document
 from reactcli.library.paging import choose_pages
@@ -112,6 +112,8 @@ class Summarizer:
         text = without_thinking(reply.text).strip().removeprefix("Final Answer:").strip()
         if not text:
             raise ModelError(f"{self.model.name} gave an empty summary. Run the command again.")
+        if reply.cut:
+            text = f"{finished(text).removesuffix(' …')} …"
         catalog.keep_summary(document.id, key, text)
         return text
 

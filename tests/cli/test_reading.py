@@ -3,7 +3,7 @@
 import sys
 
 from tests.pdfs import pdf
-from tests.server import act, final
+from tests.server import Reply, act, final
 
 TABLE = "| Ferry | Year |\n|---|---|\n| **Kittiwake** | 2022 [1] |\n\n"
 TABLE += "<b>x</b> [a](http://127.0.0.1/) &#x202e;"
@@ -54,6 +54,12 @@ def test_a_title_names_a_document_except_for_remove(cli, tmp_path):
         in cli("search", "high water", "--mode", "exact", "-k", 1, "--doc", "tide tables").err
     )
     assert cli("remove", "tide tables").code == 1
+
+
+def test_a_summary_that_was_cut_off_ends_at_a_sentence_and_shows_it(cli, server, tmp_path):
+    cli("ingest", pdf(tmp_path / "a.pdf", "Otters swim. Moles dig."))
+    server.script(Reply("Otters swim [1]. Moles d", finish="length"))
+    assert cli("summarize", "a.pdf", "--json").json["answer"] == "Otters swim [1]. …"
 
 
 def test_several_documents_are_summarised_each_with_its_sources(cli, server, tmp_path):
