@@ -108,16 +108,18 @@ def statements(catalog: Catalog, document: Document) -> list[Statement]:
 
 def _lines_over_amounts(page: Page) -> list[tuple[int, str]]:
     """On a page that is one table of amounts: what stands above the first, and where."""
+    prose = [block for block in page.blocks if not block.table]
+    long = sum(block.end - block.start for block in prose if block.end - block.start > 200)
+    if long >= 0.25 * len(page.text):
+        return []
     rows = [
         line
         for block in page.blocks
         for line in (block.table.lines if block.table else ())
         if sum(is_amount(slot.text) for slot in line[1:]) >= 2
     ]
-    prose = [block for block in page.blocks if not block.table]
-    long = sum(block.end - block.start for block in prose if block.end - block.start > 200)
     first = rows[0][-1].start or 0 if rows else 0
-    if len(rows) < 8 or long >= 0.25 * len(page.text) or first > 700:
+    if len(rows) < 8 or first > 700:
         return []
     lines = [(block.start, page.text[block.start : block.end]) for block in prose]
     for table in (block.table for block in page.blocks if block.table):
