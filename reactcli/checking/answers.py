@@ -15,7 +15,7 @@ from reactcli.document.drafts import draft
 from reactcli.document.figures import Figure
 from reactcli.document.numbers import YEAR, numbers_in, years_in
 from reactcli.document.passages import Passage
-from reactcli.document.periods import periods, without_periods
+from reactcli.document.periods import named_years, periods, without_periods
 from reactcli.document.sentences import Span
 from reactcli.document.wording import wording
 
@@ -70,7 +70,7 @@ def rulings(
 
 def _as_reply(figure: Figure, question: str) -> Figure:
     """The first sentence is about what was asked, and for the period that was asked."""
-    named = {mention.period.year for mention in periods(question) if mention.period.year}
+    named = set(named_years(question))
     if figure.period and figure.period.implied and len(named) == 1:
         figure = replace(figure, period=figure.period._replace(implied=False))
     if len(wording(figure.label).words) > 1 or figure.row is not None:

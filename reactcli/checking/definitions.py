@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from reactcli.checking.pointing import Grid
 from reactcli.document.directions import CHANGE
-from reactcli.document.periods import periods, without_periods
+from reactcli.document.periods import named_years, without_periods
 from reactcli.document.sentences import sentences
 
 MAX_LENGTH = 2_000
@@ -25,7 +25,7 @@ def spelled_out(question: str, grids: Sequence[Grid]) -> str | None:
         asking.append(name)
         if formula and _SIGN.search(formula[0]):
             defined[name.strip().lower()] = formula[0].strip(" .?")
-    years = _years(" ".join(asking)) or _years(question)[-1:]
+    years = sorted(set(named_years(" ".join(asking)))) or sorted(named_years(question))[-1:]
     if not defined or len(years) != 1:
         return None
     cells = (pair for grid in grids for row in grid.rows.values() for pair in row.items())
@@ -54,13 +54,9 @@ def spelled_out(question: str, grids: Sequence[Grid]) -> str | None:
         return None
 
 
-def _years(text: str) -> list[int]:
-    return sorted({mention.period.year for mention in periods(text) if mention.period.year})
-
-
 def _operand(words: str, year: int, columns: dict[int, str]) -> str:
     """An average or a change that names one year is over that and the year before."""
-    years = _years(words) or [year]
+    years = sorted(named_years(words)) or [year]
     function = "average" if _AVERAGE.search(words) else "change" if CHANGE.search(words) else ""
     bare = CHANGE.sub("", _AVERAGE.sub("", without_periods(words)))
     row = _LOOSE_ENDS.sub("", " ".join(bare.replace(",", " ").split()))

@@ -12,7 +12,7 @@ from reactcli.checking.likeness import Likeness
 from reactcli.checking.sources import Ruling, Source
 from reactcli.document.calendar import Fit
 from reactcli.document.figures import Figure
-from reactcli.document.periods import periods
+from reactcli.document.periods import named_years
 from reactcli.document.quantities import CURRENCIES, PERCENT, POINTS
 
 MAX_TERMS, MAX_OPERANDS, MAX_ROWS = 5, 8, 4
@@ -86,7 +86,7 @@ def from_rows(claim: Figure, sources: Sequence[Source], likeness: Likeness) -> R
             totals = [s for s in column if s.figure.row and "total" in s.figure.row.lower()]
             wholes = {column[0], max(column, key=lambda s: s.figure.quantity.size), *totals[:3]}
             groups += [[first, whole] for whole in column if whole in wholes - {first}]
-        years = [mention.period.year for mention in periods(words) if mention.period.year]
+        years = named_years(words)
         if years[1:] and likeness(first.figure).covered >= 0.5:
             span = range(min(years), max(years) + 1)
             groups += [[s for s in cells if s.is_beside(first) and s.year in span]]

@@ -9,7 +9,7 @@ from itertools import groupby
 from reactcli.checking.likeness import core
 from reactcli.checking.sources import Source, sources_in
 from reactcli.document.passages import Passage
-from reactcli.document.periods import periods
+from reactcli.document.periods import named_years, periods
 from reactcli.document.quantities import PERCENT
 from reactcli.document.wording import wording
 
@@ -49,7 +49,7 @@ class Grid:
 
     def _wanted(self, question: str) -> list[str]:
         """Of many years, those from the one before the first that is asked about."""
-        years = [mention.period.year for mention in periods(question) if mention.period.year]
+        years = named_years(question)
         if not years or len(self.columns) <= 3:
             return self.columns
         near = range(min(years) - 1, max(years) + 1)

@@ -12,7 +12,7 @@ from reactcli.document.clauses import stated
 from reactcli.document.directions import CHANGE, GAIN, LOSS, MOVE, direction, is_two_sided, polarity
 from reactcli.document.figures import Figure
 from reactcli.document.numbers import years_in
-from reactcli.document.periods import Period, periods, whole_period, without_periods
+from reactcli.document.periods import Period, named_years, periods, whole_period, without_periods
 from reactcli.document.quantities import PERCENT, POINTS
 from reactcli.document.sentences import sentences
 from reactcli.document.tables import Table
@@ -72,7 +72,7 @@ def _tabled(text: str, block: Block, table: Table, heading: str) -> Iterator[Fig
     setting = " ".join(without_periods(f"{heading} {table.caption}").split())
     overall = _sole_period(f"{corner} {table.caption}")
     labels = " ; ".join(row[0].text for row in rows.values() if row)
-    if not overall and len({mention.period.year for mention in periods(labels)} - {0}) > 1:
+    if not overall and len(set(named_years(labels))) > 1:
         overall = Period()  # its rows run through several years
     stretch = None  # a line of its own that dates the rows below it
     for number, row in rows.items():

@@ -109,6 +109,10 @@ def periods(text: str) -> tuple[Mention, ...]:
     return tuple(_as_used(mention, text) for mention in found)
 
 
+def named_years(text: str) -> list[int]:
+    return [mention.period.year for mention in periods(text) if mention.period.year]
+
+
 def _as_used(mention: Mention, text: str) -> Mention:
     period = mention.period
     if period.months * period.part == 12 and _END_OF.search(text[: mention.start][-20:]):
