@@ -4,12 +4,13 @@ import math
 import re
 from collections import Counter
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from reactcli.document.blocks import Page
 from reactcli.document.tables import is_amount
 from reactcli.document.words import keywords, stems, terms
-from reactcli.library.catalog import Catalog
+from reactcli.library.catalog import Catalog, figures
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.catalog.schema import SHIFT
 from reactcli.library.documents import Document
@@ -17,6 +18,8 @@ from reactcli.retrieval.headings import bare
 
 MIN_MENTIONS = 3
 MAX_TABLES = 5
+MIN_ROWS, MAX_ABOVE = 8, 700
+"""A statement has so many rows of amounts, and at most so many characters above the first."""
 _PAGE = re.compile(r"\b(?:page|p\.|slide) ?(\d{1,5})\b|(?<![\d,.])(\d{1,5}) ?(?:쪽|페이지)", re.I)
 _NUMBERED = re.compile(
     r"(\b(?:fig(?:ure|\.)?|chart|exhibit|table)|그림|(?<![가-힣])표)"
@@ -74,20 +77,18 @@ def statements(catalog: Catalog, document: Document) -> list[Statement]:
 
     In an annual report these are the primary statements, from which any ratio is worked out.
     """
-    pages = catalog.pages(document.id)
-    openings = Counter(line for page in pages for line in set(page.text[:300].splitlines()))
+    tops = catalog.openings(document.id, 300)
+    openings = Counter(line for top in tops for line in set(top.splitlines()))
     index, own = Keywords(catalog, [document]), stems(f"{document.title} {document.name}")
     runs: list[list[Statement]] = []
-    for page in pages:
-        page_id, tables = (document.id << SHIFT) + page.number, []
+    for page_id in figures.tabular(catalog, document.id, MIN_ROWS, MAX_ABOVE):
+        page, tables = catalog.page(page_id), []
         for start, line in _lines_over_amounts(page):
             title = bare(line)
             named = len(keywords(title)) > 1 and not stems(title) & own and title[0].isupper()
             if named and len(title) < 80 and openings[line] <= 3 and not re.search(r"\d", title):
                 mentions = index.phrase_count("page_words", title)
-                tables.append(
-                    Statement(mentions, page_id, start, title, frozenset(stems(page.text)))
-                )
+                tables.append(Statement(mentions, page_id, start, title))
         # Of the lines above a table, its title is the long one that is cited.
         table = max(
             tables, key=lambda t: (len(keywords(t.title)) > 2 and t.mentions > 1, t), default=None
@@ -103,7 +104,8 @@ def statements(catalog: Catalog, document: Document) -> list[Statement]:
 
     best = max(runs, key=standing, default=[])
     cited = len(best) > 1 and max(best).mentions > MIN_MENTIONS
-    return sorted(best, reverse=True)[:MAX_TABLES] if cited else []
+    kept = sorted(best, reverse=True)[:MAX_TABLES] if cited else []
+    return [t._replace(words=frozenset(stems(catalog.page(t.page).text))) for t in kept]
 
 
 def _lines_over_amounts(page: Page) -> list[tuple[int, str]]:
@@ -112,14 +114,15 @@ def _lines_over_amounts(page: Page) -> list[tuple[int, str]]:
     long = sum(block.end - block.start for block in prose if block.end - block.start > 200)
     if long >= 0.25 * len(page.text):
         return []
-    rows = [
+    of_amounts = (
         line
         for block in page.blocks
         for line in (block.table.lines if block.table else ())
         if sum(is_amount(slot.text) for slot in line[1:]) >= 2
-    ]
+    )
+    rows = list(islice(of_amounts, MIN_ROWS))
     first = rows[0][-1].start or 0 if rows else 0
-    if len(rows) < 8 or first > 700:
+    if len(rows) < MIN_ROWS or first > MAX_ABOVE:
         return []
     lines = [(block.start, page.text[block.start : block.end]) for block in prose]
     for table in (block.table for block in page.blocks if block.table):

@@ -116,6 +116,11 @@ class Catalog(Database):
     def page(self, page_id: int) -> Page:
         return page_rows.read(self.rows("SELECT * FROM pages WHERE id = ?", page_id)[0])
 
+    def openings(self, document: int, length: int) -> list[str]:
+        """The start of each page's text."""
+        sql = "SELECT substr(text, 1, ?) FROM pages WHERE id BETWEEN ? AND ?"
+        return [row[0] for row in self.rows(sql, length, *id_range(document))]
+
     def illustrated(self, document: int) -> list[int]:
         """The ids of its pages that have a figure."""
         has = """(instr(blocks, '["figure",') OR instr(blocks, '["picture",'))"""

@@ -74,6 +74,18 @@ def holding(catalog: Database, document: int, bounds: Iterable[tuple[float, floa
     return {row[0] for limits in bounds for row in catalog.rows(sql, document, *limits)}
 
 
+def tabular(catalog: Database, document: int, least: int, within: int) -> list[int]:
+    """The ids of pages with so many rows of figures, the first within so many characters."""
+    found = catalog.rows(
+        f"""SELECT rowid >> {ROW_SHIFT} AS page FROM label_words WHERE rowid BETWEEN ? AND ?
+            GROUP BY page HAVING count(*) >= ? AND min(start) <= ? ORDER BY page""",
+        *_row_range(document),
+        least,
+        within,
+    )
+    return [row[0] for row in found]
+
+
 def rows(catalog: Database, documents: list[int], match: str, limit: int) -> list[Row]:
     """The rows that best fit an FTS5 query."""
     among = ", ".join(map(str, documents))

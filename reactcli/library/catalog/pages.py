@@ -4,6 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Sequence
+from functools import lru_cache
 
 from reactcli.document import blocks
 from reactcli.document.blocks import Block, Page
@@ -19,6 +20,12 @@ def text_digest(text: str) -> bytes:
 
 def packed(page_blocks: Sequence[Block]) -> str:
     return json.dumps(blocks.encode(page_blocks), ensure_ascii=False, separators=(",", ":"))
+
+
+@lru_cache(maxsize=256)
+def _unpacked(stored: str) -> tuple[Block, ...]:
+    """The signals of one search come back to the same pages."""
+    return blocks.decode(json.loads(stored))
 
 
 def write(db: sqlite3.Connection, base: int, pages: list[Page], spans: list[Span]) -> None:
@@ -54,6 +61,6 @@ def _index(db: sqlite3.Connection, table: str, row: int, text: str) -> None:
 
 
 def read(row: sqlite3.Row) -> Page:
-    body, typed = (row["body_start"], row["body_end"]), blocks.decode(json.loads(row["blocks"]))
+    body, typed = (row["body_start"], row["body_end"]), _unpacked(row["blocks"])
     earlier = tuple(row["earlier"].split())
     return Page(number(row["id"]), row["label"], row["text"], body, typed, earlier)
