@@ -1,14 +1,24 @@
-"""Files that people type: settings, questions and prompts."""
+"""Bytes to text, for whatever people type or save: files, pipes and web pages."""
 
 from pathlib import Path
-
-from bs4.dammit import UnicodeDammit
 
 from reactcli.errors import ReadError
 
 MAX_BYTES = 50_000_000
-ENCODINGS = ["utf-8", "cp949", "windows-1252"]
-"""Tried in this order, after what a byte order mark says."""
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252")
+"""What English and Korean systems write. With more candidates, a short text is misread."""
+
+
+def decode(data: bytes, declared: str | None = None) -> str:
+    """`declared` is the encoding that a web page or its server names."""
+    import chardet
+
+    encoding = (
+        declared
+        or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) or 1)["encoding"]
+        or "utf-8"
+    )
+    return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
@@ -19,7 +29,7 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
         raise ReadError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     if len(data) > limit:
         raise ReadError(f"{path} is over the limit of {limit // 10**6} MB. Split it.")
-    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup if data else ""
-    if text is None or "\0" in text:
+    text = decode(data)
+    if "\0" in text:
         raise ReadError(f"{path} is not a text file. Save it as UTF-8 text.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text

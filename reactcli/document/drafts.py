@@ -12,6 +12,7 @@ _SILENT = re.compile(
     r"|\*+(?=\S)(?<![\d)]\*)|(?<=\S)\*+(?![\d(])|`|(?<!\w)_+|_+(?!\w)|^[ \t]*>|\\(?=[$%])",
     re.MULTILINE | re.DOTALL,
 )
+_ANY_SPACE = re.compile(r"[^\S\t\n]")
 _HEADING = re.compile(r" {0,3}#{1,6} +")
 _RULE = re.compile(r"[\s|:=-]{3,}")
 _ITEM = re.compile(r"\s*(?:[-+*•·○□]|\d{1,2}[.)]) ")
@@ -20,7 +21,8 @@ WRAPPED = 55
 
 
 def draft(text: str) -> Page:
-    """Its text has the same length, with markup blanked and wrapped lines joined."""
+    """Its text has the same length, with plain spaces, markup blanked and wrapped lines joined."""
+    text = _ANY_SPACE.sub(" ", text)
     lines = _SILENT.sub(lambda match: re.sub(".", " ", match[0]), text).split("\n")
     blocks: list[Block] = []
     rows: list[tuple[int, str]] = []

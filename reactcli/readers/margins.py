@@ -9,7 +9,7 @@ MARGIN = 0.12
 _ROMAN = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _ROMANS = {"x" * (n // 10) + _ROMAN[n % 10]: n for n in range(1, 40)}
 _NUMBER = r"(?P<prefix>[A-Z]{1,2}-)?(?P<number>\d{1,5}|[ivx]{1,7})"
-_ALONE = re.compile(
+PAGE_NUMBER = re.compile(
     rf"[-–—(\[| ]*(?:[Pp]age |PAGE |p\. ?)?{_NUMBER}(?: ?(?:of|/) ?\d+| ?쪽| ?페이지)?[-–—)\]|. ]*"
 )
 _BESIDE = [
@@ -38,11 +38,11 @@ def printed_numbers(sheets: list[Sheet]) -> dict[int, tuple[str, int]]:
             text = sheet.lines[index].text
             patterns = _BESIDE if _in_margin(sheet, index) and len(sheet.lines) > 1 else []
             for match in filter(
-                None, [_ALONE.fullmatch(text), *(p.search(text) for p in patterns)]
+                None, [PAGE_NUMBER.fullmatch(text), *(p.search(text) for p in patterns)]
             ):
                 prefix, number = match["prefix"] or "", match["number"]
                 value = int(number) if number.isdecimal() else _ROMANS.get(number, 0)
-                if value and (match.re is _ALONE or not 1900 <= value <= 2100):
+                if value and (match.re is PAGE_NUMBER or not 1900 <= value <= 2100):
                     series = (prefix if number.isdecimal() else "roman", value - sheet.number)
                     offers.setdefault(series, (prefix + number, index))
     votes = Counter(series for offers in seen.values() for series in offers)
@@ -62,7 +62,7 @@ def running_lines(sheets: list[Sheet], printed: dict[int, tuple[str, int]]) -> d
         label, label_line = printed.get(sheet.number, ("", -1))
         for index in _outermost(sheet):
             line = sheet.lines[index]
-            if index == label_line and _ALONE.fullmatch(line.text):
+            if index == label_line and PAGE_NUMBER.fullmatch(line.text):
                 running[sheet.number].add(index)
             elif _in_margin(sheet, index):
                 text = line.text.replace(label, "") if index == label_line else line.text

@@ -18,7 +18,7 @@ from typing import Any
 
 from reactcli.document.tables import Box
 from reactcli.errors import PasswordError, ReadError
-from reactcli.machine import cores
+from reactcli.machine import cores, wait_for
 from reactcli.readers import formats, ocr
 from reactcli.readers.pages import About, Content, Sheet
 from reactcli.readers.structure import assemble
@@ -55,7 +55,7 @@ class Worker:
         wait = self._timeout
         while True:
             try:
-                message = json.loads(self._lines.get(timeout=wait))
+                message = json.loads(wait_for(self._lines, wait))
             except (queue.Empty, ValueError) as error:
                 self.stop()
                 hung = isinstance(error, queue.Empty)

@@ -1,6 +1,7 @@
 """The files that lie beside the PDFs."""
 
 import random
+import zipfile
 from copy import deepcopy
 from datetime import datetime
 
@@ -198,3 +199,12 @@ def test_an_answer_says_where_a_person_would_look(cli, server, tmp_path):
     memo = offices.word(tmp_path / "memo.docx", "Mooring fees were $1,215 thousand in 2024.")
     [claim] = cli("check", memo, "--doc", "note", "--json").json["claims"]
     assert (claim["verdict"], claim["findings"][0]["page_label"]) == ("contradicted", "§ Income")
+
+
+def test_a_merge_down_a_whole_column_costs_nothing(tmp_path):
+    with zipfile.ZipFile(offices.workbook(tmp_path / "a.xlsx")) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    merge = b'</sheetData><mergeCells><mergeCell ref="F1:XFD1048576"/></mergeCells>'
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = parts[sheet].replace(b"</sheetData>", merge)
+    assert "Dredging | 1,235 | (410)" in text_of(offices.zipped(tmp_path / "b.xlsx", parts))

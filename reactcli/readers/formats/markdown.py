@@ -24,4 +24,4 @@ def _open(path: str, password: str | None) -> Source:
     return Flow(sections(markup.read(markup.parse(rendered))))
 
 
-FORMAT = Format("markdown", 1, (".md", ".markdown"), _open, in_software=True, typed=True)
+FORMAT = Format("markdown", 2, (".md", ".markdown"), _open, in_software=True, typed=True)

@@ -35,4 +35,4 @@ def _is_wrapped(row: str) -> bool:
     return bool(row.strip()) and not row.rstrip().endswith(".")
 
 
-FORMAT = Format("text", 1, (".txt",), _open, in_software=True, typed=True)
+FORMAT = Format("text", 2, (".txt",), _open, in_software=True, typed=True)

@@ -9,4 +9,4 @@ def _open(path: str, password: str | None) -> Source:
     return read(path)
 
 
-FORMAT = Format("web", 1, (".html", ".htm", ".xhtml"), _open, in_software=True)
+FORMAT = Format("web", 2, (".html", ".htm", ".xhtml"), _open, in_software=True)

@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
+from w3lib.encoding import html_body_declared_encoding, read_bom
 
 from reactcli.errors import ReadError
 from reactcli.readers.flow import lines, markup
 from reactcli.readers.flow.source import Flow, sections
-from reactcli.textfiles import MAX_BYTES
+from reactcli.textfiles import MAX_BYTES, decode
 
 CHROME = """//nav | //dialog | //button[not(ancestor::h2 or ancestor::h3 or ancestor::h4)]
 | //*[(@hidden or @aria-hidden="true") and not(@role="tabpanel" or @role="region")]
@@ -29,15 +29,8 @@ def read(path: str) -> Flow:
     if Path(path).stat().st_size > MAX_BYTES:
         raise ReadError(f"It is over the limit of {MAX_BYTES // 10**6} MB. Print it to PDF.")
     data = Path(path).read_bytes()
-    decoded = UnicodeDammit(data, user_encodings=["utf-8"], is_html=True)
-    is_latin = decoded.original_encoding in (
-        "iso-8859-1",
-        "latin1",
-        "latin-1",
-    )  # to a browser, 1252
-    root = markup.parse(
-        data.decode("cp1252", "replace") if is_latin else decoded.unicode_markup or ""
-    )
+    declared = read_bom(data)[0] or html_body_declared_encoding(data)
+    root = markup.parse(decode(data, declared).removeprefix("\ufeff"))
     title = lines.tidy(root.findtext(".//title") or "")
     styled = root.xpath("//body//*[@style]")
     hidden = [element for element in styled if _HIDDEN.search(element.get("style"))]
