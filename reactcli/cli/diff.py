@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reactcli.cli import output
-from reactcli.cli.options import LIBRARY, Doc, Json, flags, open_library
+from reactcli.cli import output, saving
+from reactcli.cli.options import LIBRARY, Doc, Force, Json, flags, open_library
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:
-    from reactcli.jobs.comparison import Change
+    from reactcli.jobs.diff.changes import Change
 
 STYLES = {"added": "green", "removed": "red", "changed": "yellow", "restated": "magenta"}
 MARKS = {"same": ("{}", ""), "old": ("[-{}-]", "red"), "new": ("{{+{}+}}", "green")}
@@ -24,6 +24,7 @@ def diff(
     section: Annotated[str | None, typer.Option(help="Only under this heading.")] = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="An .html file.")] = None,
     kind: Annotated[str | None, typer.Option("--format", help="html.")] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """List what was added, removed, reworded and restated between two documents."""
@@ -31,16 +32,16 @@ def diff(
 
     files.format_of(out, kind, ("html",))
     library = open_library(settings)
-    output.check_target(out, kind, library)
+    target = saving.target(out, force, [library], kind=kind)
     compared = library.diff(old, new, section)
-    if out:
+    if target:
         from reactcli.reports import pages
 
         title, sample = (
             f"{compared.old} and {compared.new}",
             " ".join(c.section for c in compared.changes),
         )
-        output.write_file(out, pages.render("diff", title, sample, compared=compared))
+        saving.save(target, pages.render("diff", title, sample, compared=compared))
     if as_json:
         return output.emit(compared.to_dict())
     heading = None

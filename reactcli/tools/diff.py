@@ -6,7 +6,8 @@ from reactcli.agent.toolbox import Result, Tool
 from reactcli.checking.facts import Counted
 from reactcli.document.passages import Passage
 from reactcli.document.words import stems
-from reactcli.jobs.comparison import Kind, Side, compare
+from reactcli.jobs.diff.changes import Kind, Side
+from reactcli.jobs.diff.comparison import compare
 from reactcli.library.documents import Document
 from reactcli.retrieval.widen import passage
 from reactcli.tools.base import Input, Shelf, built_in

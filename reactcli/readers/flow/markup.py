@@ -20,6 +20,7 @@ BLOCKS = set(
     h1 h2 h3 h4 h5 h6""".split()
 )
 MAX_SPAN = 1000
+MAX_TITLE, CLAUSE_LEVEL = 80, 2
 NOTE, TITLE = "reactcli-note", "reactcli-title"
 """Classes for what HTML has no tag for."""
 
@@ -82,6 +83,8 @@ class _Walk:
                 self._marker = self._next_marker(element.getparent())
             self._write(element.text, inner)
             for child in element:
+                if tag == "li" and child.tag == "ol" and "li" not in tags:
+                    self._make_clause_title(before)
                 self.into(child, inner)
                 self._write(child.tail, inner)
             if tag in BLOCKS:
@@ -91,6 +94,13 @@ class _Walk:
             if text := " ".join(line.text for line in said if line.kind is not Kind.FIGURE):
                 note = lines.line(text, Kind.NOTE)
                 self.lines[before:] = note if kind == NOTE else lines.heading(text, _level(tag))
+
+    def _make_clause_title(self, start: int) -> None:
+        """In a contract, an outermost numbered item has a few words, then its own numbered list."""
+        self.flush()
+        title = self.lines[start].text if len(self.lines) == start + 1 else ""
+        if title[:1].isdecimal() and title[-1].isalnum() and len(title) <= MAX_TITLE:
+            self.lines[start:] = lines.heading(title, CLAUSE_LEVEL)
 
     def _next_marker(self, parent: Element) -> str:
         if parent.tag != "ol":

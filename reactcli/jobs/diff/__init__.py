@@ -1,0 +1,1 @@
+"""`diff`: what changed between two documents. Start with `comparison.py`."""
