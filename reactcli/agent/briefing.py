@@ -15,7 +15,6 @@ from reactcli.agent.toolbox import Tool
 from reactcli.checking.pointing import Grid, grids, is_large
 from reactcli.document.passages import Passage
 from reactcli.document.words import language
-from reactcli.templates import RETIRED_VARIABLES
 
 TOOLS = {SEARCH: "doc_search", CALCULATE: "calculate"}
 GUIDE = 800
@@ -94,7 +93,6 @@ class Briefing:
             language=self.setup.lang or language(task.question),
             copies=is_one and language(task.question) == language(" ".join(texts)),
             step=step,
-            **dict.fromkeys(RETIRED_VARIABLES, False),
         )
 
     @cached_property

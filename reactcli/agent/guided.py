@@ -156,17 +156,21 @@ class GuidedProtocol:
         rules = decisions.grammar(choices, think, briefing.grids, "\n".join(prose))
         said = self._say(task, messages, rules, DECIDING, temperature)
         thought, choice, given = decision = decisions.read(said, choices)
+        by = By.MODEL
         if choice in (CALCULATE, CELL) and is_large(briefing.grids):
+            # Where code finds a row for the model's words by itself, the sum is marked as code's.
+            if with_rows(given, briefing.grids, None, lambda *_: None) != given:
+                by = By.CODE
             given = with_rows(
                 given, briefing.grids, task.evidence.embed, partial(self._row, task, choice == CELL)
             )
             decision = decision._replace(given=given)
         if choice in TOOLS:
-            return Proposal(thought, TOOLS[choice], given.strip('" '))
+            return Proposal(thought, TOOLS[choice], given.strip('" '), by=by)
         if tool := next((tool for tool in briefing.own_tools if tool.name == choice), None):
             return Proposal(thought, choice, tool_input(setup, task, messages, decision, tool))
         if choice == CELL:
-            thought, given = str(decision), f"{NOT_FOUND}."
+            thought, given = said, f"{NOT_FOUND}."
             if cell := formulas.pointed(decision.given, briefing.grids):
                 given = f"{formulas.copied(cell)} [{task.evidence.add(cell.passage)}]"
         given = {DONE: _result(task), DECLINE: f"{NOT_FOUND}."}.get(choice, given)

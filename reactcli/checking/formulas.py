@@ -1,4 +1,4 @@
-"""A formula over cells, as plain arithmetic. Code copies each value, with its sign and scale."""
+"""A formula over cells, as plain arithmetic. Code copies the cells' values, and no more."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,28 +8,23 @@ from typing import NamedTuple
 
 from reactcli.checking.pointing import Grid
 from reactcli.checking.sources import KOREAN_SCALES, SCALE_WORDS, Source
-from reactcli.document.directions import CHANGE, MOVE
-from reactcli.document.quantities import PERCENT, Quantity
+from reactcli.document.quantities import PERCENT, POINTS, Quantity
 
-FUNCTIONS = ("change", "percent_change", "percent", "average")
+FUNCTIONS = ("change", "percent_change", "percent_of", "average")
 CELL = re.compile(r"\[([^\[\]|]+) \| ([^\[\]|]+)\]")
-_TOKEN = re.compile(
-    rf"{CELL.pattern}|(?:(?<![\d)\]] )-)?\d[\d.]*(?:,\d{{3}}[\d.]*)*%?|[a-z_]+\(|\S"
-)
+_NUMBER = r"(?:(?<![\d)\]%])(?<![\d)\]%] )-)?\d[\d.]*(?:,\d{3}[\d.]*)*(?: ?%)?"
+_TOKEN = re.compile(rf"{CELL.pattern}|{_NUMBER}|[a-z_]+\(|\S")
+CONSTANTS = ("1", "2", "3", "4", "12", "100", "365")
+"""Counts of terms, months, hundredths and days, which are taken for no cell's figure."""
 
 
 class Term(NamedTuple):
     text: str
+    """As plain arithmetic, in which 25% is 0.25."""
     cells: tuple[Source, ...] = ()
-    kind: str = "amount"
-    """amount, ratio, rate for a percentage, or points for a change in one."""
-    averaged: int | None = None
-    """How many terms it is the average of."""
-
-    @property
-    def when(self) -> tuple[int, int]:
-        dates = {(c.year, c.figure.period.month) for c in self.cells if c.figure.period and c.year}
-        return dates.pop() if len(dates) == 1 else (0, 0)
+    kind: str = "number"
+    """How its value is shown: as a number, an amount, a rate, points, or `hundredths` for a ratio
+    that the formula has multiplied by 100."""
 
 
 def is_formula(text: str) -> bool:
@@ -42,76 +37,90 @@ def pointed(name: str, grids: Sequence[Grid]) -> Source | None:
     return next(filter(None, cells), None)
 
 
-def as_asked(formula: str, question: str) -> str:
-    """Asked how much a row rose, a small model takes one year as a percentage of the other."""
-    share = re.fullmatch(rf"percent\({CELL.pattern}, {CELL.pattern}\)", formula)
-    is_growth = (
-        share and share[1] == share[3] and (MOVE.search(question) or CHANGE.search(question))
-    )
-    return formula.replace("percent", "percent_change", 1) if is_growth else formula
-
-
 def resolve(formula: str, grids: Sequence[Grid]) -> Term:
     """Raises ValueError, with the cause."""
-    named = {
-        (r, c): cell for grid in grids for r, row in grid.rows.items() for c, cell in row.items()
-    }
     tokens = [match[0] for match in _TOKEN.finditer(formula)]
-
-    def cell(token: str) -> Source | None:
-        if CELL.fullmatch(token):
-            if not (found := pointed(token, grids)):
-                raise ValueError(f"there is no cell {token}")
-            return found
-        digits = token.strip("-%").replace(",", "")
-        same = [c for c in named.values() if f"{c.figure.quantity.face:f}" == digits]
-        return (
-            same[0] if len(same) == 1 and len(digits) > 1 and digits not in ("100", "365") else None
-        )
-
-    used = list(filter(None, map(cell, tokens)))
-    scale = min(filter(None, (source.figure.quantity.scale for source in used)), default=0)
-    divides = "/" in tokens or "percent(" in tokens
+    named = {token: pointed(token, grids) for token in tokens if CELL.fullmatch(token)}
+    if missing := [token for token, cell in named.items() if not cell]:
+        raise ValueError(f"there is no cell {missing[0]}")
+    scales = [cell.figure.quantity.scale for cell in named.values() if cell]
+    scale = min(filter(None, scales), default=0)
 
     def value(token: str) -> Term:
-        if not (source := cell(token)):
-            return Term(token.replace(",", "").rstrip("%"))
-        quantity = source.figure.quantity
-        size = quantity.face.scaleb(quantity.scale - scale if quantity.scale else 0)
-        # A row that is all in brackets is a payment, and its share of anything is positive.
-        negative = quantity.negative and (source.figure.polarity < 0 or not divides)
-        kind = "rate" if quantity.unit == PERCENT else "amount"
-        return Term(f"({-size:f})" if negative else f"{size:f}", (source,), kind)
+        cell = named.get(token)
+        return _of_cell(cell, scale) if cell else _of_number(token, grids)
 
     term = _expression(tokens, value)
     if tokens:
         raise ValueError("it is not a whole expression")
-    return term
+    # A number is never rescaled, so beside a figure of another scale the result has no known unit.
+    scales = [cell.figure.quantity.scale for cell in term.cells if cell not in named.values()]
+    is_mixed = len({scale, *scales} - {0}) > 1
+    return term._replace(kind="number") if is_mixed and term.kind == "amount" else term
+
+
+def _of_cell(cell: Source, scale: int) -> Term:
+    """With its sign, in the formula's scale."""
+    quantity = cell.figure.quantity
+    if quantity.unit in (PERCENT, POINTS):
+        text, kind = f"{quantity.size:f}%", "rate" if quantity.unit == PERCENT else "points"
+    else:
+        text, kind = f"{quantity.size.scaleb(-scale if quantity.scale else 0):f}", "amount"
+    return Term(f"(-{text})" if quantity.negative else text, (cell,), kind)
+
+
+def _of_number(token: str, grids: Sequence[Grid]) -> Term:
+    """Its value is as written. If one cell prints these digits, that cell only gives the unit."""
+    text = token.replace(",", "").replace(" ", "")
+    if text.endswith(PERCENT):
+        return Term(text, kind="rate")
+    cells = (cell for grid in grids for row in grid.rows.values() for cell in row.values())
+    same = [cell for cell in cells if f"{cell.figure.quantity.face:f}" == text.lstrip("-")]
+    if len(same) != 1 or text in CONSTANTS or len(text) < 2:
+        return Term(text)
+    is_rate = same[0].figure.quantity.unit in (PERCENT, POINTS)
+    return Term(text, tuple(same), "number" if is_rate else "amount")
 
 
 def _expression(tokens: list[str], value: Callable[[str], Term]) -> Term:
-    terms, text = [_term(tokens, value)], ""
-    signs = []
-    while tokens and tokens[0] in "+-*/":
-        if tokens[:2] == ["/", str(terms[-1].averaged)]:  # a small model divides a second time
-            del tokens[:2]
-            continue
-        signs.append(tokens.pop(0))
-        terms.append(_term(tokens, value))
-    for sign, term in zip(["", *signs], terms, strict=True):
-        text += f" {sign} {term.text}" if sign else term.text
-    kind = terms[0].kind
-    if "/" in signs and any(
-        sign == "/" and t.cells for sign, t in zip(signs, terms[1:], strict=True)
-    ):
-        kind = "ratio"
-    if kind == "ratio" and text.endswith(" * 100"):
-        kind = "rate"
-    return Term(text, tuple(cell for term in terms for cell in term.cells), kind)
+    return _chain(
+        tokens, ("+", "-"), lambda: _chain(tokens, ("*", "/"), lambda: _term(tokens, value))
+    )
+
+
+def _chain(tokens: list[str], signs: tuple[str, str], operand: Callable[[], Term]) -> Term:
+    left = operand()
+    while tokens and tokens[0] in signs:
+        sign, right = tokens.pop(0), operand()
+        kind = _kind(left, sign, right)
+        left = Term(f"{left.text} {sign} {right.text}", left.cells + right.cells, kind)
+    return left
+
+
+def _kind(left: Term, sign: str, right: Term) -> str:
+    kinds = {left.kind, right.kind}
+    if sign in "+-":
+        if kinds == {"rate"}:
+            return "points" if sign == "-" else "rate"
+        return "amount" if "amount" in kinds else left.kind if len(kinds) == 1 else "number"
+    if sign == "/":
+        return "number" if right.cells or right.kind != "number" else left.kind
+    if "amount" in kinds:
+        return "number" if kinds == {"amount"} and all(map(_has_scale, (left, right))) else "amount"
+    if "100" in (left.text, right.text):
+        return "hundredths" if "/" in left.text + right.text or "rate" in kinds else "number"
+    return "rate" if kinds == {"rate"} else "number"
+
+
+def _has_scale(term: Term) -> bool:
+    return any(cell.figure.quantity.scale for cell in term.cells)
 
 
 def _term(tokens: list[str], value: Callable[[str], Term]) -> Term:
     token = tokens.pop(0) if tokens else ""
+    if token == "-":
+        negated = _term(tokens, value)
+        return negated._replace(text=f"-{negated.text}")
     if not token.endswith("("):
         return value(token)
     given = [_expression(tokens, value)]
@@ -123,31 +132,30 @@ def _term(tokens: list[str], value: Callable[[str], Term]) -> Term:
     cells, name = tuple(cell for term in given for cell in term.cells), token[:-1]
     if name == "average":
         total = " + ".join(term.text for term in given)
-        return Term(f"(({total}) / {len(given)})", cells, given[0].kind, len(given))
+        return Term(f"(({total}) / {len(given)})", cells, given[0].kind)
     if name not in FUNCTIONS:
         return Term(f"{token}{', '.join(term.text for term in given)})", cells, given[0].kind)
     if len(given) != 2:
         raise ValueError(f"{name} takes two values")
-    first, second = (t._replace(text=f"({t.text})") if " " in t.text else t for t in given)
-    if name == "percent":
-        return Term(f"({first.text} / {second.text} * 100)", cells, "rate")
-    old, new = (second, first) if first.when > second.when > (0, 0) else (first, second)
-    gap = f"({new.text} - {old.text})"
+    first, second = (f"({term.text})" if " " in term.text else term.text for term in given)
+    if name == "percent_of":
+        return Term(f"({first} / {second})", cells, "rate")
+    gap = f"({second} - {first})"
     if name == "change":
-        return Term(gap, cells, "points" if new.kind == "rate" else new.kind)
-    base = f"abs{old.text}" if old.text[0] == "(" else old.text
-    return Term(f"({gap} / {base} * 100)", cells, "rate")
+        return Term(gap, cells, _kind(given[1], "-", given[0]))
+    base = f"abs({first})" if "-" in first else first
+    return Term(f"({gap} / {base})", cells, "rate")
 
 
 def shown(value: Decimal, term: Term) -> str:
     """Rounded, with the unit that follows from its cells."""
+    value = value * 100 if term.kind in ("rate", "points") else value
     text = f"{value:,.{2 if abs(value) >= Decimal('0.1') else 4}f}".rstrip("0").rstrip(".")
-    if term.kind == "points":
-        return f"{text} percentage points"
-    if term.kind != "amount" or not term.cells:
-        return text + PERCENT * (term.kind == "rate")
-    smallest = min(term.cells, key=lambda cell: cell.figure.quantity.scale or 99)
-    return with_unit(text, smallest.figure.quantity)
+    if term.kind != "amount":
+        return text + {"number": "", "points": " percentage points"}.get(term.kind, PERCENT)
+    amounts = [cell.figure.quantity for cell in term.cells]
+    amounts = [quantity for quantity in amounts if quantity.unit not in (PERCENT, POINTS)]
+    return with_unit(text, min(amounts, key=lambda quantity: quantity.scale or 99))
 
 
 def copied(cell: Source) -> str:

@@ -1,7 +1,9 @@
 """Named figures from each of many reports. Code goes first, and a model only where it cannot."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
@@ -19,7 +21,7 @@ from reactcli.document.periods import Period, periods
 from reactcli.document.places import at_cells
 from reactcli.document.quantities import Quantity, sole_quantity
 from reactcli.document.words import contains
-from reactcli.jobs.fields import Field
+from reactcli.jobs.fields import Field, Formula
 from reactcli.jobs.lookups import Report
 from reactcli.library.catalog.schema import SHIFT
 from reactcli.library.documents import Document
@@ -232,15 +234,43 @@ def _by_formula(wanted: Wanted, known: dict[Field, Extracted]) -> Extracted:
     if missing := [given.field for given in inputs if given.value is None]:
         return replace(result, note=f"It needs {', '.join(missing)}.")
     try:
-        value = Decimal(
-            evaluate(" ".join(p if isinstance(p, str) else f"({known[p].value})" for p in formula))
-        )
+        value = _worked_out(formula, known)
     except ValueError as error:
         return replace(result, note=f"It cannot be worked out: {error}.")
-    units = {given.unit for given in inputs}
-    unit = units.pop() if len(units) == 1 and not {"/", "*", "^"} & set(formula) else None
+    unit = _unit_of(formula, known, value)
     by = By.MODEL if any(given.by == By.MODEL for given in inputs) else By.CODE
+    value = value * 100 if unit in amounts.RATES else value
     return replace(result, status=Outcome.FOUND, value=as_number(value), unit=unit, by=by)
+
+
+def _worked_out(formula: Formula, known: dict[Field, Extracted], doubled: str = "") -> Decimal:
+    """A percentage counts as a ratio. Inputs in the unit `doubled` count twice."""
+
+    def operand(given: Extracted) -> str:
+        value = Decimal(str(given.value)) * (2 if given.unit == doubled else 1)
+        return f"({value:f}{'%' if given.unit in amounts.RATES else ''})"
+
+    return Decimal(
+        evaluate(" ".join(p if isinstance(p, str) else operand(known[p]) for p in formula))
+    )
+
+
+def _unit_of(formula: Formula, known: dict[Field, Extracted], value: Decimal) -> str | None:
+    """The unit of its inputs, if the result doubles with them: `a * rate` does, and `a / b` not."""
+    units = {known[part].unit for part in formula if isinstance(part, Field)}
+    amounts_only = units - {None, *amounts.RATES}
+    if len(units := amounts_only or units) != 1 or not (unit := units.pop()):
+        return None
+    if not {"*", "/", "^"} & set(formula):
+        return unit if amounts_only or not any(map(_is_bare_number, formula)) else None
+    with suppress(ValueError):
+        if math.isclose(_worked_out(formula, known, unit), 2 * value, rel_tol=1e-9):
+            return unit
+    return None
+
+
+def _is_bare_number(part: str | Field) -> bool:
+    return isinstance(part, str) and part[-1].isdigit()
 
 
 def grouped(results: Iterable[Extracted]) -> dict[str, list[Extracted]]:

@@ -13,6 +13,9 @@ from reactcli.errors import UsageError
 
 MAX_FIELDS, MAX_LENGTH = 200, 300
 _BULLET = re.compile(r"^(?:[-*•·]|\d{1,3}[.)])\s+")
+HEADERS = ("field", "fields", "name", "항목")
+_DELIMITER = re.compile(r"[\t;]|,(?! |\d{3}\b)")
+_QUOTED = re.compile(r'"[^"]*"')
 _OPERATOR = re.compile(r"([+*/^()]|(?<!\w)-|-(?!\w))")
 _NUMBER = re.compile(r"\d+(\.\d+)?%?")
 _SPELLINGS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "＝": "="})
@@ -21,25 +24,33 @@ _SPELLINGS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "＝":
 @dataclass(frozen=True)
 class Field:
     name: str
-    formula: tuple["str | Field", ...] = ()
-    """Operators and numbers as text, and other fields."""
+    formula: "Formula" = ()
 
     @property
     def inputs(self) -> list["Field"]:
         return [part for part in self.formula if isinstance(part, Field)]
 
 
+Formula = tuple[str | Field, ...]
+"""Operators and numbers as text, and other fields."""
+
+
 def listed(text: str) -> list[str]:
-    """One a line, as typed, bulleted or saved from a spreadsheet. A lone line may have several."""
-    lines = [line.strip() for line in text.splitlines()]
-    lines = [_BULLET.sub("", line) for line in lines if line and not line.startswith("#")]
-    if len(lines) == 1:
-        delimiter = next((mark for mark in "\t;" if mark in lines[0]), ",")
-        names = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    """One a line, as typed or bulleted, or the first column of a sheet that was saved as CSV.
+
+    A sheet of one row gives all its cells. A comma before a space is part of a name, unless a
+    header has shown that commas part the columns.
+    """
+    lines = [line.strip(" ") for line in text.splitlines() if line.strip(" \t,;")]
+    lines = [_BULLET.sub("", line) for line in lines if not line.startswith("#")]
+    is_one_row = len(lines) == 1
+    if not is_one_row and lines and re.split("[\t;,]", lines[0])[0].strip(' "').lower() in HEADERS:
+        mark = re.search("[\t;,]", lines.pop(0))
     else:
-        names = [next(csv.reader([line]))[0] if line[0] == '"' else line for line in lines]
-        names = names[bool(names) and names[0].strip(",;").lower() in ("field", "fields", "항목") :]
-    return [name for name in (name.strip(" ,;\t") for name in names) if name]
+        mark = _DELIMITER.search(_QUOTED.sub("", lines[0])) if lines else None
+    rows = list(csv.reader(lines, delimiter=mark[0] if mark else "\t", skipinitialspace=True))
+    names = rows[0] if is_one_row else [row[0] for row in rows]
+    return [name for name in (name.strip(" ,;") for name in names) if name]
 
 
 def parse_fields(typed: Iterable[str]) -> list[Field]:

@@ -4,6 +4,7 @@ from decimal import Decimal
 from statistics import median
 from typing import NamedTuple
 
+from reactcli.checking.amounts import RATES
 from reactcli.document.quantities import CURRENCIES, PERCENT
 from reactcli.jobs.extraction import Extracted, Extraction, Outcome, grouped
 from reactcli.jobs.fields import Field
@@ -105,19 +106,21 @@ def _figure(book: Workbook, layout: Layout, fields: list[Field], row: int, at: i
         if not layout.scaled[at] and isinstance(result.value, int) and not field.formula
         else digits
     )
-    pattern = '0.0#"%"' if result.unit == PERCENT else digits
+    pattern, number = digits, result.value
+    if result.unit in RATES and number is not None:  # the cell holds a ratio, as formulas expect
+        pattern, number = "0.0#%", float(Decimal(str(number)) / 100)
     if field.formula:
         first = column - fields.index(field)
         cells = {part: xl_rowcol_to_cell(row, first + fields.index(part)) for part in field.inputs}
         worked = "".join(part if isinstance(part, str) else cells[part] for part in field.formula)
         whole = f"COUNT({','.join(cells.values())})={len(cells)}" if cells else "TRUE"
-        value = "" if result.value is None else result.value
+        value = "" if number is None else number
         book.put_figure(
             row, column, value, pattern, formula=f'=IF({whole},IFERROR({worked},""),"")'
         )
     elif result.status == Outcome.FOUND:
         source = f"Sources!A{(row - 1) * len(layout.scaled) + at + 2}"
-        value = result.printed or "" if result.value is None else result.value
+        value = result.printed or "" if number is None else number
         book.put_figure(row, column, value, pattern, source)
     else:
         book.comment(row, column, f"{result.status.replace('_', ' ').capitalize()}. {result.note}")

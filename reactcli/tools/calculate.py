@@ -24,7 +24,7 @@ def calculate(prompts: Prompts, guided: bool) -> Tool:
         for written in map(str.strip, given.expression.strip("; ").split(";")[:20]):
             try:
                 term = (
-                    formulas.resolve(formulas.as_asked(written, task.question), tables)
+                    formulas.resolve(written, tables)
                     if guided or formulas.is_formula(written)
                     else None
                 )

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from reactcli import AgentRunner, Library
+from reactcli.history.log import Log
 from reactcli.models import local, profiles
 from tests.pdfs import CASH_FLOW, ROOT, pdf, statement
 
@@ -43,23 +44,23 @@ def test_code_copies_the_cell_that_the_model_points_at(tern):
     [
         (
             "By what percentage did net income change in 2023?",
-            "percent_change([Net income (loss) | 2023], [Net income (loss) | 2022])",
+            "percent_change([Net income (loss) | 2022], [Net income (loss) | 2023])",
             "500%",
         ),
         (
             "By what percentage did depreciation rise in 2023?",
-            "percent([Depreciation | 2022], [Depreciation | 2023])",
+            "percent_change([Depreciation | 2022], [Depreciation | 2023])",
             "8.8%",
         ),
-        ("What was the change in net income in 2023?", "1,240 - 310", "$1,550 million"),
+        ("What was the change in net income in 2023?", "1,240 - -310", "$1,550 million"),
         (
             "Purchases of vessels as a share of depreciation in 2023?",
-            "percent([Purchases of vessels | 2023], [Depreciation | 2023])",
-            "80.92%",
+            "percent_of([Purchases of vessels | 2023], [Depreciation | 2023])",
+            "-80.92%",
         ),
         (
             "What was the average depreciation?",
-            "average([Depreciation | 2022], [Depreciation | 2023]) / 2",
+            "average([Depreciation | 2022], [Depreciation | 2023])",
             "$628.5 million",
         ),
     ],
@@ -88,9 +89,41 @@ def test_code_follows_a_formula_that_the_question_gives(tern, question, answer):
     assert (data["findings"][0]["verdict"], data["citations"][0]["page"]) == ("confirmed", 1)
 
 
+@pytest.mark.parametrize(
+    ("formula", "observation"),
+    [
+        ("1,810 * 10%", "1810 * 10% = $181 million"),
+        ("1,810 * 10% - 5", "1810 * 10% - 5 = $176 million"),
+        ("1,810 - 530", "1810 - 530 = $1,280 million"),
+        ("1,810-530", "1810 - 530 = $1,280 million"),
+        ("1,810 + [Purchases of vessels | 2023]", "1810 + (-530) = $1,280 million"),
+        ("[Purchases of vessels | 2023] / [Depreciation | 2023]", "(-530) / 655 = -0.81"),
+        ("[Depreciation | 2023] * [Tax rate | 2023]", "655 * 25% = $163.75 million"),
+        ("[Depreciation | 2023] * (1 - [Tax rate | 2023])", "655 * (1 - 25%) = $491.25 million"),
+        ("change([Tax rate | 2022], [Tax rate | 2023])", "(25% - 21%) = 4 percentage points"),
+        ("percent_of(64, 128) * [Depreciation | 2022]", "(64 / 128) * 602 = $301 million"),
+        ("percent_of([Depreciation | 2022], [Depreciation | 2023])", "(602 / 655) = 91.91%"),
+        ("[Sales of land | 2023] / [Sales of land | 2022] * 100", "64 / 128 * 100 = 50%"),
+        ("change([Depreciation | 2023], [Depreciation | 2022])", "(602 - 655) = -$53 million"),
+        ("average(602, 655) / 2", "((602 + 655) / 2) / 2 = $314.25 million"),
+    ],
+)
+def test_the_sum_that_runs_is_the_one_in_the_trace(tern, formula, observation):
+    rows = [*CASH_FLOW, ["Tax rate", "25%", "21%"]]
+    data = tern(
+        "By how much did depreciation rise?", f"Calculate: {formula}", *["Done"] * 2, rows=rows
+    )
+    step = data["steps"][1]
+    assert (step["action_input"], step["by"], step["observation"]) == (
+        formula,
+        "model",
+        observation,
+    )
+
+
 def test_a_term_of_such_a_formula_is_searched_for_and_the_model_picks_its_row(tern):
     data = tern("Renewal in 2023 = capex / depreciation", "Purchases of vessels")
-    assert (data["steps"][1]["action_input"], data["answer"]) == ("capex 2023", "0.81")
+    assert (data["steps"][1]["action_input"], data["answer"]) == ("capex 2023", "-0.81")
 
 
 def test_a_formula_for_a_year_that_no_table_has_is_left_to_the_model(tern):
@@ -116,6 +149,21 @@ def test_in_a_long_table_the_model_picks_the_row_for_its_own_term(tern, server):
     assert data["citations"][0]["row"] == "Purchases of vessels"
 
 
+def test_a_row_that_code_finds_for_the_model_is_marked_as_codes(tern):
+    rows = CASH_FLOW + [
+        [f"Fee of class {chr(65 + n)}{chr(75 + n % 9)}", f"{n}7", "3"] for n in range(1, 22)
+    ]
+    data = tern(
+        "Twice the 2023 depreciation?",
+        "Calculate: [depreciation | 2023] * 2",
+        "Done",
+        "Done",
+        rows=rows,
+    )
+    step = data["steps"][1]
+    assert (step["action_input"], step["by"]) == ("[Depreciation | 2023] * 2", "code")
+
+
 def test_it_declines_when_nothing_matches(ask, tmp_path):
     options = (*GUIDED, "--pdf", pdf(tmp_path / "birds.pdf", "Puffins nest on the cliffs."))
     result = ask("volcano eruption", question="Which volcano erupted?", options=options)
@@ -139,10 +187,12 @@ def test_a_model_shows_passages_in_a_language_that_it_cannot_write(ask):
     assert "64대" in data["citations"][0]["quote"]
 
 
-def test_retired_blocks_of_a_prompt_get_a_warning(ask, tmp_path):
-    (tmp_path / "guided.txt").write_text("{% block done %}Done? {{ own }}{% endblock %}")
+def test_unused_blocks_and_files_of_prompts_get_a_warning(ask, tmp_path):
+    (tmp_path / "guided.txt").write_text("{% block encore %}Again? {{ own }}{% endblock %}")
+    (tmp_path / "sistem.txt").write_text("Hello.")
     result = ask("In 2022.", "Yes", options=(*GUIDED, "--prompts", tmp_path))
-    assert (result.code, "no longer used: done" in result.err) == (0, True)
+    assert result.json["answer"] == "In 2022."
+    assert "not used: encore" in result.err and "name it system.txt" in result.err
 
 
 def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path):
@@ -156,7 +206,8 @@ def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path):
         max_steps=2,
     )
     assert "2022" in agent().query("When did the electric ferry enter service?").thought
-    assert agent().verify("The electric ferry entered service in 2022.").usage.model_calls >= 2
+    judged = agent().verify("The electric ferry entered service in 2022.")
+    assert Log().exchanges(judged.run)[1].reply["content"] in ("True", "False", "Unknown")
     tabled = agent().query("What were rents in 2023 in the statement of income?")
     assert any(
         said.startswith("I need ") for said in (tabled.thought, *(s.thought for s in tabled.steps))
