@@ -13,7 +13,8 @@ from reactcli.agent.steps import Response, Status, Usage
 from reactcli.api.agent import AgentRunner
 from reactcli.errors import ReactError
 from reactcli.library.documents import Document
-from reactcli.library.files import sha256
+from reactcli.machine import wait_for
+from reactcli.written import sha256
 
 log = logging.getLogger("reactcli")
 
@@ -37,6 +38,8 @@ def fill(agent: AgentRunner, cells: list[Cell], fresh: bool) -> Iterator[tuple[C
             waiting.append(cell)
     if reused := len(set(cells)) - len(waiting):
         log.info("%d answers are taken from the log. --fresh asks them again.", reused)
+    if waiting:
+        agent.model.announce()
     remaining = iter(waiting)
     done: queue.SimpleQueue[tuple[Cell, Response | BaseException]] = queue.SimpleQueue()
 
@@ -52,7 +55,7 @@ def fill(agent: AgentRunner, cells: list[Cell], fresh: bool) -> Iterator[tuple[C
     for _ in range(1 if alone else agent.settings.jobs):
         threading.Thread(target=work, daemon=True).start()
     for _ in waiting:
-        cell, result = done.get()
+        cell, result = wait_for(done)
         if isinstance(result, BaseException):
             cause = str(result) if isinstance(result, ReactError) else repr(result)
             name = agent.model.name

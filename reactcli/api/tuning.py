@@ -42,6 +42,7 @@ def tune(
     base: str | None,
     library: str | None,
     epochs: int,
+    force: bool,
     progress: Progress,
 ) -> Tuned:
     base = base or TUNING_BASE
@@ -49,7 +50,7 @@ def tune(
         raise UsageError("End the name of --out with .gguf, and give --epochs 1 or more.")
     if not local.is_repository(base):
         raise UsageError(f"--base is a Hugging Face repository, such as {TUNING_BASE}.")
-    files.check_target(out, [data] if data else [])
+    target = files.Target(out, [data] if data else [], lambda _: force)
     given = lessons.read(data) if data else examples.examples(Log().runs(library=library))
     if not all(map(find_spec, ("torch", "peft"))):
         raise ReactError(
@@ -57,7 +58,7 @@ def tune(
             'run: pip install ".[tune]"'
         )
     protocol, given = lessons.of_one_protocol(given)
-    family = to_gguf.family(json.loads(_config(base).read_bytes()))
+    family = local.family_of(base)
     source = downloads.fetch(local.unconverted(base))
     encode = tokenizer(source / "tokenizer.json", lessons.MAX_TOKENS, special=False)
     made = (lessons.lesson(example, encode, family) for example in given)
@@ -73,12 +74,7 @@ def tune(
     )
     losses = training.run(learnt, held, epochs, progress)
     to_gguf.convert(training.merged(), folder / "model.gguf", about=local.TUNED + protocol)
-    files.write(out, folder / "model.gguf")
+    out = target.write(folder / "model.gguf")
     shutil.rmtree(folder)
     counts = len(learnt), len(held)
     return Tuned(f"local:{out}", f"local:{base}", protocol, *counts, *losses, training.device)
-
-
-def _config(repo: str) -> Path:
-    """Alone, so that a model of another kind is refused before its weights are fetched."""
-    return downloads.fetch(downloads.Published(repo, ("config.json",))) / "config.json"

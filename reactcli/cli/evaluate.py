@@ -51,7 +51,7 @@ def evaluate(
 
     job = Evaluation(questions, settings, retrieval_only, whole_library, baseline, limit)
     if job.model:
-        output.note(f"Model: {job.model.name}")
+        job.model.announce()
     with Bar("pages") as bar:
         job.prepare(bar)
     with Bar("questions") as bar:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reactcli.cli import output
+from reactcli.cli import output, saving
 from reactcli.cli.log import Only, Search, Session, library_of
-from reactcli.cli.options import Password, flags
+from reactcli.cli.options import Force, Password, flags
 from reactcli.errors import ReactError, UsageError
 from reactcli.settings import Settings
 
@@ -36,6 +36,7 @@ def export(
     only: Only = None,
     search: Search = "",
     password: Password = None,
+    force: Force = False,
 ) -> None:
     """Write past runs as a report, a spreadsheet or fine-tuning data."""
     from reactcli.history.log import UNFINISHED, Log
@@ -51,12 +52,12 @@ def export(
     ]
     if not chosen:
         raise ReactError("There are no runs to export. `reactcli log` lists the saved ones.")
-    for name in {run.library for run in chosen if run.library} if out else ():
-        output.check_target(out, None, library_of(name, settings))
+    names = {run.library for run in chosen if run.library}
+    target = saving.target(out, force, (library_of(name, settings) for name in names))
     if not (data := render(chosen, kind, out, settings, password)):
         output.note("No run is answered with nothing unsupported, so nothing is written.", "yellow")
-    elif out:
-        output.write_file(out, data)
+    elif target:
+        saving.save(target, data)
     else:
         sys.stdout.buffer.write(data)
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reactcli.cli import output
-from reactcli.cli.options import MODEL, RETRIEVAL, Docs, Json, flags, open_library
+from reactcli.cli import output, saving
+from reactcli.cli.options import MODEL, RETRIEVAL, Docs, Force, Json, flags, open_library
 from reactcli.cli.progress import Bar
 from reactcli.settings import Settings
 
@@ -33,6 +33,7 @@ def extract(
         bool, typer.Option("--no-model", help="Leave empty what code cannot decide.")
     ] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ask the model again.")] = False,
+    force: Force = False,
     as_json: Json = False,
 ) -> int:
     """Take named figures from each document, each with its source."""
@@ -41,17 +42,17 @@ def extract(
     from reactcli.textfiles import read_text
 
     chosen, library = files.format_of(out, kind, figures.FORMATS), open_library(settings)
-    output.check_target(out, kind, library, [fields] if fields else [])
+    target = saving.target(out, force, [library], [fields] if fields else [], kind)
     named = [*(field or ()), *(listed(read_text(fields.expanduser())) if fields else ())]
     with Bar("figures") as bar:
         found = library.extract(
             named, periods=period, documents=docs, model=not no_model, fresh=fresh, progress=bar
         )
-    output.emit(found.to_dict()) if as_json else _print(found)
     statuses = [str(result.status) for result in found.results]
-    if out:
+    if target:
         whole = "failed" not in statuses and "found" in statuses
-        output.write_file(out, figures.render(found, chosen), whole)
+        saving.save(target, figures.render(found, chosen), whole)
+    output.emit(found.to_dict()) if as_json else _print(found)
     if missing := statuses.count("not_found"):
         way = (
             "Without --no-model, the model is asked." if no_model else "Try the report's own words."

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from reactcli.agent.steps import Response, Status, Usage
 from reactcli.api.grid import Cell, fill
-from reactcli.cli import answers, output
+from reactcli.cli import answers, output, saving
 from reactcli.cli.export import render
 from reactcli.cli.progress import Bar
 from reactcli.cli.session import Session
 from reactcli.errors import UsageError
 from reactcli.history import exports
 from reactcli.history.log import Run
+from reactcli.reports.files import Target
 from reactcli.settings import checked_question
 from reactcli.textfiles import read_text
 
@@ -32,7 +33,7 @@ def run(
     session: Session,
     questions: list[str],
     each: bool,
-    out: Path | None,
+    target: Target | None,
     kind: str,
     fresh: bool,
     as_json: bool,
@@ -53,15 +54,14 @@ def run(
                 bar("Asking", len(filled), len(cells))
     finally:
         rows = [exports.row(filled[cell], name(cell)) for cell in cells if cell in filled]
-        if out and rows:
+        if target and rows:
             whole = len(rows) == len(cells) and all(
                 r.status != Status.FAILED for r in filled.values()
             )
             done, settings = [cell for cell in cells if cell in filled], session.settings
             runs = [Run("", settings.library, None, None, "", filled[cell]) for cell in done]
-            output.write_file(
-                out, render(runs, kind, None, settings, session.password, [*map(name, done)]), whole
-            )
+            data = render(runs, kind, None, settings, session.password, [*map(name, done)])
+            saving.save(target, data, whole)
     if as_json:
         output.emit({"results": [{"document": name(c)} | filled[c].to_dict() for c in cells]})
     else:

@@ -98,6 +98,7 @@ def before(
 def run(arguments: list[str]) -> int:
     """Run one command and give its exit code. No failure leaves as a traceback."""
     output.start(as_json="--json" in arguments)
+    code = 0
     try:
         _check_encoding(arguments)
         with closing(Notices()):
@@ -108,7 +109,7 @@ def run(arguments: list[str]) -> int:
     except ReactError as error:
         return output.fail(str(error), error.exit_code)
     except BrokenPipeError:
-        return 0
+        return int(code or 0)
     except Exception as error:
         if os.environ.get("REACTCLI_DEBUG") and not isinstance(
             error, OSError | OverflowError | typer.TyperException
@@ -148,7 +149,7 @@ def _explained(error: Exception, arguments: list[str]) -> tuple[str, int]:
 
 def main() -> None:
     gc.set_threshold(100_000)  # imports make many objects and little garbage
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
+    for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")
     for name in ("SIGTERM", "SIGHUP"):

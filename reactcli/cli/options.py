@@ -1,12 +1,15 @@
 """Options that several commands share. Each setting's flag is made from its entry in Settings."""
 
 import inspect
+import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from reactcli.errors import ReactError
+from reactcli.cli.first_use import choose_model
+from reactcli.errors import NoModelChosenError, ReactError
 from reactcli.settings import SPECS, Settings
 
 if TYPE_CHECKING:
@@ -39,6 +42,10 @@ def _document_names(ctx: typer.Context, incomplete: str) -> list[str]:
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+Force = Annotated[
+    bool,
+    typer.Option("--force", help="Replace a file that is not as reactcli wrote it."),
+]
 Docs = Annotated[
     list[str] | None,
     typer.Option(
@@ -103,7 +110,12 @@ def command(function: Callable[..., int | None]) -> Callable[..., int | None]:
         if "settings" in parameters:
             verbose = chosen.get("verbose") or ctx.obj["verbose"]
             given["settings"] = Settings.load(**chosen | {"verbose": verbose})
-        return function(**given)
+        try:
+            return function(**given)
+        except NoModelChosenError:
+            if not (sys.stdin.isatty() and sys.stderr.isatty() and (model := choose_model())):
+                raise
+        return function(**given | {"settings": replace(given["settings"], model=model)})
 
     first = inspect.Parameter(
         "ctx", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=typer.Context

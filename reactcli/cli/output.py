@@ -6,18 +6,15 @@ import sys
 from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reactcli.document.words import plain
-from reactcli.errors import UsageError
 from reactcli.models.endpoints import redact
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
-    from reactcli.api.library import Library
 
 _as_json = False
 
@@ -48,14 +45,14 @@ def text(*parts: str | tuple[str, str]) -> "Text":
 
 def write(stderr: bool, *parts: str | tuple[str, str]) -> None:
     stream = sys.stderr if stderr else sys.stdout
-    if not stream.isatty():
-        print(
-            plain("".join(p if isinstance(p, str) else p[0] for p in parts)),
-            file=stream,
-            flush=True,
-        )
-    else:
-        console(stderr).print(text(*parts))
+    if stream.isatty():
+        return console(stderr).print(text(*parts))
+    line = plain("".join(part if isinstance(part, str) else part[0] for part in parts))
+    try:
+        print(line, file=stream, flush=True)
+    except BrokenPipeError:
+        if not stderr:  # the work goes on if nobody reads the notes
+            raise
 
 
 def say(*parts: str | tuple[str, str]) -> None:
@@ -139,32 +136,3 @@ def fail(message: str, code: int) -> int:
         label = "Error: " * (code != 130 and "Usage:" not in message)
         write(True, (label, "bold red"), redact(message))
     return code
-
-
-def check_target(
-    path: Path | None, kind: str | None, library: "Library | None", inputs: Iterable[Path] = ()
-) -> None:
-    """Before the work, and not after an hour of it."""
-    from reactcli.reports import files
-
-    if kind and not path:
-        raise UsageError(f"Name a file for it, as in --out result.{kind}.")
-    if path:
-        documents = library.store.catalog.paths() if library else []
-        settings = library.settings if library else None
-        own = [settings.tools] if settings and settings.tools else []
-        own += (
-            map(str, Path(settings.prompts).glob("*.txt")) if settings and settings.prompts else ()
-        )
-        files.check_target(path, [*inputs, *map(Path, documents + own)])
-
-
-def write_file(path: Path, data: bytes, whole: bool = True) -> None:
-    """What is not whole goes beside a file that is there, and not over it."""
-    from reactcli.reports import files
-
-    if not whole and path.expanduser().is_file():
-        note(f"{path} is kept as it was.", "yellow")
-        path = path.with_suffix(f".partial{path.suffix}")
-    files.write(path, data)
-    note(f"Wrote {path}.")

@@ -5,7 +5,7 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from reactcli.cli import output
+from reactcli.cli import output, piped
 from reactcli.document.words import plain
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ class Notices(logging.Handler):
 def ask_line(prompt: str) -> str | None:
     """A line from stdin, or None at its end. The prompt stays off stdout."""
     output.console(True).print(output.text((prompt, "bold")), end="")
-    line = sys.stdin.readline()
+    line = piped.read_line()
     return line.strip() if line else None
 
 

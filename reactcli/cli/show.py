@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reactcli.cli import output
-from reactcli.cli.options import LIBRARY, Doc, Json, PageRange, Password, flags, open_library
+from reactcli.cli import output, saving
+from reactcli.cli.options import LIBRARY, Doc, Force, Json, PageRange, Password, flags, open_library
 from reactcli.document.places import place
 from reactcli.document.words import contains, occurrences
 from reactcli.errors import UsageError
+from reactcli.reports.files import format_of
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ def show(
     image: Annotated[Path | None, typer.Option(help="Draw the page into this PNG file.")] = None,
     highlight: Annotated[str | None, typer.Option(help="Mark this text.")] = None,
     password: Password = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Print pages or the outline, or draw a page with a quote marked."""
@@ -36,21 +38,18 @@ def show(
     if image and (pages or outline):
         raise UsageError("--image draws one page. Name it with --page or --label.")
     library = open_library(settings)
-    if image:
-        from reactcli.reports.files import format_of
-
-        format_of(image, None, ("png",))
-        output.check_target(image, None, library)
+    format_of(image, None, ("png",))
+    target = saving.target(image, force, [library])
     name = library.document(doc).name
     if outline:
         return _outline(library, doc, name, pages or page, as_json)
     first = 1 if page is None and label is None else page
     chosen = library.pages(doc, first if pages is None else pages, label)
     found = any(contains(highlight or "", shown.text) for shown in chosen)
-    if image:
+    if target:
         quotes = [highlight] if highlight else []
         picture, found = library.draw(doc, chosen[0].number, quotes, password)
-        output.write_file(image, picture)
+        saving.save(target, picture)
     if as_json:
         listed = [
             {"document": name, "page": shown.number, "page_label": shown.label, "text": shown.text}

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reactcli.cli import output
-from reactcli.cli.options import LIBRARY, Doc, Json, PageRange, flags, open_library
+from reactcli.cli import output, saving
+from reactcli.cli.options import LIBRARY, Doc, Force, Json, PageRange, flags, open_library
 from reactcli.document.places import place
 from reactcli.errors import ReactError, UsageError
 from reactcli.settings import Settings
@@ -25,6 +25,7 @@ def tables(
     kind: Annotated[
         str | None, typer.Option("--format", help="csv or xlsx. Default: by --out.")
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """List a document's tables, print those of some pages, or write them to a file."""
@@ -34,7 +35,7 @@ def tables(
     if kind and not out and (as_json or chosen == "xlsx"):
         raise UsageError(f"Name a file for it, as in --out tables.{chosen}.")
     library = open_library(settings)
-    output.check_target(out, None, library)
+    target = saving.target(out, force, [library])
     document, found = library.document(doc), library.tables(doc, pages)
     if document in library.outdated():
         output.note(
@@ -43,8 +44,8 @@ def tables(
     nothing = f"No table was found in {document.name}{f' on pages {pages}' if pages else ''}."
     if (out or kind) and not found:
         raise ReactError(f"{nothing} Nothing was written. `reactcli show` prints a page as read.")
-    if out:
-        output.write_file(out, tables.render(found, chosen))
+    if target:
+        saving.save(target, tables.render(found, chosen))
     if as_json:
         output.emit({"tables": [table.to_dict() for table in found]})
     elif kind and not out:

@@ -59,6 +59,15 @@ def _as_text(value: str) -> str:
     return text + " " * (text.startswith("<r>") and text.endswith("</r>"))
 
 
+def _file_link(file: Path, fragment: str) -> Any:
+    """XlsxWriter would make a `file:` address with no drive letter into a relative Windows path."""
+    from xlsxwriter.url import Url
+
+    link = Url(file.as_uri() + fragment)
+    link._relationship_link = file.as_uri()
+    return link
+
+
 class Workbook:
     def __init__(self) -> None:
         import xlsxwriter
@@ -131,12 +140,8 @@ class Workbook:
 
     def put_link(self, row: int, column: int, path: str, page: int | None) -> None:
         if (file := Path(path)).is_absolute():
-            self._sheet.write_url(
-                row,
-                column,
-                file.as_uri() + f"#page={page}" * bool(page and path.endswith(".pdf")),
-                string=_as_text(file.name),
-            )
+            link = _file_link(file, f"#page={page}" if page and path.endswith(".pdf") else "")
+            self._sheet.write_url(row, column, link, string=_as_text(file.name))
 
     def comment(self, row: int, column: int, text: str) -> None:
         self._sheet.write_comment(row, column, _as_text(text))

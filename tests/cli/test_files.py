@@ -7,6 +7,8 @@ import sqlite3
 import time
 import unicodedata
 from contextlib import closing
+from functools import partial
+from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
@@ -25,7 +27,7 @@ def test_out_is_never_an_input_nor_one_of_the_products_files(ask, cli, home, tmp
     assert cli("ask", "--questions", "q.txt", "--out", "q.txt").code == 2
     assert cli("export", "--out", home / "log.sqlite3").code == 2
     assert cli("export", "--out", "x.docx").code == 2
-    cli("export", "--out", "good.jsonl")
+    cli("export", "--out", "good.jsonl", "--force")
     assert [(tmp_path / name).read_text() for name in ("q.txt", "good.jsonl")] == ["Who?", "kept"]
     assert cli("export", "--out", "x.xlsx").code == 0
     assert load_workbook(tmp_path / "x.xlsx").active["C2"].value == "NOT FOUND"
@@ -34,9 +36,67 @@ def test_out_is_never_an_input_nor_one_of_the_products_files(ask, cli, home, tmp
 def test_a_grid_with_a_failed_cell_goes_beside_the_good_file(cli, server, library, tmp_path):
     (tmp_path / "out.csv").write_text("kept")
     server.script(final("Nobody."), Fault(401))
-    assert cli("ask", "Who?", "--each", "--jobs", 1, "--out", "out.csv").code == 1
+    assert cli("ask", "Who?", "--each", "--jobs", 1, "--out", "out.csv", "--force").code == 1
     assert (tmp_path / "out.csv").read_text() == "kept"
     assert "Nobody." in (tmp_path / "out.partial.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("tables", "harbour", "--out", "a.xlsx"),
+        ("extract", "--field", "rents", "--no-model", "--out", "a.csv"),
+        ("diff", "harbour", "garam", "--out", "a.html"),
+        ("check", "-", "--out", "a.html"),
+        ("show", "harbour", "--image", "a.png"),
+        ("ask", "Who?", "--out", "a.md"),
+    ],
+)
+def test_out_replaces_only_what_reactcli_wrote(cli, server, library, tmp_path, command):
+    server.otherwise = lambda body: final("Nobody.")
+    run, path = partial(cli, *command, stdin="Rents were 7."), tmp_path / command[-1]
+    path.write_text("My own work")
+    refused = run()
+    assert (refused.code, "--force" in refused.err, server.requests) == (2, True, [])
+    assert path.read_text() == "My own work"
+    assert f"Wrote {path.name}" in run("--force").err
+    assert f"Wrote {path.name}" in run().err
+    path.write_bytes(edited := path.read_bytes() + b" ")
+    assert (run().code, path.read_bytes()) == (2, edited)
+    path.write_bytes(b"")
+    assert f"Wrote {path.name}" in run().err
+
+
+def test_not_even_force_writes_a_macro_workbook_or_onto_stdins_file(cli, spawn, library, tmp_path):
+    assert "cannot write a .xlsm" in cli("tables", "harbour", "--out", "m.xlsm", "--force").err
+    (memo := tmp_path / "m.txt").write_text("Rents were 7.")
+    with memo.open() as piped:
+        assert spawn("check", "-", "--out", memo, "--force", stdin=piped).wait() == 2
+    assert memo.read_text() == "Rents were 7."
+
+
+def test_a_file_that_is_saved_during_the_work_is_kept(cli, server, library, tmp_path):
+    def reply(body):
+        (tmp_path / "a.md").write_text("Typed meanwhile")
+        return final("Nobody.")
+
+    server.otherwise = reply
+    assert "Wrote a.new.md" in cli("ask", "Who?", "--out", "a.md").err
+    assert (tmp_path / "a.md").read_text() == "Typed meanwhile"
+
+
+def test_a_workbook_that_excel_has_open_is_refused_before_the_work(cli, library, monkeypatch):
+    cli("tables", "harbour", "--out", "a.xlsx")
+    opening = Path.open
+
+    def as_on_windows(path, mode="r", *rest, **more):
+        if path.name == "a.xlsx" and mode != "rb":
+            raise PermissionError(13, "Permission denied")
+        return opening(path, mode, *rest, **more)
+
+    monkeypatch.setattr(Path, "open", as_on_windows)
+    result = cli("tables", "harbour", "--out", "a.xlsx")
+    assert (result.code, "open in another program" in result.err) == (2, True)
 
 
 def test_the_catalog_alone_is_a_whole_backup_under_any_name(cli, spawn, home):
@@ -128,3 +188,20 @@ def test_a_short_korean_file_is_read_in_each_encoding(cli, server, library, tmp_
     (tmp_path / "q.txt").write_text("무엇?", encoding=encoding)
     server.script(final("x"))
     assert cli("ask", "--questions", "q.txt", "--json").json["results"][0]["question"] == "무엇?"
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "text", "encoding", "tail"),
+    [
+        ("a.txt", "", "The Authority’s", "cp1252", b""),
+        ("a.md", "", "Umsatzerlöse: £4,130", "cp1252", b""),
+        ("a.html", '<meta charset="utf-8">', "The café’s rents", "utf-8", b"<!-- \xff -->"),
+        ("a.html", '<meta charset="iso-8859-1">', "It’s €5", "cp1252", b""),
+        ("a.html", '<meta charset="shift_jis">', "売上高", "shift_jis", b""),
+        ("a.html", "", "매출액이 늘었다", "cp949", b""),
+    ],
+)
+def test_text_is_read_as_it_was_typed(cli, tmp_path, name, head, text, encoding, tail):
+    (tmp_path / name).write_bytes((head + text).encode(encoding) + tail)
+    cli("ingest", name, "--embedder", "openai:e")
+    assert cli("show", name).out == f"{text}\n"

@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
+from unittest.mock import patch
 
 import openpyxl
+from openpyxl.worksheet._reader import WorksheetReader
+from openpyxl.worksheet.cell_range import CellRange
 
 from reactcli.document import places
 from reactcli.document.blocks import Kind
@@ -29,7 +32,7 @@ def read(path: str) -> Flow:
         names = (name for name in file.namelist() if name.startswith("xl/worksheets/"))
         warnings = [UNCALCULATED] * any(_NO_VALUE.search(file.read(name)) for name in names)
     sheets: list[Sheet] = []
-    for tab in openpyxl.load_workbook(path, data_only=True, keep_links=False).worksheets:
+    for tab in _load(path).worksheets:
         cells = [cell for _, cell in sorted(tab._cells.items())]  # iter_rows fills in every gap
         label = places.SHEET + tab.title + " (hidden)" * (tab.sheet_state != "visible")
         pages: list[list[Line]] = [lines.heading(tab.title, 1)]
@@ -47,8 +50,21 @@ def read(path: str) -> Flow:
     return Flow(sheets, warnings=warnings)
 
 
+def _load(path: str) -> Any:
+    """openpyxl would make an object for each cell that a merge or a link covers, even a million."""
+
+    def note_merges(reader: Any) -> None:
+        merges = reader.parser.merged_cells
+        reader.ws.merges = [CellRange(merge.ref) for merge in merges.mergeCell] if merges else []
+
+    with patch.multiple(
+        WorksheetReader, bind_merged_cells=note_merges, bind_hyperlinks=lambda _: None
+    ):
+        return openpyxl.load_workbook(path, data_only=True, keep_links=False)
+
+
 def _rows(tab: Any, cells: list[Any]) -> list[Row]:
-    merged = {(r.min_row, r.min_col): r.size for r in tab.merged_cells.ranges}
+    merged = {(r.min_row, r.min_col): r.size for r in tab.merges}
     slots = []
     for cell in cells:
         if text := lines.tidy(displayed(cell.value, cell.number_format)):
