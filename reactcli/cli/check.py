@@ -1,13 +1,13 @@
 """`reactcli check`."""
 
-import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reactcli.cli import output
-from reactcli.cli.options import LIBRARY, Docs, Json, Password, flags, open_library
+from reactcli.cli import output, piped, saving
+from reactcli.cli.options import LIBRARY, Docs, Force, Json, Password, flags, open_library
 from reactcli.cli.progress import Bar
 from reactcli.document.places import place
 from reactcli.settings import Settings
@@ -30,6 +30,7 @@ def check(
         str | None, typer.Option("--format", help="html, xlsx or csv. Default: by --out.")
     ] = None,
     password: Password = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> int:
     """Trace every figure of a memo to its page. Exits with 3 unless all are confirmed."""
@@ -38,18 +39,16 @@ def check(
 
     chosen = files.format_of(out, kind, memo.FORMATS)
     library = open_library(settings)
-    output.check_target(out, kind, library, [file])
-    given = sys.stdin.read(MAX_CHARACTERS + 1) if str(file) == "-" else file.expanduser()
+    target = saving.target(out, force, [library], [file], kind)
+    given = piped.read(MAX_CHARACTERS) if str(file) == "-" else file.expanduser()
     with Bar("figures") as bar:
         checked = library.check(given, documents=docs, password=password, progress=bar)
-    if as_json:
-        output.emit(checked.to_dict())
-    else:
-        _print(checked)
-    if out:
+    if target:
         title = "Memo" if str(file) == "-" else file.name
         with library.cropper(password) as crop:
-            output.write_file(out, memo.render(checked, title, chosen, crop))
+            saving.save(target, memo.render(checked, title, chosen, crop))
+    with suppress(BrokenPipeError):  # after `| head`, the exit code still tells
+        output.emit(checked.to_dict()) if as_json else _print(checked)
     return 0 if all(claim.verdict == "confirmed" for claim in checked.claims) else 3
 
 

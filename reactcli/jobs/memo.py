@@ -46,24 +46,32 @@ def read_memo(memo: str | Path, settings: Settings, password: str | None) -> tup
             raise ReactError(
                 f"Page {content.unread[0]} of {memo} is a scan that was not read. {INSTALL}"
             )
+        _check_size("".join(page.text for page in content.pages))
         page = joined(content.pages)
         return page.text, page
     text = unicodedata.normalize("NFC", read_text(memo) if isinstance(memo, Path) else memo)
+    text = plain(text.replace("\r\n", "\n")).removeprefix("\ufeff")
+    _check_size(text)
+    return text, draft(text)
+
+
+def _check_size(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise UsageError(f"The memo is over the limit of {MAX_CHARACTERS:,} characters. Split it.")
-    text = plain(text.replace("\r\n", "\n")).removeprefix("\ufeff")
-    return text, draft(text)
+    if not text.strip():
+        raise UsageError("The memo is empty, so nothing was checked. Name a file with text in it.")
 
 
 def check_memo(
     text: str,
     page: Page,
     catalog: Catalog,
+    library: list[Document],
     allowed: list[Document],
     embed: Embed | None,
     progress: Callable[[str, int, int], None],
 ) -> Memo:
-    """`page` is the text as blocks."""
+    """`page` is the text as blocks. It may name any of `library`, and rest only on `allowed`."""
     notes = [range(block.start, block.end) for block in page.blocks if block.kind is Kind.NOTE]
     claims = [
         line
@@ -72,7 +80,7 @@ def check_memo(
     ]
     if (total := sum(map(len, claims))) > MAX_FIGURES:
         raise UsageError(f"It holds {total} figures, and the limit is {MAX_FIGURES}. Split it.")
-    subjects = _subjects(page, claims, Subjects(catalog, catalog.documents()), allowed)
+    subjects = _subjects(page, claims, Subjects(catalog, library), allowed)
     finder, done = Finder(catalog, allowed), 0
 
     @cache
@@ -113,7 +121,8 @@ def _subjects(
         if not (found and found.documents):
             return found
         kept = tuple(document for document in found.documents if document in allowed)
-        return Subject(kept) if kept else Subject((), found.documents[0].name)
+        # The memo's own word stands for a file outside `allowed`, whose name is never shown.
+        return Subject(kept) if kept else Subject((), found.name)
 
     def meant(text: str) -> Subject | None:
         """With one document chosen, only a plain mention of another's owner sets it aside."""

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
 
 from reactcli.document.periods import Period, without_periods
 from reactcli.document.words import STOP_WORDS, fold, terms
@@ -23,10 +23,13 @@ OWN_PAGES = 0.6
 """Of the pages that hold a document's name, at least this share are its own."""
 
 
-class Subject(NamedTuple):
+@dataclass(frozen=True)
+class Subject:
     documents: tuple[Document, ...] = ()
     stranger: str = ""
-    """A name that no document has."""
+    """A name that none of the documents has."""
+    name: str = field(default="", compare=False)
+    """The words by which the text names the documents."""
 
 
 class Subjects:
@@ -45,7 +48,7 @@ class Subjects:
         """None if it names nobody."""
         text = without_periods(text)
         found: list[Document] = []
-        stranger = ""
+        stranger = name = ""
         for match in _NAME.finditer(text):
             words = re.split("[ -]", _PARTICLE.sub("", match[0]))
             words = words[fold(words[0]) in STOP_WORDS :]
@@ -54,12 +57,14 @@ class Subjects:
                 for size in range(min(4, len(words)), 0, -1)
                 for at in range(len(words) - size + 1)
             ]
-            found += next(filter(None, map(self._bearers, runs)), [])
+            if borne := next(filter(self._bearers, runs), None):
+                found += self._bearers(borne)
+                name = name or borne
             acts = runs and match[0].isascii() and _ACTS.match(text, match.end())
             if acts and not self._words.phrase_count("page_words", words[0]):
                 stranger = runs[0]
         if found:
-            return Subject(tuple(dict.fromkeys(found)))
+            return Subject(tuple(dict.fromkeys(found)), name=name)
         return Subject((), stranger) if stranger else None
 
     def _find_bearers(self, name: str) -> list[Document]:

@@ -18,7 +18,8 @@ class Text(Input):
 
 def check(shelf: Shelf, checked: Callable[[str, list[str]], Memo]) -> Tool:
     def run(given: Text, task: Task) -> Result:
-        memo = checked(given.text, [document.path for document in shelf.documents(given.document)])
+        named = shelf.documents(given.document) if given.document or shelf.names else []
+        memo = checked(given.text, [document.path for document in named])
         return Result(defuse(shelf.prompts("observations.checked", memo=memo)))
 
     return built_in("check", shelf.prompts, Text, run)

@@ -4,7 +4,8 @@ import pytest
 from openpyxl import load_workbook
 
 from reactcli import Library
-from tests.pdfs import CASH_FLOW, pdf, statement
+from tests import offices
+from tests.pdfs import CASH_FLOW, filler, pdf, statement
 
 MEMO = """# Two shippers
 
@@ -64,3 +65,66 @@ def test_the_findings_go_to_a_file(cli, memo, tmp_path):
     assert rows[1][:2] + rows[1][4:7] == ("$655 million", "confirmed", "one.pdf", 1, "Depreciation")
     assert cli("check", memo, "--out", memo, "--format", "csv").code == 2
     assert memo.read_text() == MEMO
+
+
+TUGS = """Tern Shipping bought tugs for ${} million in 2023. The board was told of it in the spring,
+and agreed that the older boats should be sold. Nobody expects further purchases before the harbour
+has been dredged, which the council has put off again."""
+
+
+@pytest.mark.parametrize("name", ["draft.md", "final.md", "-"])
+def test_an_earlier_draft_is_no_source_under_any_name(cli, memo, tmp_path, name):
+    (tmp_path / "draft.md").write_text(TUGS.format("4,321"))
+    cli("ingest", "draft.md")
+    edited = TUGS.format("4,321").replace("spring", "autumn")
+    (tmp_path / name).write_text(edited)
+    result = cli("check", name, "--json", stdin=edited)
+    assert [claim["verdict"] for claim in result.json["claims"]] == ["not_found"]
+    assert "draft of the memo: draft.md" in result.err
+
+
+def test_a_memo_may_quote_its_source_word_for_word(cli, tmp_path):
+    cli(
+        "ingest",
+        pdf(tmp_path / "notice.pdf", f"{TUGS.format('4,321')} {filler(1)}".replace("\n", " ")),
+    )
+    assert cli("check", "-", stdin=TUGS.format("4,321")).code == 0
+
+
+def test_no_break_spaces_are_spaces(cli, memo):
+    def findings(text):
+        [claim] = cli("check", "-", "--doc", "one", "--json", stdin=text).json["claims"]
+        return [(found["verdict"], found["row"], found["column"]) for found in claim["findings"]]
+
+    line = "Depreciation rose from $602 million in 2022 to $655 million in 2023."
+    assert findings(line.replace(" ", "\xa0")) == findings(line)
+    assert [found[0] for found in findings(line)] == ["confirmed"] * 2
+
+
+def test_a_pound_sign_piped_in_windows_1252_is_no_dollar(cli, memo):
+    piped = "Depreciation was £655 million in 2023.".encode("cp1252")
+    [claim] = cli("check", "-", "--doc", "one", "--json", stdin=piped).json["claims"]
+    assert (claim["findings"][0]["figure"], claim["verdict"]) == ("£655 million", "contradicted")
+
+
+def test_an_empty_memo_and_a_word_memo_over_the_limit_are_refused(cli, memo, tmp_path, monkeypatch):
+    empty = cli("check", "-", stdin=" \n")
+    assert (empty.code, "memo is empty" in empty.err) == (2, True)
+    monkeypatch.setattr("reactcli.jobs.memo.MAX_CHARACTERS", 100)
+    long = cli("check", offices.word(tmp_path / "long.docx", filler(1)))
+    assert (long.code, "over the limit" in long.err) == (2, True)
+
+
+def test_the_report_is_written_and_the_exit_code_kept_when_the_pipe_closes(
+    cli, spawn, memo, tmp_path
+):
+    cli("check", "-", "--out", "r.csv", stdin="Tern Shipping paid $9,999 million in 2023.")
+    process = spawn("check", memo, "--out", "r.csv")
+    process.stdout.close()
+    assert process.wait() == 3
+    assert "$655 million,confirmed" in (tmp_path / "r.csv").read_text(encoding="utf-8")
+
+
+def test_a_file_outside_doc_is_never_named(cli, memo):
+    result = cli("check", "-", "--doc", "one", stdin="Auk Lines's depreciation was $912 million.")
+    assert "about Auk Lines" in result.out and "two.pdf" not in result.out + result.err
