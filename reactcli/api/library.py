@@ -1,5 +1,6 @@
 """The public Library."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property
@@ -26,12 +27,15 @@ if TYPE_CHECKING:
     from reactcli.checking.likeness import Embed
     from reactcli.document.extracts import PageTable
     from reactcli.document.passages import Passage
-    from reactcli.jobs.comparison import Comparison
+    from reactcli.jobs.diff.changes import Comparison
     from reactcli.jobs.extraction import Extraction
     from reactcli.library.embedding import Progress
     from reactcli.library.ingest import FileResult
     from reactcli.reports.crops import Draw, Spot
     from reactcli.retrieval.retriever import Hit, Retriever
+
+
+log = logging.getLogger("reactcli")
 
 
 def listed(value: Any) -> list[str]:
@@ -132,16 +136,24 @@ class Library:
         progress: "Progress" = lambda *_: None,
     ) -> "Memo":
         """Trace every figure to its page. A string is the memo's text, and a Path its file."""
+        from reactcli.jobs import own_drafts
         from reactcli.jobs.memo import check_memo, read_memo
 
-        allowed = select(self.store.documents(), listed(documents))
+        library, catalog = self.store.documents(), self.store.catalog
+        allowed = select(library, listed(documents))
         text, page = read_memo(memo, self.settings, password)
-        if isinstance(memo, Path):  # a memo that was ingested is no source for itself
-            digest = files.sha256(memo) if memo.is_file() else ""
-            if not (allowed := [document for document in allowed if document.sha256 != digest]):
-                raise UsageError("That file is the only document. Ingest the reports it draws on.")
-        with self.store.catalog.snapshot():
-            return check_memo(text, page, self.store.catalog, allowed, self.meanings, progress)
+        drafts = own_drafts.same_file(memo, library) if isinstance(memo, Path) else []
+        if not documents or len(allowed) > 1:  # one that is named alone is the user's own choice
+            drafts += own_drafts.same_text(text, allowed, catalog)
+        if left_out := [document.name for document in allowed if document in drafts]:
+            log.info("Not used as a source, being a draft of the memo: %s.", ", ".join(left_out))
+        library, allowed = ([d for d in each if d not in drafts] for each in (library, allowed))
+        if not allowed:
+            raise UsageError(
+                "The only document is the memo itself. Ingest the reports it draws on."
+            )
+        with catalog.snapshot():
+            return check_memo(text, page, catalog, library, allowed, self.meanings, progress)
 
     def extract(
         self,
@@ -167,7 +179,7 @@ class Library:
 
     def diff(self, old: str, new: str, section: str | None = None) -> "Comparison":
         """What was added, removed, reworded and restated, in all or under one heading."""
-        from reactcli.jobs.comparison import compare
+        from reactcli.jobs.diff.comparison import compare
 
         return compare(self.store.catalog, self.document(old), self.document(new), section)
 

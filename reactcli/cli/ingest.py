@@ -59,7 +59,8 @@ def ingest(
         report(results)
         if rebuild:
             output.note(f"Rebuilt with {library.store.recipe()}.")
-    return int(any(result.status == "failed" for result in results))
+    statuses = {result.status for result in results}
+    return int("failed" in statuses or (statuses == {"skipped"} and not rebuild))
 
 
 def take_in(

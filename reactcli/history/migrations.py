@@ -2,11 +2,13 @@
 
 import json
 import sqlite3
+from typing import Any
 
 from reactcli.checking.facts import Told, encode
 from reactcli.document import blocks
 from reactcli.document.calendar import Calendar
 from reactcli.document.flat import typed_page
+from reactcli.library.addresses import remembered
 
 
 def _to_blocks(db: sqlite3.Connection) -> None:
@@ -25,4 +27,21 @@ def _to_blocks(db: sqlite3.Connection) -> None:
         db.execute("UPDATE runs SET evidence = ? WHERE id = ?", [json.dumps(evidence), run])
 
 
-MIGRATIONS = (_to_blocks,)
+def _forget_signatures(db: sqlite3.Connection) -> None:
+    """Format 2 stored a signed address whole, as the path of each passage and citation."""
+
+    def safe(entry: dict[str, Any]) -> dict[str, Any]:
+        path = entry.get("path")
+        return (
+            entry | {"path": remembered(path)}
+            if isinstance(path, str) and "page" in entry
+            else entry
+        )
+
+    sql = """SELECT id, response, evidence FROM runs WHERE instr(evidence, '"path": "http')"""
+    for run, *stored in db.execute(sql).fetchall():
+        cleaned = [json.dumps(json.loads(text, object_hook=safe)) for text in stored]
+        db.execute("UPDATE runs SET response = ?, evidence = ? WHERE id = ?", [*cleaned, run])
+
+
+MIGRATIONS = (_to_blocks, _forget_signatures)

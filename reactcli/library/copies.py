@@ -1,99 +1,70 @@
-"""Documents that came from an address or a pipe. The library keeps a copy of each."""
+"""The files that a library keeps of its documents. They go when their document does.
 
-import mimetypes
+`copies/` holds those that came from an address or a pipe, and `pictures/` the marked pages that
+`open` shows. Each file's name starts with its document's hash.
+"""
+
 import shutil
-import sys
-import tempfile
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
 
-from reactcli.errors import ReadError
-from reactcli.library.documents import PIPED, file_name
-from reactcli.library.files import MAX_BYTES, sha256
-from reactcli.models.endpoints import bypass_proxy
-from reactcli.readers import formats
+from reactcli.library.documents import Document, is_address
 from reactcli.settings import private_file
-
-SECONDS = 3600
-"""For a whole download."""
-
-
-def remembered(url: str) -> str:
-    """Without a password, and without the part that is never sent."""
-    scheme, _, rest = url.partition("#")[0].partition("://")
-    host, slash, path = rest.partition("/")
-    return f"{scheme.lower()}://{host.rpartition('@')[2]}{slash}{path}"
+from reactcli.written import sha256
 
 
 class Copies:
     def __init__(self, library: Path) -> None:
-        self._folder = library / "copies"
+        self._copies, self._pictures = library / "copies", library / "pictures"
+        self._incoming = library / "incoming"
 
     def find(self, digest: str) -> Path | None:
-        return next(self._folder.glob(f"{digest}*"), None)
+        return next(self._copies.glob(f"{digest}*"), None)
 
     def keep(self, path: Path) -> None:
-        shutil.move(path, private_file(self._folder / f"{sha256(path)}{path.suffix}"))
+        path.chmod(0o600)
+        path.replace(private_file(self._copies / f"{sha256(path)}{path.suffix}"))
 
-    def sweep(self, wanted: set[str]) -> None:
-        for path in self._folder.glob("*"):
-            if path.stem not in wanted:
-                path.unlink(missing_ok=True)
+    def keep_picture(self, document: Document, page: int, png: bytes) -> Path:
+        path = private_file(self._pictures / f"{document.sha256}.page-{page}.png")
+        path.write_bytes(png)
+        return path
 
+    @contextmanager
+    def incoming(self) -> Iterator[Path]:
+        """A folder to download into. Its lock tells it from one that a killed process has left."""
+        folder = self._incoming / uuid.uuid4().hex
+        try:
+            with _lock(folder):
+                folder.mkdir(mode=0o700)
+                yield folder
+        finally:
+            _delete(folder)
 
-@contextmanager
-def fetched(address: str, timeout: float) -> Iterator[Path]:
-    """As a temporary file, whose ending tells its format."""
-    with tempfile.TemporaryDirectory(prefix="reactcli-") as folder:
-        if address.startswith(PIPED):
-            chunks = iter(lambda: sys.stdin.buffer.read(2**20), b"")
-            yield _saved(chunks, Path(folder), PurePosixPath(address).suffix)
-        else:
-            yield _download(address, Path(folder), timeout)
-
-
-def _saved(chunks: Iterable[bytes], folder: Path, suffix: str) -> Path:
-    path, deadline = folder / f"download{suffix}", time.monotonic() + SECONDS
-    with path.open("wb") as file:
-        for chunk in chunks:
-            if file.tell() + len(chunk) > MAX_BYTES:
-                raise _too_large()
-            if time.monotonic() > deadline:
-                raise ReadError("It has not all arrived in an hour. Save it, and ingest the file.")
-            file.write(chunk)
-    return path
-
-
-def _too_large() -> ReadError:
-    return ReadError(f"It is over the limit of {MAX_BYTES // 10**9} GB. Split it.")
-
-
-def _download(url: str, folder: Path, timeout: float) -> Path:
-    import httpx
-
-    way = "Check the address, or save the file with a browser and ingest that."
-    try:
-        bypass_proxy(url)
-        with httpx.stream("GET", url, follow_redirects=True, timeout=timeout) as reply:
-            if not reply.is_success:
-                raise ReadError(f"The server says {reply.status_code} {reply.reason_phrase}. {way}")
-            if int(reply.headers.get("content-length", 0)) > MAX_BYTES:
-                raise _too_large()
-            return _saved(reply.iter_bytes(), folder, _suffix(url, dict(reply.headers)))
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-        raise ReadError(f"The download failed ({error}). {way}") from None
+    def sweep(self, documents: list[Document]) -> None:
+        """Delete what belongs to none of these, and downloads that were killed."""
+        fetched = {d.sha256 for d in documents if any(map(is_address, d.paths))}
+        present = {document.sha256 for document in documents}
+        for folder, wanted in ((self._copies, fetched), (self._pictures, present)):
+            for path in folder.glob("*"):
+                if path.name.partition(".")[0] not in wanted:
+                    path.unlink(missing_ok=True)
+        for folder in filter(Path.is_dir, self._incoming.glob("*")):
+            with suppress(TimeoutError):
+                with _lock(folder):
+                    pass
+                _delete(folder)
 
 
-def _suffix(url: str, headers: dict[str, str]) -> str:
-    """By the name in the address, the name that the server gives, or its media type."""
-    from email.message import Message
+def _lock(folder: Path) -> Any:
+    from filelock import FileLock
 
-    said = Message()
-    for name in ("content-type", "content-disposition"):
-        said[name] = headers.get(name, "")
-    typed = mimetypes.guess_extension(said.get_content_type()) if said["content-type"] else ""
-    names = file_name(url), said.get_filename() or "", f"file{typed or ''}"
-    endings = (PurePosixPath(name).suffix.lower() for name in names)
-    return next((e for e in endings if formats.by_name(e) or e in formats.SAVE_AS), "")
+    return FileLock(private_file(folder.with_suffix(".lock")), timeout=0, mode=0o600)
+
+
+def _delete(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.with_suffix(".lock").unlink(missing_ok=True)

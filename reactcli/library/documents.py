@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from reactcli.document.calendar import Calendar
 from reactcli.document.words import contains
 from reactcli.errors import ReactError
+from reactcli.library.addresses import is_url, remembered
 from reactcli.readers import formats
 
 PIPED = "stdin:/"
@@ -44,10 +45,6 @@ class Document:
     def is_drawable(self) -> bool:
         kind = formats.known().get(self.reader.partition(" ")[0])
         return not kind or kind.drawable
-
-
-def is_url(path: str) -> bool:
-    return path.lower().startswith(("http://", "https://"))
 
 
 def is_address(path: str) -> bool:
@@ -95,7 +92,9 @@ def select(
         raise ReactError(EMPTY)
     by_path = {path: [document] for document in documents for path in document.paths}
     chosen = [
-        d for name in wanted for d in by_path.get(name) or _matches(documents, name, whole_names)
+        d
+        for name in wanted
+        for d in by_path.get(remembered(name)) or _matches(documents, name, whole_names)
     ]
     return list(dict.fromkeys(chosen)) or documents
 

@@ -1,12 +1,12 @@
 """The files behind what a user typed."""
 
 import glob
-import hashlib
 import os
 from pathlib import Path
 
 from reactcli.errors import ReadError
 from reactcli.library.documents import Document
+from reactcli.written import sha256
 
 MAX_BYTES = 1_000_000_000
 
@@ -30,11 +30,6 @@ def stamp(path: Path) -> str:
     if "\ufffd" in os.fsencode(path).decode(errors="replace"):
         raise ReadError("Its name is not valid Unicode. Rename it.")
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def is_gone(path: str) -> bool:

@@ -2,9 +2,7 @@
 
 import os
 import re
-import zipfile
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -54,7 +52,7 @@ def survey(top: Path, pdf_only: bool) -> Folder:
                 found.paths += [path] * (not name.startswith("._"))
             elif is_aside or name.startswith((".", "~$")) or _BOILERPLATE.fullmatch(name):
                 continue
-            elif kind and not (kind.in_software and here in software) and not _is_ours(path):
+            elif kind and not (kind.in_software and here in software):
                 found.paths.append(path)
             elif (ending := Path(name).suffix.lower()) in formats.SAVE_AS:
                 found.unread[ending] += 1
@@ -70,15 +68,3 @@ def _is_stray(folder: str, beside: list[str]) -> bool:
 
 def is_pdf(name: str) -> bool:
     return name.lower().endswith(".pdf")
-
-
-def _is_ours(path: Path) -> bool:
-    """A report that reactcli wrote would confirm its own figures."""
-    with suppress(OSError, KeyError, zipfile.BadZipFile):
-        if path.suffix == ".xlsx" and path.is_file():
-            with zipfile.ZipFile(path) as book, book.open("docProps/core.xml") as about:
-                return b"<dc:creator>reactcli<" in about.read(2048)
-        if path.suffix == ".html" and path.is_file():
-            with path.open("rb") as page:
-                return b'name="generator" content="reactcli"' in page.read(512)
-    return False

@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reactcli import written
 from reactcli.document.blocks import Content
 from reactcli.document.places import page_ranges
 from reactcli.errors import PasswordError, ReadError
-from reactcli.library import chunking, copies, files, folders
-from reactcli.library.catalog import Stored
-from reactcli.library.documents import PIPED, is_address, is_url
+from reactcli.library import chunking, files, folders
+from reactcli.library.addresses import is_url, remembered
+from reactcli.library.catalog import Stored, sharing
+from reactcli.library.documents import PIPED, is_address
 from reactcli.library.embedding import Embedding, Progress
+from reactcli.library.fetching import Fetched, fetch, refuse_stand_in
 from reactcli.library.store import Store
 from reactcli.readers import formats, ocr
 from reactcli.readers.reader import Reader
@@ -20,6 +23,8 @@ QUICK_CHUNKS = 250
 """A quick ingest leaves longer documents pending: to embed this many takes about two seconds."""
 
 PENDING = "It is searched by keywords until the next `reactcli ingest` embeds the rest."
+BOTH_KEPT = "A colleague's file has the same path, and is kept too."
+OWN_REPORT = "reactcli wrote it, so it is no evidence. Ingest the documents that it cites."
 WIDER = (
     "This folder had only its PDFs in the library. Its other documents are now read too: "
     "--pdf-only leaves them out, and `reactcli remove` forgets one."
@@ -69,6 +74,7 @@ class Ingest:
                 results = self._files(roots)
             results += self._prune(roots) if prune else []
             self._finish_embedding(results)
+        self.store.sweep_copies()
         return results
 
     def _files(self, roots: list[str]) -> list[FileResult]:
@@ -93,12 +99,14 @@ class Ingest:
 
     def _file(self, typed: str, is_named: bool = True) -> FileResult:
         """A photograph or a blank page that only lies in a folder is no failure."""
-        name, status = copies.remembered(typed) if is_url(typed) else typed, "failed"
+        name, status = remembered(typed), "failed"
         try:
             if is_address(name):
                 result = self._fetch(typed, name)
             elif (path := Path(name)).name.startswith("._") or _is_other_kind(path):
                 return FileResult(name, "skipped", message=formats.way_out(path))
+            elif written.is_report(path):
+                return self._own_report(name)
             else:
                 result = self._take(path, name)
             self._start_embedding(result)
@@ -110,20 +118,30 @@ class Ingest:
         except ReadError as error:
             message = str(error)
             status = "skipped" if isinstance(error, _NoTextError) and not is_named else status
+        if is_address(name) and self.store.catalog.at_path(name)[0]:
+            message += " The library keeps its earlier copy."
         return FileResult(name, status, message=message)
+
+    def _own_report(self, name: str) -> FileResult:
+        """It would confirm its own figures, so it also goes if it was ingested before."""
+        was_ingested = written.sha256(Path(name)) == self.store.catalog.at_path(name)[1]
+        status = "removed" if was_ingested and self._forget(name) else "skipped"
+        return FileResult(name, status, message=OWN_REPORT)
 
     def _fetch(self, address: str, name: str) -> FileResult:
         self.progress(f"Fetching {name.removeprefix(PIPED)}", 0, 1)
-        with copies.fetched(address, self.store.settings.timeout) as path:
-            result = self._take(path, name)
-            self.store.copies.keep(path)
-        self.store.sweep_copies()
+        with self.store.copies.incoming() as folder:
+            fetched = fetch(address, folder, self.store.settings)
+            if written.is_report(fetched.path):
+                return FileResult(name, "skipped", message=OWN_REPORT)
+            result = self._take(fetched.path, name, fetched if is_url(name) else None)
+            self.store.copies.keep(fetched.path)
         return result
 
-    def _take(self, path: Path, name: str) -> FileResult:
+    def _take(self, path: Path, name: str, download: Fetched | None = None) -> FileResult:
         catalog, stamp = self.store.catalog, files.stamp(path)
-        _, sha256, stamped = catalog.at_path(name)
-        sha256 = sha256 if stamped == stamp else files.sha256(path)
+        known, sha256, stamped = catalog.at_path(name)
+        sha256 = sha256 if stamped == stamp else written.sha256(path)
         same, mode = catalog.stored(sha256), self.store.settings.ocr
         content, remark = None, ""
         if not same or self._needs_ocr(same):
@@ -131,16 +149,16 @@ class Ingest:
         elif formats.is_outdated(same.reader) and not self._held_back:
             mode = "always" if same.ocr == "always" else mode
             content, remark = self._read_again(path, same, mode)
+        if download and content and not same:
+            earlier = next((d for d in catalog.documents() if d.id == known), None)
+            refuse_stand_in(download, content, catalog.content(earlier)[0] if earlier else None)
         if content or stamped != stamp:
             result = self._store(name, stamp, sha256, content, mode)
         else:
             result = FileResult(name, "unchanged")
         if stored := catalog.stored(sha256):
-            self._touched[name], result.pages, result.chunks = (
-                stored.id,
-                stored.pages,
-                stored.chunks,
-            )
+            self._touched[name] = stored.id
+            result.pages, result.chunks = stored.pages, stored.chunks
             unread = [self._unread(stored.unread)] if stored.unread else []
             said = remark, result.message, *unread, *stored.warnings
             result.message = " ".join(filter(None, said))
@@ -175,6 +193,11 @@ class Ingest:
         if not recipe.profile.weights and not self.store.stored_recipe():
             self.store.embedder(recipe).embed(["ready"])  # a library never adopts a typo
         with catalog.transaction():
+            is_contested = catalog.at_path(name)[1] != sha256 and sharing.is_colleagues(
+                catalog, name
+            )
+            if is_contested:
+                sharing.set_aside(catalog, name)
             known, same = catalog.at_path(name)[0], catalog.stored(sha256)
             document = same.id if same else 0
             if self.store.recipe() != recipe or not (document or content):
@@ -195,7 +218,7 @@ class Ingest:
                 )
                 return FileResult(name, "updated", message=said, changed_pages=changed)
             if content:
-                return FileResult(name, "added")
+                return FileResult(name, "added", message=BOTH_KEPT if is_contested else "")
             return FileResult(name, "unchanged", message=self._note_twin(document, name))
 
     def _needs_ocr(self, stored: Stored) -> bool:
@@ -245,10 +268,19 @@ class Ingest:
         tops = [root for root in roots if os.path.isdir(root)]
         removed = []
         for name in self.store.catalog.paths():
-            if any(Path(name).is_relative_to(top) for top in tops) and files.is_gone(name):
-                self.store.catalog.unlink(name)
+            is_under = any(Path(name).is_relative_to(top) for top in tops)
+            if is_under and files.is_gone(name) and self._forget(name):
                 removed.append(FileResult(name, "removed", message="The file was deleted."))
         return removed
+
+    def _forget(self, name: str) -> bool:
+        """Returns False if the path stays, because a colleague has ingested a file there."""
+        catalog = self.store.catalog
+        if sharing.is_colleagues(catalog, name):
+            catalog.link(name, catalog.at_path(name)[0], stamp="")
+            return False
+        catalog.unlink(name)
+        return True
 
     def _start_embedding(self, result: FileResult) -> None:
         """A team sees a document only once it is embedded, so there nothing is left pending."""

@@ -14,7 +14,7 @@ from reactcli.errors import StorageError, UsageError
 from reactcli.library import files
 from reactcli.library.catalog import Catalog
 from reactcli.library.copies import Copies
-from reactcli.library.documents import Document, is_address
+from reactcli.library.documents import Document
 from reactcli.library.recipe import Recipe
 from reactcli.models.endpoints import shown
 from reactcli.models.profiles import Reading
@@ -67,9 +67,8 @@ class Store:
         if self.settings.chroma_url:
             from reactcli.library.team import TeamIndex
 
-            return TeamIndex(
-                self.catalog, self.settings.chroma_url, self.name, self.settings.timeout
-            )
+            url, timeout = self.settings.chroma_url, self.settings.timeout
+            return TeamIndex(self.catalog, url, self.name, timeout, on_removal=self.sweep_copies)
         from reactcli.library.index import EmbeddedIndex
 
         return EmbeddedIndex.of(self.catalog)
@@ -145,6 +144,8 @@ class Store:
                 vectors.discard(self.catalog)
                 self.catalog.set(embed_url=None, dirty=1)
             self.catalog.set(**asdict(recipe))
+            if self.settings.embedder == recipe.embedder:
+                self.catalog.set(chosen_embedder=recipe.embedder)
             self.catalog.set(embed_url=self._embed_url(recipe.embedder))
 
     def _embed_url(self, spec: str) -> str | None:
@@ -160,7 +161,19 @@ class Store:
                 f"The team's library was embedded at {theirs}. To send your queries there, run "
                 f"`reactcli config set embed_url {theirs}`."
             )
-        return url or self.settings.base_url
+        chosen = self.settings.embedder, self.catalog.get("chosen_embedder")
+        url = url or self.settings.base_url
+        if (
+            self.settings.chroma_url
+            and spec.startswith("openai:")
+            and not url
+            and spec not in chosen
+        ):
+            raise UsageError(
+                f"The team's library was embedded by {spec}. To send your queries to OpenAI, run "
+                f"`reactcli config set embedder {spec}`."
+            )
+        return url
 
     def embedder(self, recipe: Recipe | None = None) -> "Embedder":
         from reactcli.models.embedders import load_embedder
@@ -178,8 +191,7 @@ class Store:
         return self.embedder(recipe) if recipe and recipe.is_local else None
 
     def sweep_copies(self) -> None:
-        documents = self.catalog.documents()
-        self.copies.sweep({d.sha256 for d in documents if any(map(is_address, d.paths))})
+        self.copies.sweep(self.catalog.documents())
 
     def remove(self, documents: list[Document]) -> None:
         with self.catalog.transaction():

@@ -9,7 +9,7 @@ import json
 import re
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -18,30 +18,52 @@ import numpy as np
 
 from reactcli.errors import ReactError, StorageError
 from reactcli.library import index, team_rows
+from reactcli.library.addresses import remembered
 from reactcli.library.catalog import Catalog, sharing, vectors
 from reactcli.library.documents import Document
 from reactcli.library.recipe import Recipe
-from reactcli.library.team_client import MAX_BYTES, MAX_RECORDS, all_metadata, batches, connect
+from reactcli.library.team_client import (
+    MAX_BYTES,
+    MAX_RECORDS,
+    all_metadata,
+    batches,
+    connect,
+    nearest,
+    pieces,
+)
 from reactcli.models.endpoints import checked_url, redact, shown
 
 if TYPE_CHECKING:
     from reactcli.models.embedders import Vectors
 
-FORMAT = 2
+FORMAT = 3
+SPLITS_ROWS = 3
+"""The first format in which a long row is stored in pieces."""
 PARTS = ("records", "pages", "vectors")
 RECIPE = tuple(asdict(Recipe()))
-PAGE_BATCH = 100
+PROMPT_FLUSH: Any = {"hnsw": {"sync_threshold": 2}}
+"""Chroma keeps a row's text in its write log, past deletion and `chroma vacuum`, until the next
+flush. By default that comes after 1,000 writes."""
 FRESH_SECONDS = 1
 """The server's list of documents is trusted for this long, so one step asks for it once."""
 
 
 class TeamIndex:
-    def __init__(self, catalog: Catalog, url: str, library: str, timeout: float) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        url: str,
+        library: str,
+        timeout: float,
+        on_removal: Callable[[], None],
+    ) -> None:
+        """`on_removal` is called when colleagues have removed documents."""
+        self._on_removal = on_removal
         self._catalog, self._url, self._timeout = catalog, checked_url(url, "--chroma-url"), timeout
         self._prefix = f"reactcli-{hashlib.sha256(library.encode()).hexdigest()[:16]}"
         self._client: Any = None
         self._collections: dict[str, Any] = {}
-        self._paths: sharing.Paths = {}
+        self._claims: dict[str, sharing.Claims] = {}
         self._lock = threading.RLock()
         self._refreshed = -float("inf")
 
@@ -64,7 +86,10 @@ class TeamIndex:
         """The records go last, so that an upgrade that is cut short can be run again."""
         with self._server():
             for collection in filter(None, map(self._collection, reversed(PARTS))):
-                collection.modify(metadata=collection.metadata | {"format": FORMAT})
+                flush = None if collection.name.endswith("vectors") else PROMPT_FLUSH
+                collection.modify(
+                    metadata=collection.metadata | {"format": FORMAT}, configuration=flush
+                )
             self._collections = {}
 
     def _follow(self, records: Any) -> None:
@@ -72,21 +97,23 @@ class TeamIndex:
         shared = sharing.shared(catalog)
         listed = all_metadata(records) if records else []
         listed.sort(key=lambda about: -about["time"])
-        theirs = {about["document"]: tuple(json.loads(about["paths"])) for about in listed}
+        theirs = {about["document"]: _claims_of(about) for about in listed}
         with catalog.transaction():
             for key in shared.keys() - theirs.keys():
                 catalog.drop(shared[key])
                 catalog.settle(key)
             for key in catalog.stale():
                 theirs.pop(key, None)
-            self._paths = sharing.settle_paths(catalog, theirs)
+            settled, self._claims = sharing.settle_paths(catalog, theirs), theirs
+        if shared.keys() - theirs.keys():
+            self._on_removal()
         if records and catalog.is_empty():
             self._check_recipe(records)
         if new := [key for key in theirs if key not in shared]:
             self._check_recipe(records)
             for keys in batches(new):
-                for record in records.get(ids=keys, include=["documents"])["documents"]:
-                    self._download(json.loads(record))
+                for record in self._get("records", keys):
+                    self._download(record, settled[record["key"]])
 
     def sync(self, last: int = index.LAST) -> None:
         with self._server():
@@ -99,20 +126,15 @@ class TeamIndex:
             for document in self._catalog.documents():
                 if document.id in unshared and not document.pending:
                     self._upload(document)
-                elif self._paths.get(document.key, document.paths) != document.paths:
-                    about = self._about(document)
-                    self._collection("records").update(ids=[document.key], metadatas=[about])
+                elif document.key in self._claims:
+                    self._update_claims(document)
             self._retract()
 
     def nearest(self, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
         def among(keys: list[str] | None, count: int) -> list[str]:
             with self._server():
                 collection = self._collection("vectors")
-                return (
-                    index.query(collection, vector, min(count, MAX_RECORDS), keys)
-                    if collection
-                    else []
-                )
+                return nearest(collection, vector, count, keys) if collection else []
 
         def scan() -> list[str]:
             """The vectors are fetched once, and kept in the cache."""
@@ -176,7 +198,11 @@ class TeamIndex:
             self._collections[part] = self._collection(
                 part
             ) or self._client.get_or_create_collection(
-                f"{self._prefix}-{part}", None, index.HNSW, metadata, embedding_function=None
+                f"{self._prefix}-{part}",
+                None,
+                index.HNSW if part == "vectors" else PROMPT_FLUSH,
+                metadata,
+                embedding_function=None,
             )
             self._check_recipe(self._collections["records"])
 
@@ -200,38 +226,66 @@ class TeamIndex:
 
     def _upload(self, document: Document) -> None:
         record, pages = team_rows.written(self._catalog, document)
-        rows = [(f"{document.key}:{number}", row) for number, row in enumerate(pages, 1)]
-        for batch in batches(rows, lambda row: 3 * len(json.dumps(row, ensure_ascii=False))):
-            self._put("pages", dict(batch), {"document": document.key})
-        self._put("records", {document.key: record}, self._about(document))
+        rows = {f"{document.key}:{number}": row for number, row in enumerate(pages, 1)}
+        self._put("pages", rows, {"document": document.key})
+        before = self._claims.get(document.key, sharing.Claims((), {}))
+        claims = sharing.claims_now(self._catalog, document.id, before)
+        self._put("records", {document.key: record}, _about(document.key, claims))
+        self._claims[document.key] = claims
         sharing.mark_shared(self._catalog, document.id)
 
-    def _about(self, document: Document) -> dict[str, Any]:
-        self._paths[document.key] = document.paths
-        return {"document": document.key, "paths": json.dumps(document.paths), "time": time.time()}
+    def _update_claims(self, document: Document) -> None:
+        before = self._claims[document.key]
+        if (claims := sharing.claims_now(self._catalog, document.id, before)) != before:
+            about = _about(document.key, claims)
+            self._collection("records").update(ids=[document.key], metadatas=[about])
+            self._claims[document.key] = claims
 
     def _put(self, part: str, rows: dict[str, Any], about: dict[str, Any]) -> None:
-        """Chroma wants a vector with every row, so these get one that means nothing."""
-        self._collection(part).upsert(
-            ids=list(rows),
-            documents=[json.dumps(row, ensure_ascii=False) for row in rows.values()],
-            embeddings=np.random.default_rng().random((len(rows), 2)),
-            metadatas=[about] * len(rows),
-        )
+        """A long row's further pieces go among the pages, as ID+1, ID+2 and so on."""
+        may_split = self._collection("records").metadata["format"] >= SPLITS_ROWS
+        firsts, further = [], []
+        for name, row in rows.items():
+            text = json.dumps(row, ensure_ascii=False)
+            first, *rest = pieces(text) if may_split else [text]
+            firsts.append((name, first, about | {"further": len(rest)}))
+            owner = {"document": about["document"]}
+            further += [(f"{name}+{number}", piece, owner) for number, piece in enumerate(rest, 1)]
+        for collection, entries in (("pages", further), (part, firsts)):
+            for batch in batches(entries, lambda entry: 3 * len(entry[1])):
+                ids, texts, abouts = map(list, zip(*batch, strict=True))
+                # Chroma wants a vector with every row, so these get one that means nothing.
+                noise = np.random.default_rng().random((len(ids), 2))
+                self._collection(collection).upsert(
+                    ids=ids, documents=texts, embeddings=noise, metadatas=abouts
+                )
 
-    def _download(self, record: dict[str, Any]) -> None:
-        rows = []
-        for at in range(0, record["pages"], PAGE_BATCH):
-            ids = [f"{record['key']}:{page + 1}" for page in range(at, at + PAGE_BATCH)]
-            rows += self._collection("pages").get(ids=ids, include=["documents"])["documents"]
+    def _get(self, part: str, ids: list[str]) -> Iterator[Any]:
+        """The rows that are there with all their pieces."""
+        found = self._collection(part).get(ids=ids, include=["documents", "metadatas"])
+        further = {
+            name: [f"{name}+{number + 1}" for number in range(about.get("further", 0))]
+            for name, about in zip(found["ids"], found["metadatas"], strict=True)
+        }
+        texts: dict[str, str] = {}
+        for batch in batches([piece for names in further.values() for piece in names]):
+            more = self._collection("pages").get(ids=batch, include=["documents"])
+            texts.update(zip(more["ids"], more["documents"], strict=True))
+        for name, first in zip(found["ids"], found["documents"], strict=True):
+            if all(piece in texts for piece in further[name]):
+                yield json.loads(first + "".join(texts[piece] for piece in further[name]))
+
+    def _download(self, record: dict[str, Any], stamps: dict[str, str]) -> None:
+        catalog, key = self._catalog, record["key"]
+        ids = [f"{key}:{page + 1}" for page in range(record["pages"])]
+        rows = [row for batch in batches(ids) for row in self._get("pages", batch)]
         if len(rows) < record["pages"]:  # it is being removed
             return
-        content, spans = team_rows.read(record, list(map(json.loads, rows)))
-        catalog, key = self._catalog, record["key"]
+        content, spans = team_rows.read(record, rows)
         with catalog.transaction():
             document = catalog.add(record["sha256"], content, spans, record["ocr"], key)
-            for path in self._paths[key]:
-                catalog.link(path, document, "")
+            for path, stamp in stamps.items():
+                catalog.link(path, document, stamp)
             sharing.mark_shared(catalog, document)
 
     def _retract(self) -> None:
@@ -239,3 +293,14 @@ class TeamIndex:
             for collection in filter(None, map(self._collection, PARTS)):
                 collection.delete(where={"document": key})
             self._catalog.settle(key)
+
+
+def _about(key: str, claims: sharing.Claims) -> dict[str, Any]:
+    """A record's metadata."""
+    paths, owners = (json.dumps(part, ensure_ascii=False) for part in claims)
+    return {"document": key, "paths": paths, "owners": owners, "time": time.time()}
+
+
+def _claims_of(about: dict[str, Any]) -> sharing.Claims:
+    paths = tuple(map(remembered, json.loads(about["paths"])))
+    return sharing.Claims(paths, json.loads(about.get("owners", "{}")))

@@ -3,16 +3,21 @@
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from reactcli.errors import UsageError
 from reactcli.library import index
 from reactcli.models.endpoints import bypass_proxy
 
+if TYPE_CHECKING:
+    from reactcli.models.embedders import Vectors
+
 T = TypeVar("T")
 
 MAX_RECORDS, MAX_BYTES = 300, 4_000_000
 """In one request. The first is Chroma Cloud's limit, for reading and for writing."""
+MAX_ROW_BYTES, MAX_PREDICATES = 16_384, 8
+"""Chroma Cloud's limits for one row's text, and for the tests in one filter."""
 
 
 def _headers() -> dict[str, str]:
@@ -59,6 +64,33 @@ def batches(items: Sequence[T], size: Callable[[T], int] = lambda _: 0) -> Itera
         used += size(item)
     if batch:
         yield batch
+
+
+def pieces(text: str) -> list[str]:
+    """Each fits in a row."""
+    data, found = text.encode(), []
+    while data:
+        found.append(
+            data[:MAX_ROW_BYTES].decode(errors="ignore")
+        )  # a cut character goes in the next
+        data = data[len(found[-1].encode()) :]
+    return found
+
+
+def nearest(collection: Any, vector: "Vectors", count: int, keys: list[str] | None) -> list[str]:
+    """The ids of the nearest chunks, among the documents with these keys or all."""
+    count, found = min(count, MAX_RECORDS), list[tuple[float, str]]()
+    groups = (
+        [keys[at : at + MAX_PREDICATES] for at in range(0, len(keys), MAX_PREDICATES)]
+        if keys
+        else []
+    )
+    for where in [{"document": {"$in": group}} for group in groups] or [{}]:
+        reply = collection.query(
+            [vector], n_results=count, where=where or None, include=["distances"]
+        )
+        found += zip(reply["distances"][0], reply["ids"][0], strict=True)
+    return [name for _, name in sorted(found)[:count]]
 
 
 def all_metadata(collection: Any) -> list[dict[str, Any]]:

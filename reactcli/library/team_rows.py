@@ -24,7 +24,8 @@ def written(catalog: Catalog, document: Document) -> tuple[Row, list[Row]]:
     """Its record, and its pages."""
     content, ocr = catalog.content(document)
     about = {"bookmarks": content.bookmarks, "ocr": ocr, "warnings": content.warnings}
-    return asdict(document) | about, list(_page_rows(catalog, document, content.pages))
+    fields = {name: value for name, value in asdict(document).items() if name != "paths"}
+    return fields | about, list(_page_rows(catalog, document, content.pages))
 
 
 def _page_rows(catalog: Catalog, document: Document, pages: list[Page]) -> Iterator[Row]:

@@ -62,7 +62,7 @@ def test_a_kill_in_a_migration_loses_nothing(cli, format_1, home, package, file,
     for copy in (file, f"{file}.backup"):
         assert sql(home / copy, "PRAGMA user_version") == [(1,)]
     assert kept in cli(*command).out
-    assert sql(home / file, "PRAGMA user_version") == [(2,)]
+    assert sql(home / file, "PRAGMA user_version") == [(3,)]
     assert not (home / f"{file}.backup").exists()
 
 
@@ -117,3 +117,20 @@ def test_an_old_library_keeps_its_embedder_until_a_move_is_whole(cli, server, fo
     cli("search", "tides", "--mode", "vector")
     *passages, query = (text for text in server.embedded if not text.endswith("ready"))
     assert query == "search_query: tides" and len(passages) == len(set(passages)) == len(vectors)
+
+
+def test_a_signed_address_of_format_2_loses_its_signature(cli, home):
+    zipfile.ZipFile(FIXTURES / "format-2.zip").extractall(home)
+    [(old,)] = sql(home / CATALOG, "SELECT path FROM files WHERE path LIKE '%harbour%'")
+    signed = "https://example.org/harbour.pdf?sig=opensesame"
+    sql(home / CATALOG, "UPDATE files SET path = ? WHERE path = ?", signed, old)
+    sql(
+        home / LOG,
+        "UPDATE runs SET response = replace(response, ?1, ?2), "
+        "evidence = replace(evidence, ?1, ?2)",
+        old,
+        signed,
+    )
+    [cited] = cli("log", "last", "--json").json["citations"]
+    assert cited["path"] == Library.open().document("harbour").path == signed.partition("?")[0]
+    assert not [f for f in home.rglob("*") if f.is_file() and b"opensesame" in f.read_bytes()]

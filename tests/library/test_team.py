@@ -44,9 +44,9 @@ def chroma(tmp_path, monkeypatch):
 
 @pytest.fixture
 def person(cli, monkeypatch, tmp_path, chroma):
-    def as_person(name, *arguments):
+    def as_person(name, *arguments, **options):
         monkeypatch.setenv("REACTCLI_HOME", str(tmp_path / name))
-        return cli(*arguments, "--json")
+        return cli(*arguments, "--json", **options)
 
     return as_person
 
@@ -145,12 +145,87 @@ def test_a_teams_older_format_is_used_as_it_is_until_upgraded(person, chroma, tm
                 for r in rows["documents"]
             ]
             part.update(rows["ids"], rows["embeddings"], documents=list(map(json.dumps, kept)))
+            part.update(rows["ids"], metadatas=[{"owners": None, "further": None}] * len(kept))
 
     def formats():
         return {part.metadata["format"] for part in client.list_collections()}
 
     assert person("bo", "tables", "a").json["tables"]
+    assert "config set embedder openai:e" in person("bo", "search", "vessels").json["error"]
+    person("bo", "config", "set", "embedder", "openai:e")
     assert person("bo", "ingest", "a.pdf").json["files"][0]["status"] == "unchanged"
     assert formats() == {1}
     assert person("bo", "upgrade", "--yes").json["files"][0]["status"] == "updated"
-    assert formats() == {2} and names(person("cy", "list")) == ["a.pdf"]
+    assert formats() == {3} and names(person("cy", "list")) == ["a.pdf"]
+
+
+def texts(person, name):
+    paths = [document["path"] for document in person(name, "list").json["documents"]]
+    return sorted(person(name, "show", path).json["text"] for path in paths)
+
+
+def test_two_peoples_files_at_one_path_are_both_kept(person, tmp_path):
+    report = tmp_path / "data/report.pdf"
+    person("ann", "ingest", pdf(report, "Ann one."))
+    assert person("bo", "ingest", pdf(report, "Bo one.")).json["files"][0]["status"] == "added"
+    assert texts(person, "ann") == texts(person, "cy") == ["Ann one.", "Bo one."]
+    person("ann", "ingest", pdf(report, "Ann two."))
+    person("bo", "ingest", pdf(report, "Bo two."))
+    assert texts(person, "ann") == texts(person, "cy") == ["Ann two.", "Bo two."]
+    assert person("ann", "show", report).json["text"] == "Ann two."
+    report.unlink()
+    person("cy", "ingest", report.parent, "--prune")
+    person("bo", "ingest", report.parent, "--prune")
+    assert texts(person, "cy") == texts(person, "bo") == ["Ann two."]
+
+
+def test_a_file_that_two_have_ingested_stays_until_both_let_it_go(person, tmp_path):
+    report = pdf(tmp_path / "data/report.pdf", "Shared.")
+    person("ann", "ingest", report)
+    person("bo", "ingest", report)
+    person("ann", "ingest", pdf(report, "Edited."))
+    assert texts(person, "cy") == ["Edited.", "Shared."]
+    person("bo", "ingest", report)
+    assert texts(person, "cy") == ["Edited."]
+    report.unlink()
+    person("ann", "ingest", report.parent, "--prune")
+    assert texts(person, "cy") == ["Edited."]
+    person("bo", "ingest", report.parent, "--prune")
+    assert texts(person, "cy") == []
+
+
+def test_remove_reaches_a_colleagues_copy_and_names_the_servers_disk(person, chroma, tmp_path):
+    piped = pdf(tmp_path / "a.pdf", "Puffins nest here.").read_bytes()
+    person("ann", "ingest", "-", "--name", "a.pdf", stdin=piped)
+    assert list((tmp_path / "ann").rglob("copies/*"))
+    assert "chroma vacuum" in person("bo", "remove", "a.pdf").json["still_held"][0]
+    assert (names(person("ann", "list")), list((tmp_path / "ann").rglob("copies/*"))) == ([], [])
+    chroma.stop()
+    program = Path(sys.executable).with_name("chroma")
+    subprocess.run(
+        [program, "vacuum", "--path", chroma.folder, "--force"], capture_output=True, check=True
+    )
+    assert not [f for f in tmp_path.rglob("*.sqlite3*") if b"Puffins" in f.read_bytes()]
+
+
+def test_rows_and_filters_stay_within_chroma_clouds_limits(person, chroma, tmp_path, monkeypatch):
+    import chromadb
+
+    rows = "".join(f"| 항목 {n} | {n} | {n * 7} |\n" for n in range(600))
+    (tmp_path / "long.md").write_text(f"| 구분 | 2024 | 2023 |\n|-|-|-|\n{rows}", encoding="utf-8")
+    for n in range(10):
+        (tmp_path / f"note{n}.md").write_text("Puffins nest here." if n == 9 else filler(n, 1))
+    person("ann", "ingest", *tmp_path.glob("*.md"))
+    [pages] = (
+        c for c in chromadb.HttpClient(chroma.url).list_collections() if c.name.endswith("pages")
+    )
+    sizes = [len(text.encode()) for text in pages.get()["documents"]]
+    assert max(sizes) <= 16_384 < sum(sizes) / 3
+    assert person("bo", "tables", "long").json == person("ann", "tables", "long").json
+    filters, query = [], type(pages).query
+    monkeypatch.setattr(
+        type(pages), "query", lambda *a, **k: filters.append(k["where"]) or query(*a, **k)
+    )
+    found = person("bo", "search", "seabirds", "--doc", "note*", "--mode", "vector").json
+    assert found["results"][0]["document"] == "note9.md"
+    assert [len(where["document"]["$in"]) for where in filters] == [8, 2]

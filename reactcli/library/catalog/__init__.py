@@ -116,6 +116,11 @@ class Catalog(Database):
     def page(self, page_id: int) -> Page:
         return page_rows.read(self.rows("SELECT * FROM pages WHERE id = ?", page_id)[0])
 
+    def length(self, document: int) -> int:
+        """Of its text, in characters."""
+        sql = "SELECT total(length(text)) FROM pages WHERE id BETWEEN ? AND ?"
+        return int(self.value(sql, *id_range(document)))
+
     def openings(self, document: int, length: int) -> list[str]:
         """The start of each page's text."""
         sql = "SELECT substr(text, 1, ?) FROM pages WHERE id BETWEEN ? AND ?"

@@ -6,6 +6,7 @@ import sqlite3
 
 from reactcli.document.calendar import calendar_of
 from reactcli.document.flat import FLAT_READER, typed_page
+from reactcli.library.addresses import remembered
 from reactcli.library.catalog import figures, pages
 from reactcli.library.catalog.schema import ADDED, id_range, number
 
@@ -46,4 +47,17 @@ def _index_figures(db: sqlite3.Connection) -> None:
         db.execute("UPDATE documents SET calendar = ? WHERE id = ?", [calendar, document])
 
 
-MIGRATIONS = (_to_blocks,)
+def _forget_signatures(db: sqlite3.Connection) -> None:
+    """Two signings of one address may hold different files, so each keeps a path."""
+    for path, document in db.execute("SELECT path, document FROM files").fetchall():
+        if (safe := remembered(path)) != path:
+            if db.execute("SELECT 1 FROM files WHERE path = ?", [safe]).fetchone():
+                safe += f"{'&' if '?' in safe else '?'}copy={document}"
+            db.execute("UPDATE OR REPLACE files SET path = ? WHERE path = ?", [safe, path])
+
+
+def _to_format_3(db: sqlite3.Connection) -> None:
+    _forget_signatures(db)
+
+
+MIGRATIONS = (_to_blocks, _to_format_3)
