@@ -11,6 +11,10 @@ class UsageError(ReactError):
     exit_code = 2
 
 
+class NoModelChosenError(UsageError):
+    """A key for a hosted model is set, and the user has not said whether to use it."""
+
+
 class ReadError(ReactError):
     """One file cannot be read. The other files of an ingest go on."""
 

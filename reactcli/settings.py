@@ -40,6 +40,7 @@ class Settings:
     )
     ocr: str = _setting("auto", str, "When pages go through OCR.", ("auto", "always", "never"))
     read_timeout: float = _setting(60.0, float, "Seconds to read one page.", (0.001, 86_400))
+    user_agent: str | None = _setting(None, str, "How downloads name you to a web server.")
     rerank: bool = _setting(True, bool, "Rerank English results with the local cross-encoder.")
     model: str | None = _setting(None, str, "local, openai:NAME, ollama:NAME or PROVIDER:NAME.")
     base_url: str | None = _setting(None, str, "An OpenAI-compatible server.")

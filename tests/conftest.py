@@ -54,7 +54,8 @@ def home(tmp_path):
 @pytest.fixture
 def cli(capsys, monkeypatch):
     def invoke(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(stdin))
+        data = stdin if isinstance(stdin, bytes) else stdin.encode()
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
         capsys.readouterr()
         code = run([str(argument) for argument in arguments])
         return Outcome(code, *capsys.readouterr())

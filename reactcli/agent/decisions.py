@@ -6,15 +6,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from reactcli.agent.parser import without_thinking
-from reactcli.checking.formulas import FUNCTIONS
+from reactcli.checking.formulas import CONSTANTS, FUNCTIONS
 from reactcli.checking.pointing import Grid, is_large, printed
-from reactcli.document.quantities import quantities
+from reactcli.document.quantities import PERCENT, quantities
 
 ANSWER, CALCULATE, SEARCH, DECLINE = "Answer", "Calculate", "Search", "Not found"
 CELL, DONE = "Cell", "Done"
 """Both end the run, with a figure that code copies: a cell's, or the last result."""
 THINKS = "Thought: "
-CONSTANTS = ("1", "2", "3", "4", "12", "100", "365")
 LINE = 'root ::= [^\\n]{1,200} "\\n"?'
 QUERY = 'root ::= "\\""? [^\\n"]{1,200} ["\\n]?'
 """It ends at a closing quotation mark, after which a small model would explain its query."""
@@ -61,8 +60,10 @@ def acting(choices: dict[str, bool], may_think: bool, must_think: bool) -> str:
 
 def _formula(grids: Sequence[Grid], prose: str) -> list[str]:
     """Only cells and figures that are there. A figure may be written with its commas or without."""
-    faces = [quantity.face for quantity in quantities(prose)]
-    numbers = [*CONSTANTS, *(text for face in faces for text in (f"{face:f}", f"{face:,f}"))]
+    numbers = list(CONSTANTS)
+    for quantity in quantities(prose):
+        sign = PERCENT if quantity.unit == PERCENT else ""
+        numbers += f"{quantity.face:f}{sign}", f"{quantity.face:,f}{sign}"
     cells: list[str] = []
     if is_large(grids):  # the model has not seen every row, so it names one in its own words
         cells = [f'[^\\n|\\[\\]]{{2,70}} " | " ({_any(c for grid in grids for c in grid.columns)})']
@@ -70,7 +71,7 @@ def _formula(grids: Sequence[Grid], prose: str) -> list[str]:
         by_columns: dict[tuple[str, ...], list[str]] = {}
         for name, row in grid.rows.items():
             by_columns.setdefault(tuple(row), []).append(name)
-            shown = [printed(cell).rstrip("%") for cell in row.values()]
+            shown = [printed(cell) for cell in row.values()]
             numbers += [*shown, *(text.replace(",", "") for text in shown)]
         cells += (f'({_any(rows)}) " | " ({_any(columns)})' for columns, rows in by_columns.items())
     pairs = _any(name for name in FUNCTIONS if name != "average")

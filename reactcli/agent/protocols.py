@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
-from reactcli.agent import pictures, transcript
+from reactcli.agent import pictures, signed_thinking, transcript
 from reactcli.agent.parser import lone_thought, parse, without_thinking
 from reactcli.agent.steps import FINAL, THINK, Proposal, Step, Task
 from reactcli.agent.toolbox import Toolbox
@@ -105,7 +105,9 @@ class ToolsProtocol(JsonProtocol):
             for t in self.setup.toolbox.tools
         ]
         reserved = estimate_tokens(json.dumps(tools))
-        reply = self.setup.call(task, Request(self.messages(task, "", reserved), tools=tools))
+        messages = signed_thinking.without_stale(self.messages(task, "", reserved))
+        reply = self.setup.call(task, Request(messages, tools=tools))
+        signed_thinking.bind(reply.message, messages)
         if not reply.calls or reply.cut:
             return [_unless_cut(_prose_answers(reply.text, self.setup.toolbox), reply)]
         ids = {call.id for call in reply.calls}

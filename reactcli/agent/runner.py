@@ -199,8 +199,7 @@ class Runner:
         task.usage.input_tokens += reply.input_tokens
         task.usage.output_tokens += reply.output_tokens
         if price := self.model.price:
-            spent = task.usage.input_tokens * price[0] + task.usage.output_tokens * price[1]
-            task.usage.cost = spent / 1e6
+            task.usage.cost = (task.usage.cost or 0) + reply.cost(price)
         return reply
 
     def _remember(self, task: Task) -> None:

@@ -131,13 +131,17 @@ class AgentRunner(Runner):
         base: str | None = None,
         library: str | None = None,
         epochs: int = 1,
+        force: bool = False,
         progress: Progress = lambda *_: None,
     ) -> "Tuned":
-        """Teach `base` from the good saved runs, or from an exported file, and write a GGUF."""
+        """Teach `base` from the good saved runs, or from an exported file, and write a GGUF.
+
+        `force` replaces a file at `out` that reactcli did not write.
+        """
         from reactcli.api.tuning import tune
 
         given = Path(data).expanduser() if data else None
-        return tune(Path(out).expanduser(), given, base, library, epochs, progress)
+        return tune(Path(out).expanduser(), given, base, library, epochs, force, progress)
 
     def resume(self, session: str) -> None:
         """Save `chat` turns under this name, after those that it already has."""

@@ -15,7 +15,7 @@ from reactcli.library.store import Store
 from reactcli.models import downloads
 from reactcli.models.profiles import RERANKER
 from reactcli.models.retries import persist, status_of
-from reactcli.models.specs import load_model
+from reactcli.models.specs import UNDECIDED, load_model
 from reactcli.readers import ocr
 from reactcli.settings import Settings, home
 
@@ -55,7 +55,9 @@ def examine(settings: Settings) -> list[Finding]:
 def _model(settings: Settings) -> Iterator[Finding]:
     model = load_model(None, settings)
     weights = model.profile.weights
-    if weights and not downloads.kept(model.profile.file).exists():
+    if model.undecided:
+        yield Finding("model", "warning", UNDECIDED)
+    elif weights and not downloads.kept(model.profile.file).exists():
         yield Finding("model", "warning", f"{model.name}: the first ask downloads {weights.size}.")
     elif model.in_process:
         from reactcli.models.local import is_repository, locate

@@ -94,14 +94,13 @@ def show_source(library: "Library", cited: Citation, password: str | None) -> st
 
     A file that has no pages to draw gives its own.
     """
-    import tempfile
     import webbrowser
 
     if (document := library.source_of(cited)) and not document.is_drawable:
         return document.path
     picture = library.draw_citation(cited, password)
-    with tempfile.NamedTemporaryFile(prefix="reactcli-", suffix=".png", delete=False) as file:
-        file.write(picture)
+    assert document  # or there would be no picture
+    path = library.store.copies.keep_picture(document, cited.page, picture)
     if sys.stdin.isatty() and has_screen():
-        webbrowser.open(Path(file.name).as_uri())
-    return file.name
+        webbrowser.open(path.as_uri())
+    return str(path)

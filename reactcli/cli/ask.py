@@ -1,18 +1,28 @@
 """`reactcli ask`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from reactcli.cli.options import AGENT, Docs, Json, Password, Pdfs, StepFlag, flags, open_library
+from reactcli.cli import piped, saving
+from reactcli.cli.options import (
+    AGENT,
+    Docs,
+    Force,
+    Json,
+    Password,
+    Pdfs,
+    StepFlag,
+    flags,
+    open_library,
+)
 from reactcli.errors import UsageError
 from reactcli.settings import MAX_QUESTION, Settings, checked_question
 
 
 def typed_question(question: str) -> str:
-    return checked_question(sys.stdin.read(MAX_QUESTION + 1) if question == "-" else question)
+    return checked_question(piped.read(MAX_QUESTION) if question == "-" else question)
 
 
 @flags(*AGENT, "jobs", "ocr")
@@ -32,6 +42,7 @@ def ask(
     fresh: Annotated[
         bool, typer.Option("--fresh", help="In a grid, ask again what is already answered.")
     ] = False,
+    force: Force = False,
     as_json: Json = False,
 ) -> int:
     """Answer a question, with checked citations."""
@@ -39,17 +50,16 @@ def ask(
     if step and (each or questions or out):
         raise UsageError("--step steers one run. Leave it out, or ask one question without --out.")
 
-    from reactcli.cli import answers, grid, output
+    from reactcli.cli import answers, grid
     from reactcli.cli.session import Session
     from reactcli.reports import files
 
     asked += grid.read_questions(questions) if questions else []
-    out = out and out.expanduser()
     chosen = files.format_of(out, kind, grid.FORMATS)
     inputs = [*map(Path, pdfs or ()), *([questions] if questions else [])]
-    output.check_target(out, kind, open_library(settings), inputs)
+    target = saving.target(out, force, [open_library(settings)], inputs, kind)
     session = Session(settings, docs, pdfs, password, step)
     if each or questions or out:
-        return grid.run(session, asked, each, out, chosen, fresh, as_json)
+        return grid.run(session, asked, each, target, chosen, fresh, as_json)
     response = session.run(session.agent.create_task(asked[0]))
     return answers.print_response(response, as_json, settings.usage or settings.verbose)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from reactcli.cli import answers, ingest, output
+from reactcli.cli import answers, ingest, output, piped, saving
 from reactcli.cli.export import render
 from reactcli.cli.session import Session
 from reactcli.errors import ReactError, UsageError
@@ -49,8 +49,8 @@ class Conversation:
         interactive, code = sys.stdin.isatty(), 0
         if interactive:
             output.note("Ask a question. /help lists the commands; Ctrl-D leaves.")
-        for line in self._lines() if interactive else sys.stdin:
-            line = line.strip().lstrip("\ufeff")
+        for line in self._lines() if interactive else iter(piped.read_line, ""):
+            line = line.strip()
             if line.lower() in ("/exit", "/quit"):
                 break
             try:
@@ -147,7 +147,9 @@ class Conversation:
             settings = replace(session.settings, model=spec)
             session.model, session.settings = load_model(None, settings), settings
             self._renew()
-        session.announce()
+            session.model.announce()
+        else:
+            output.note(f"Model: {session.model.name}")
 
     def _export(self, typed: str) -> None:
         session = self._session
@@ -155,8 +157,8 @@ class Conversation:
             raise UsageError("There is nothing to export yet. Ask a question first.")
         path = Path(typed.strip("'\"") or f"chat-{session.agent.session}.html")
         runs = [Run("", session.settings.library, None, None, "", t) for t in session.agent.turns]
-        output.check_target(path, None, session.library)
-        output.write_file(path, render(runs, None, path, session.settings, self._password))
+        if target := saving.target(path, False, [session.library]):
+            saving.save(target, render(runs, None, path, session.settings, self._password))
 
     def _clear(self, _: str) -> None:
         self._session.agent.reset()

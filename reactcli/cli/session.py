@@ -33,11 +33,11 @@ class Session:
         self.trace = Trace(settings.verbose or stepping)
         self.library = Library(settings)
         self.model = load_model(None, settings)
+        self.model.announce()
         self.docs = [*(docs or ()), *add_pdfs(self.library, pdfs or [], password, self._warm_up)]
         if self.docs or not (settings.tools or may_be_empty):
             select(self.library.documents(), self.docs)
         self.agent = self.make_agent()
-        self.announce()
 
     def _warm_up(self) -> object:
         """A server's client takes seconds to import. The local model may need a download first."""
@@ -51,12 +51,6 @@ class Session:
             agent = AgentRunner(library, self.model, self.settings, (), self.docs, ask)
         agent.listener = self.trace
         return agent
-
-    def announce(self) -> None:
-        where = "on this machine" if self.model.in_process else self.model.server
-        output.note(f"Model: {self.model.name}" + f" ({where})" * bool(where))
-        if self.model.retirement:
-            output.note(self.model.retirement, "yellow")
 
     def run(self, task: Task) -> Response:
         with self.trace, redirect_stdout(sys.stderr):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.messages import BaseMessage, convert_to_openai_messages
 
 from reactcli.errors import TooLargeError
-from reactcli.models.profiles import ChatProfile
+from reactcli.models.profiles import ChatProfile, Price
 from reactcli.models.replies import MAX_CHARACTERS, Reply, as_reply, ending, watched
 from reactcli.models.retries import BrokenReplyError, persist, status_of
 
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 log = logging.getLogger("reactcli")
 
 MIN_CONTEXT = 1024
+MAX_REPLY_TOKENS, MIN_REPLY_TOKENS = 16_000, 1000
+"""The cap on a hosted model's reply. It is wide because hidden reasoning counts too."""
 OPTIONAL: tuple[str, ...] = (
     "stop",
     "temperature",
@@ -31,6 +33,7 @@ OPTIONAL: tuple[str, ...] = (
     "max_completion_tokens",
 )
 OPTIONAL += ("max_tokens", "stream")
+_REPLY_CAP = re.compile(r"max_?(?:completion_?|output_?)?tokens", re.IGNORECASE)
 _UNCLOSED = re.compile(r"<think(?:ing)?>(?!.*</think)", re.DOTALL)
 
 
@@ -74,8 +77,11 @@ class ChatModel:
     in_process: bool = False
     timeout: float | None = None
     """Set for the remote clients that are built here, and not for a user's own."""
-    price: tuple[float, float] | None = None
-    """Dollars a million input and output tokens."""
+    price: Price | None = None
+    undecided: bool = False
+    """It stands in for a model that the user has yet to choose. Loading it raises an error."""
+    _announced: bool = False
+    _reply_tokens: int = MAX_REPLY_TOKENS
     _refused: set[str] = field(default_factory=set)
     _responses: bool | None = None
     """Whether tools go through the Responses API, once the server has said."""
@@ -87,7 +93,26 @@ class ChatModel:
         self._refused |= self.profile.refuses
         self._refused |= {"temperature"} if known.get("temperature") is False else set()
         self._refused |= {"stop"} if known.get("reasoning_output") else set()
+        self._reply_tokens = min(
+            MAX_REPLY_TOKENS, known.get("max_output_tokens") or MAX_REPLY_TOKENS
+        )
         return client
+
+    def announce(self) -> None:
+        """Tell the user, once, which model gets their text. Raises if none is chosen."""
+        if self.undecided:
+            self.load()
+        if self._announced:
+            return
+        self._announced = True
+        where = "on this machine" if self.in_process else self.server
+        log.info("Model: %s%s", self.name, f" ({where})" if where else "")
+        if self.retirement:
+            log.warning(self.retirement)
+
+    @property
+    def _reply_cap(self) -> int:
+        return min(self._reply_tokens, self.context // 2)
 
     @property
     def retirement(self) -> str:
@@ -99,6 +124,7 @@ class ChatModel:
 
     def complete(self, request: Request, on_text: Callable[[str], None]) -> Reply:
         """`on_text` gets the reply so far, as it grows."""
+        self.announce()
         _, context = self.client, self.context
         about = self.server or self.name, self.name, self.profile.successor
         try:
@@ -106,16 +132,25 @@ class ChatModel:
                 return persist(lambda: self._adapting(request, on_text), *about)
         except TooLargeError:
             self.context = max(MIN_CONTEXT, min(context, _size(request)) * 2 // 3)
+            if self.context < context:
+                log.warning(
+                    "The prompt was too long, so the context is now %d tokens.", self.context
+                )
             raise
 
     def _adapting(self, request: Request, on_text: Callable[[str], None]) -> Reply:
         """Learn from a refusal what to leave out, or which API to use, and ask again."""
         while True:
             known, responses = set(self._refused), self._responses  # another thread may learn too
+            cap = self._reply_cap
             try:
                 reply = self._call(request, on_text)
             except Exception as error:
                 said, status = str(error).replace("stop_sequences", "stop"), status_of(error)
+                is_over_cap = _REPLY_CAP.search(said) and str(cap) in said.replace(",", "")
+                if status in (400, 422) and is_over_cap and cap > MIN_REPLY_TOKENS:
+                    self._reply_tokens = cap // 2
+                    continue
                 named = {name for name in OPTIONAL if re.search(rf"\b{name}\b", said)}
                 if self.server and responses is None and status in (400, 404, 405):
                     if self._uses_responses(request) and status != 400:
@@ -150,12 +185,12 @@ class ChatModel:
         if self.in_process:
             options["max_completion_tokens"] = request.max_tokens or self.context // 4
             body["grammar"] = request.grammar or None
-        elif self.server:  # hidden reasoning counts too, so the cap is wide
+        elif self.server:
             old_name = self.profile.truncates or "max_completion_tokens" in self._refused
             if old_name and not responses:
-                body["max_tokens"] = self.context // 2
+                body["max_tokens"] = self._reply_cap
             else:
-                options["max_completion_tokens"] = self.context // 2
+                options["max_completion_tokens"] = self._reply_cap
 
         def sent(values: dict[str, Any]) -> dict[str, Any]:
             return {k: v for k, v in values.items() if v is not None and k not in self._refused}
@@ -168,6 +203,11 @@ class ChatModel:
         if responses:  # the provider keeps nothing, so the reasoning comes back sealed
             private = {"store": False, "include": ["reasoning.encrypted_content"]}
             client = client.model_copy(update={"use_responses_api": True, **private})
+        elif (
+            self.timeout and not self.server
+        ):  # each provider's client has its own name for the cap
+            names = {"max_tokens", "max_output_tokens"} & type(client).model_fields.keys()
+            client = client.model_copy(update=dict.fromkeys(names, self._reply_cap))
         runnable = client.bind_tools(request.tools) if request.tools else client
         if "stream" in self._refused or not (self.server or self.timeout):
             timeout = self.timeout and 2 * self.timeout

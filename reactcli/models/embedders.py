@@ -57,7 +57,10 @@ def reading_of(spec: str) -> Reading:
 
     pools = config("1_Pooling/config")
     prompts = config("config_sentence_transformers").get("prompts") or {}
-    first, last = (pools.get(f"pooling_mode_{mode}") for mode in ("cls_token", "lasttoken"))
+    # Older files have a switch for each mode, and newer ones name the mode.
+    named = pools.get("pooling_mode") or ""
+    first = "cls" in named or pools.get("pooling_mode_cls_token")
+    last = "lasttoken" in named or pools.get("pooling_mode_lasttoken")
     return Reading(
         "first" if first else "last" if last else "mean",
         prompts.get("query", ""),

@@ -5,13 +5,16 @@ import secrets
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reactcli.errors import ModelError, UsageError
 from reactcli.machine import cores
 from reactcli.models import downloads
 from reactcli.models.endpoints import Endpoint
 from reactcli.models.profiles import ChatProfile
+
+if TYPE_CHECKING:
+    from reactcli.models.to_gguf import Family
 
 TUNED = "Tuned by reactcli for the protocol "
 PROMPT_CACHE_MB = 160
@@ -44,6 +47,13 @@ def unconverted(repo: str) -> downloads.Published:
     return downloads.Published(repo, ("config.json", "tokenizer.json", *sorted(set(shards))))
 
 
+def family_of(repo: str) -> "Family":
+    """Raises for a model that cannot be converted, before its weights are fetched."""
+    from reactcli.models.to_gguf import family
+
+    return family(downloads.fetch(downloads.Published(repo, ("config.json", "tokenizer.json"))))
+
+
 def model_file(name: str, profile: ChatProfile) -> Path:
     if not (profile.weights or is_repository(name)):
         return gguf_file(name)
@@ -52,6 +62,8 @@ def model_file(name: str, profile: ChatProfile) -> Path:
         return downloads.kept(file)
     from reactcli.models.to_gguf import convert
 
+    if not profile.weights:
+        family_of(name)
     weights = profile.weights or unconverted(name)
     return downloads.converted(weights, file, partial(convert, bits=profile.bits))
 

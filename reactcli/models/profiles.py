@@ -9,6 +9,15 @@ from reactcli.models.downloads import Published
 ENGLISH = frozenset({"English"})
 
 
+class Price(NamedTuple):
+    """In dollars a million tokens."""
+
+    input: float
+    output: float
+    cache_read: float
+    cache_write: float
+
+
 @dataclass(frozen=True)
 class ChatProfile:
     context: int = 32_000
@@ -19,8 +28,8 @@ class ChatProfile:
     small: bool = False
     """It loses its way in long prompts, and cannot keep passage ids apart."""
     sees: bool = False
-    price: tuple[float, float] | None = None
-    """The maker's list price, in dollars a million input and output tokens."""
+    price: Price | None = None
+    """The maker's list price."""
     refuses: frozenset[str] = frozenset()
     """Parameters that are never sent to it."""
     responses: bool = False
@@ -68,45 +77,78 @@ SMOLLM2 = ChatProfile(
 TUNING_BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
 DEFAULT_HOSTED, _CHEAP = "openai:gpt-6.1-terra", "openai:gpt-6-luna"
 _REASONS = ChatProfile(sees=True, refuses=frozenset({"stop", "temperature"}), responses=True)
-_OLD_REASONS = replace(_REASONS, responses=False, successor=DEFAULT_HOSTED)
-_OLD = ChatProfile(sees=True, retires="2027-01-14", successor=DEFAULT_HOSTED)
-# The dates are those in the OpenAI SDK's list of models.
+_SEES = ChatProfile(sees=True)
+
 CHAT = {
     "local": GRANITE,
     "local:granite": GRANITE,
     "local:smollm2": SMOLLM2,
     "local:*": ChatProfile(8192),
     "ollama:*": ChatProfile(4096, truncates="Raise OLLAMA_CONTEXT_LENGTH."),
-    DEFAULT_HOSTED: replace(_REASONS, price=(1, 5)),
-    "openai:gpt-6-luna": replace(_REASONS, price=(0.1, 0.5)),
-    "openai:gpt-6*-sol": replace(_REASONS, price=(2, 10)),
+    DEFAULT_HOSTED: replace(_REASONS, price=Price(1, 5, 0.05, 1.25)),
+    _CHEAP: replace(_REASONS, price=Price(0.1, 0.5, 0.01, 0.125)),
+    "openai:gpt-6-sol": replace(_REASONS, price=Price(2, 10, 0.2, 2.5)),
     "openai:gpt-6*": _REASONS,
-    "openai:gpt-5.4-nano*": replace(_REASONS, retires="2027-04-01", successor=_CHEAP),
     "openai:gpt-5.[4-9]*": _REASONS,
-    "openai:gpt-5.[23]*": replace(_REASONS, responses=False),
-    "openai:gpt-5.1*": replace(_OLD_REASONS, retires="2027-04-01"),
-    "openai:gpt-5*": replace(_OLD_REASONS, retires="2026-12-11"),
-    "openai:o[34]-mini*": replace(_OLD_REASONS, retires="2026-10-23", successor=_CHEAP),
-    "openai:o3*": replace(_OLD_REASONS, retires="2026-12-11"),
-    "openai:o1*": replace(_OLD_REASONS, retires="2026-10-23"),
-    "openai:gpt-4o": replace(_OLD, price=(2.5, 10)),
-    "openai:gpt-4o-mini": replace(_OLD, price=(0.15, 0.6), successor=_CHEAP),
-    "openai:gpt-4.1-nano*": replace(_OLD, retires="2026-10-23", successor=_CHEAP),
-    "openai:gpt-4[o.]*": _OLD,
-    "openai:gpt-[34]*": replace(_OLD, retires="2026-10-23", sees=False),
-    "anthropic:*": ChatProfile(sees=True),
-    "google_genai:*": ChatProfile(sees=True),
+    "openai:gpt-5*": replace(_REASONS, responses=False),
+    "openai:o[134]*": replace(_REASONS, responses=False),
+    "openai:gpt-4o": replace(_SEES, price=Price(2.5, 10, 1.25, 2.5)),
+    "openai:gpt-4o-mini": replace(_SEES, price=Price(0.15, 0.6, 0.075, 0.15)),
+    "openai:gpt-4[o.]*": _SEES,
+    "anthropic:*": _SEES,
+    "google_genai:*gemini-[12]*": _SEES,
+    # From Gemini 3 on, Google advises against any temperature but the model's own.
+    "google_genai:*": replace(_SEES, refuses=frozenset({"temperature"})),
     "*": ChatProfile(),
 }
 """By a pattern for the spec. The first that fits counts."""
 
+SHUTDOWNS = {
+    "openai": {
+        "2024-09-13": "gpt-3.5-turbo-16k gpt-3.5-turbo-0301 gpt-3.5-turbo-0613 "
+        "gpt-3.5-turbo-16k-0613",
+        "2024-12-06": "gpt-4-vision-preview",
+        "2025-06-06": "gpt-4-32k gpt-4-32k-0314 gpt-4-32k-0613",
+        "2025-07-28": "o1-preview o1-preview-2024-09-12",
+        "2025-10-27": "o1-mini o1-mini-2024-09-12",
+        "2026-02-12": "codex-mini-latest",
+        "2026-02-17": "chatgpt-4o-latest",
+        "2026-03-26": "gpt-4-0125-preview gpt-4-turbo-preview gpt-4-0314",
+        "2026-07-23": "gpt-5.1-codex gpt-5.1-chat-latest gpt-5-chat-latest gpt-4o-search-preview "
+        "gpt-4o-mini-search-preview gpt-4o-search-preview-2025-03-11 "
+        "gpt-4o-mini-search-preview-2025-03-11",
+        "2026-08-10": "gpt-5.3-chat-latest gpt-5.2-chat-latest",
+        "2026-09-28": "gpt-3.5-turbo-1106",
+        "2026-10-23": "gpt-4.1-nano gpt-4.1-nano-2025-04-14 o4-mini o4-mini-2025-04-16 o3-mini "
+        "o3-mini-2025-01-31 o1 o1-2024-12-17 gpt-4o-2024-05-13 gpt-4-turbo gpt-4-turbo-2024-04-09 "
+        "gpt-4-1106-preview gpt-4 gpt-4-0613 gpt-3.5-turbo gpt-3.5-turbo-0125",
+        "2026-12-11": "gpt-5 gpt-5-mini gpt-5-nano gpt-5-2025-08-07 gpt-5-mini-2025-08-07 "
+        "gpt-5-nano-2025-08-07 o3 o3-2025-04-16",
+        "2027-01-14": "gpt-4.1 gpt-4.1-mini gpt-4.1-2025-04-14 gpt-4.1-mini-2025-04-14 gpt-4o "
+        "gpt-4o-2024-11-20 gpt-4o-2024-08-06 gpt-4o-mini gpt-4o-mini-2024-07-18",
+        "2027-04-01": "gpt-5.4-nano gpt-5.4-nano-2026-03-17 gpt-5.1 gpt-5.1-2025-11-13",
+    },
+    "anthropic": {"2027-01-22": "claude-opus-4-5 claude-opus-4-5-20251101"},
+}
+"""The text models that each provider shuts down, by day. A test compares this with their SDKs."""
+
 
 def chat_profile(spec: str) -> ChatProfile:
-    if spec.startswith(
-        "azure_openai:"
-    ):  # deployments keep their models' names, but not their dates
-        return replace(chat_profile(spec.removeprefix("azure_")), retires="", successor="")
-    return next(profile for pattern, profile in CHAT.items() if fnmatchcase(spec.lower(), pattern))
+    spec = spec.lower()
+    # An Azure deployment keeps its model's name, but not its shutdown date.
+    named = spec.removeprefix("azure_")
+    profile = next(found for pattern, found in CHAT.items() if fnmatchcase(named, pattern))
+    provider, _, name = spec.partition(":")
+    for day, names in SHUTDOWNS.get(provider, {}).items():
+        if name in names.split():
+            return replace(profile, retires=day, successor=_successor(provider, name))
+    return profile
+
+
+def _successor(provider: str, name: str) -> str:
+    if provider == "anthropic":
+        return "anthropic:claude-opus-5-5"
+    return _CHEAP if "mini" in name or "nano" in name else DEFAULT_HOSTED
 
 
 class Reading(NamedTuple):

@@ -11,6 +11,8 @@ from typing import Any
 from langchain_core.messages import AIMessage, convert_to_openai_messages
 
 from reactcli.errors import ModelError
+from reactcli.machine import wait_for
+from reactcli.models.profiles import Price
 
 MAX_CHARACTERS = 200_000
 WHOLE = 5
@@ -36,9 +38,20 @@ class Reply:
     input_tokens: int
     output_tokens: int
     cached_tokens: int
-    """Of the input, where the server tells."""
+    cache_written_tokens: int
+    """Both are parts of the input, and 0 where the server does not tell."""
     message: AIMessage
     """The provider's own, whose reasoning and signatures it wants back in the next turn."""
+
+    def cost(self, price: Price) -> float:
+        """In dollars."""
+        uncached = self.input_tokens - self.cached_tokens - self.cache_written_tokens
+        return (
+            uncached * price.input
+            + self.cached_tokens * price.cache_read
+            + self.cache_written_tokens * price.cache_write
+            + self.output_tokens * price.output
+        ) / 1e6
 
     def as_message(self) -> dict[str, Any]:
         whole = [call for call in self.calls if isinstance(call.arguments, dict)]
@@ -60,8 +73,16 @@ def ending(message: AIMessage) -> str:
 def as_reply(message: AIMessage, name: str) -> Reply:
     blocks = [block for block in message.content if isinstance(block, dict)]
     refusals = [message.additional_kwargs.get("refusal"), *(b.get("refusal") for b in blocks)]
+    category = (message.response_metadata.get("stop_details") or {}).get("category")
+    if category == "reasoning_extraction":
+        raise ModelError(
+            f"{name} refused: it took the request for a Thought as one for its hidden reasoning. "
+            "Pass --strategy act, which asks for no thoughts, or use another --model."
+        )
     if any(refusals) or ending(message) in WITHHELD:
-        cause = " ".join(str(next(filter(None, refusals), ending(message))).split())[:300]
+        cause = " ".join(str(next(filter(None, refusals), category or ending(message))).split())[
+            :300
+        ]
         raise ModelError(
             f"{name} refused, or its provider's filter stopped the reply ({cause}). Reword the "
             "question, or use another --model."
@@ -72,10 +93,19 @@ def as_reply(message: AIMessage, name: str) -> Reply:
     )
     usage = message.usage_metadata
     read, written = (usage["input_tokens"], usage["output_tokens"]) if usage else (0, 0)
-    cached = usage.get("input_token_details", {}).get("cache_read", 0) if usage else 0
+    cache = usage.get("input_token_details", {}) if usage else {}
     text = str(message.text).encode(errors="replace").decode()
     cut = ending(message) in CUT or len(text) > MAX_CHARACTERS
-    return Reply(text, calls, cut, read, written, cached, message)
+    return Reply(
+        text=text,
+        calls=calls,
+        cut=cut,
+        input_tokens=read,
+        output_tokens=written,
+        cached_tokens=cache.get("cache_read") or 0,
+        cache_written_tokens=cache.get("cache_creation") or 0,
+        message=message,
+    )
 
 
 def watched(chunks: Callable[[], Iterator[Any]], timeout: float | None) -> Iterator[Any]:
@@ -99,7 +129,7 @@ def watched(chunks: Callable[[], Iterator[Any]], timeout: float | None) -> Itera
     threading.Thread(target=copy_context().run, args=(read,), daemon=True).start()
     try:
         while (left := deadline - time.monotonic()) > 0:
-            if (chunk := arrived.get(timeout=min(left, timeout + 1))) is None:
+            if (chunk := wait_for(arrived, min(left, timeout + 1))) is None:
                 return
             if isinstance(chunk, BaseException):
                 raise chunk

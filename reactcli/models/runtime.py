@@ -4,9 +4,12 @@ Batches would need padding. With 8-bit weights they would also make a text's res
 neighbours, since the whole batch shares one scale.
 """
 
+import mmap
+import re
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -41,10 +44,18 @@ def encoder(model: downloads.Published, reading: Reading) -> "Encoder":
         shutil.copyfile(source / "tokenizer.json", files_of(model)[1])
 
     if model.files[1].endswith(".onnx"):
-        downloads.fetch(model)
+        graph = downloads.fetch(model) / model.files[1]
+        downloads.fetch(replace(model, files=(*model.files, *_weights_beside(graph))))
     else:
         downloads.converted(model, files_of(model)[0].name, convert)
     return Encoder(*files_of(model), reading)
+
+
+def _weights_beside(graph: Path) -> list[str]:
+    """A large model keeps its weights in files that its graph names, such as model.onnx_data."""
+    name = re.escape(graph.name.encode()) + rb"[_.]data(?:_\d+)?"
+    with graph.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        return sorted({f"{graph.parent.name}/{found.decode()}" for found in re.findall(name, data)})
 
 
 class Encoder:

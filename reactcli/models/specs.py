@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from reactcli.errors import ModelError, UsageError
+from reactcli.errors import ModelError, NoModelChosenError, UsageError
 from reactcli.models import endpoints, local
 from reactcli.models.chat import ChatModel
-from reactcli.models.profiles import DEFAULT_HOSTED, ChatProfile, chat_profile
+from reactcli.models.profiles import DEFAULT_HOSTED, ChatProfile, Price, chat_profile
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:
@@ -22,8 +22,22 @@ PROVIDERS: dict[str, tuple[str, dict[str, Any]]] = {
 """The extra that installs each one's client, and what that client needs to be told."""
 
 
-def default_spec() -> str:
-    return DEFAULT_HOSTED if os.environ.get("OPENAI_API_KEY", "").strip() else "local"
+UNDECIDED = (
+    "OPENAI_API_KEY is set, but no model is chosen, so nothing was sent. Pass --model, or run:\n"
+    f"  reactcli config set model {DEFAULT_HOSTED}   # passages go to OpenAI\n"
+    "  reactcli config set model local   # everything stays on this machine"
+)
+
+
+def _default_spec(settings: Settings) -> str | None:
+    """None if only a key is set: it may be meant for another program."""
+    if not os.environ.get("OPENAI_API_KEY", "").strip():
+        return "local"
+    return DEFAULT_HOSTED if settings.base_url else None
+
+
+def _refuse() -> "BaseChatModel":
+    raise NoModelChosenError(UNDECIDED)
 
 
 def load_model(model: "str | BaseChatModel | None", settings: Settings) -> ChatModel:
@@ -37,7 +51,8 @@ def load_model(model: "str | BaseChatModel | None", settings: Settings) -> ChatM
         loaded.profile, sees=sees if settings.vision is None else settings.vision
     )
     if settings.price_input is not None or settings.price_output is not None:
-        loaded.price = settings.price_input or 0, settings.price_output or 0
+        read = settings.price_input or 0
+        loaded.price = Price(read, settings.price_output or 0, cache_read=read, cache_write=read)
     elif loaded.server == endpoints.OPENAI:
         loaded.price = loaded.profile.price
     return loaded
@@ -49,7 +64,8 @@ def _model(model: "str | BaseChatModel | None", settings: Settings) -> ChatModel
         return ChatModel(
             name, lambda: model, ChatProfile(), settings.context or ChatProfile.context
         )
-    spec = model or settings.model or default_spec()
+    if not (spec := model or settings.model or _default_spec(settings)):
+        return ChatModel("none", _refuse, ChatProfile(), ChatProfile.context, undecided=True)
     provider, _, name = spec.partition(":")
     profile, warmth = chat_profile(spec), settings.temperature
     context = settings.context or profile.context
@@ -65,7 +81,7 @@ def _model(model: "str | BaseChatModel | None", settings: Settings) -> ChatModel
     if not name:
         raise UsageError(f"{spec!r} names no provider. Use local, openai:NAME or ollama:NAME.")
     if provider not in ("openai", "ollama"):
-        client = _provider_client(provider, name, settings, context // 2)
+        client = _provider_client(provider, name, settings)
         server = (
             endpoints.shown(getattr(client, "azure_endpoint", None) or "")
             if provider == "azure_openai"
@@ -106,15 +122,15 @@ def _openai_client(
     )
 
 
-def _provider_client(provider: str, name: str, settings: Settings, cap: int) -> "BaseChatModel":
+def _provider_client(provider: str, name: str, settings: Settings) -> "BaseChatModel":
     from langchain.chat_models import init_chat_model
 
-    options: dict[str, Any] = {"timeout": settings.timeout, "max_tokens": cap}
+    options: dict[str, Any] = {"timeout": settings.timeout}
     extra, own = PROVIDERS.get(provider, ("", {}))
     if settings.base_url:
         options["azure_endpoint" if provider == "azure_openai" else "base_url"] = settings.base_url
     if provider == "azure_openai":
-        options |= {"max_tokens": None, "azure_deployment": name}
+        options["azure_deployment"] = name
     endpoints.bypass_proxy(settings.base_url)
     try:
         client: BaseChatModel = init_chat_model(name, model_provider=provider, **options | own)

@@ -38,20 +38,47 @@ FAMILIES = {
 }
 
 
-def family(config: dict[str, Any]) -> Family:
-    if config["model_type"] not in FAMILIES or config.get("rope_scaling"):
-        raise ModelError("That model cannot be converted. Use one of SmolLM2 or Granite 3.")
-    return FAMILIES[config["model_type"]]
+VOCABULARY = 49_152
+"""The size of both families' own. A model with another one splits text by other rules."""
+
+
+def family(folder: Path) -> Family:
+    """By its config.json and tokenizer.json. Many other models call themselves `llama` too."""
+    config, tokenizer = _read(folder, "config"), _read(folder, "tokenizer")
+    found = FAMILIES.get(config["model_type"])
+    scaled = config.get("rope_scaling") or _rope(config).get("rope_type", "default") != "default"
+    marks = [token["content"] for token in tokenizer["added_tokens"]]
+    if (
+        not found
+        or scaled
+        or len(tokenizer["model"]["vocab"]) != VOCABULARY
+        or not found.turn.startswith(tuple(marks))
+    ):
+        raise ModelError(
+            "Only SmolLM2 and Granite 3 can be converted. For another model, name a GGUF file of "
+            "it: local:ORG/REPO/FILE.gguf."
+        )
+    return found
+
+
+def _read(folder: Path, name: str) -> dict[str, Any]:
+    return dict(json.loads((folder / f"{name}.json").read_bytes()))
+
+
+def _rope(config: dict[str, Any]) -> dict[str, Any]:
+    """transformers 5 moved `rope_theta` and the kind of scaling in here."""
+    return dict(config.get("rope_parameters") or {})
 
 
 def convert(source: Path, target: Path, bits: int = 8, about: str = "") -> None:
     """Write the model in the folder `source`. Its embeddings keep 8 bits."""
-    config = json.loads((source / "config.json").read_bytes())
+    config, kind_of_model = _read(source, "config"), family(source)
     layers, heads = config["num_hidden_layers"], config["num_attention_heads"]
     out = gguf.GGUFWriter(target, config["model_type"], use_temp_file=True)
     out.add_description(about)
-    _describe(out, config)
-    _vocabulary(out, config, json.loads((source / "tokenizer.json").read_bytes()))
+    out.add_chat_template(kind_of_model.template)
+    _describe(out, config | _rope(config))
+    _vocabulary(out, kind_of_model.splitter, _read(source, "tokenizer"))
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
     for name, weights in _tensors(source):
@@ -73,7 +100,6 @@ def convert(source: Path, target: Path, bits: int = 8, about: str = "") -> None:
 
 
 def _describe(out: gguf.GGUFWriter, config: dict[str, Any]) -> None:
-    out.add_chat_template(family(config).template)
     settings: dict[str, Any] = {
         "num_hidden_layers": out.add_block_count,
         "max_position_embeddings": out.add_context_length,
@@ -95,13 +121,13 @@ def _describe(out: gguf.GGUFWriter, config: dict[str, Any]) -> None:
             add(config[name])
 
 
-def _vocabulary(out: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
+def _vocabulary(out: gguf.GGUFWriter, splitter: str, tokenizer: dict[str, Any]) -> None:
     added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
     ids = tokenizer["model"]["vocab"] | added
     tokens = sorted(ids, key=ids.get)
     control = {token for token in added if token.startswith("<|")}
     out.add_tokenizer_model("gpt2")
-    out.add_tokenizer_pre(family(config).splitter)
+    out.add_tokenizer_pre(splitter)
     out.add_token_list(tokens)
     out.add_token_types(
         [gguf.TokenType.CONTROL if t in control else gguf.TokenType.NORMAL for t in tokens]

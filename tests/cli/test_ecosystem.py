@@ -4,6 +4,8 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
@@ -102,3 +104,19 @@ def test_the_guides_examples_run(cli, server, tmp_path):
         assert cli(*shlex.split(command, comments=True), stdin="Who?\n").code == 0, command
     api = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     exec("\n".join(re.findall(r"```python\n(.*?)```", api, re.DOTALL)), {})
+
+
+def test_every_imported_library_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    declared = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"] + extras["tune"]}
+    source = "\n".join(path.read_text("utf-8") for path in (ROOT / "reactcli").rglob("*.py"))
+    imported = set(
+        re.findall(
+            r"^ *(?:import (?=[\w.]+(?:  #.*)?$)|from (?=[\w.]+ import ))(\w+)", source, re.M
+        )
+    )
+    owners = packages_distributions()
+    for module in imported - sys.stdlib_module_names - {"reactcli"}:
+        names = {name.lower().replace("_", "-") for name in owners.get(module, [module])}
+        assert names & declared, module

@@ -1,10 +1,14 @@
 """Each provider's real client, against a loopback server that speaks as its documents say."""
 
+import inspect
 import json
+import re
+from datetime import datetime
 
 import pytest
 
-from reactcli.models import retries
+from reactcli.models import endpoints, retries
+from reactcli.models.profiles import chat_profile
 from tests.server import Events, Fault, Reply, final
 
 TOOLS = ("--protocol", "tools")
@@ -28,7 +32,7 @@ def using(ask, server):
     return run
 
 
-def claude(stop, *blocks):
+def claude(stop, *blocks, **more):
     """Each block is how it starts, and its deltas."""
     usage = {"input_tokens": 9, "output_tokens": 3}
     message = {"id": "m", "type": "message", "role": "assistant", "content": [], "model": "c"}
@@ -37,7 +41,7 @@ def claude(stop, *blocks):
         events += [{"type": "content_block_start", "index": index, "content_block": start}]
         events += [{"type": "content_block_delta", "index": index, "delta": d} for d in deltas]
         events += [{"type": "content_block_stop", "index": index}]
-    ending = {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage}
+    ending = {"type": "message_delta", "delta": {"stop_reason": stop, **more}, "usage": usage}
     return Events([*events, ending, {"type": "message_stop"}])
 
 
@@ -135,3 +139,92 @@ def test_an_azure_deployment_that_refuses_a_temperature_goes_without(using, serv
     assert using("azure_openai:mine", refusal, Reply(final("x")))["answer"] == "x"
     assert "/deployments/mine/chat/completions" in server.paths[-1]
     assert ["temperature" in request for request in server.requests] == [True, False]
+
+
+def test_claude_gets_no_thinking_back_once_the_prompt_before_it_has_changed(using, server):
+    """As the service does, the server binds each block to the messages that came before it."""
+    prompts = {}
+
+    def reply(body):
+        messages = body["messages"]
+        for at, message in enumerate(messages):
+            for block in message["content"] if message["role"] == "assistant" else ():
+                if block["type"] == "thinking" and prompts[block["signature"]] != messages[:at]:
+                    return Fault(400, "The block is bound to a different conversation.")
+        step = len(prompts) + 1
+        prompts[f"S{step}"] = messages
+        thinking = (
+            {"type": "thinking", "thinking": "", "signature": ""},
+            {"type": "signature_delta", "signature": f"S{step}"},
+        )
+        given = json.dumps({"document": "harbour", "page": f"{step}-5"})
+        call = {"type": "tool_use", "id": f"t{step}", "name": "read_page", "input": {}}
+        read = claude(
+            "tool_use", thinking, (call, {"type": "input_json_delta", "partial_json": given})
+        )
+        return read if step < 6 else claude("end_turn", said("Done."))
+
+    server.otherwise = reply
+    options = (*TOOLS, "--context", 5000)
+    assert using("anthropic:claude-sonnet-5-5", options=options)["answer"] == "Done."
+    assert "S1" in json.dumps(server.requests[1]["messages"])
+    assert "S2" not in json.dumps(server.requests[-1]["messages"])
+
+
+def test_claudes_refusal_to_show_its_reasoning_gets_advice_that_works(using, server):
+    details = {"type": "refusal", "category": "reasoning_extraction"}
+    refusal = claude("refusal", said(""), stop_details=details)
+    assert "--strategy act" in using("anthropic:claude-sonnet-5-5", refusal)["error"]
+    using(
+        "anthropic:claude-sonnet-5-5",
+        claude("end_turn", said(final("x"))),
+        options=("--strategy", "act"),
+    )
+    assert not re.search("(?i)thought|reason", json.dumps(server.requests[-1]["system"]))
+
+
+def test_a_reply_cap_over_the_models_own_is_lowered_and_the_context_stays(using, server):
+    def reply(body):
+        if (cap := body["max_completion_tokens"]) > 4096:
+            return Fault(400, f"max_tokens is too large: {cap}. This model supports at most 4096.")
+        return final("x")
+
+    server.otherwise = reply
+    assert using("openai:mine", options=("--context", 200_000))["answer"] == "x"
+    assert [body["max_completion_tokens"] for body in server.requests] == [16_000, 8000, 4000]
+    assert server.prompt(0) == server.prompt(2)
+
+
+@pytest.mark.parametrize(("name", "sent"), [("3-flash-preview", None), ("2.5-flash", 0.2)])
+def test_gemini_3_keeps_its_own_temperature(using, server, name, sent):
+    using(
+        f"google_genai:gemini-{name}",
+        gemini("STOP", {"text": final("x")}),
+        options=("--context", 10**6),
+    )
+    config = server.requests[0]["generationConfig"]
+    assert (config.get("temperature"), config["maxOutputTokens"]) == (sent, 16_000)
+
+
+def test_cached_input_costs_less(using, server, monkeypatch):
+    monkeypatch.setattr(endpoints, "OPENAI", server.url)
+    usage = {"prompt_tokens": 10**6, "completion_tokens": 10**5, "total_tokens": 11 * 10**5}
+    usage["prompt_tokens_details"] = {"cached_tokens": 8 * 10**5}
+    choice = {"index": 0, "delta": {"content": final("x")}, "finish_reason": "stop"}
+    reply = Events([{"id": "x", "choices": [choice], "usage": usage}])
+    assert using("openai:gpt-6.1-terra", reply)["usage"]["cost"] == pytest.approx(0.2 + 0.04 + 0.5)
+
+
+def test_shutdown_dates_are_those_of_the_sdks():
+    from anthropic._data import DEPRECATED_MODELS
+    from openai.types.shared import chat_model
+
+    text = " ".join(inspect.getsource(chat_model).split())
+    dates = dict.fromkeys((f"openai:{name}" for name in chat_model.ChatModel.__args__), "")
+    for names, day in re.findall(r"- ([^:]+): Announced shutdown date: ([\d-]+)", text):
+        dates |= {f"openai:{name}": day for name in re.findall(r'"([^"]+)"', names)}
+    for name, day in DEPRECATED_MODELS.items():
+        day = datetime.strptime(re.sub(r"(?<=\d)[a-z]+", "", day), "%B %d, %Y")
+        dates[f"anthropic:{name}"] = f"{day:%Y-%m-%d}"
+    dates = {spec: day for spec, day in dates.items() if "audio" not in spec}
+    assert {spec: chat_profile(spec).retires for spec in dates} == dates
