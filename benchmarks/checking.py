@@ -1,58 +1,60 @@
-"""How often the checker flags true claims and false ones, by kind.
+"""How often `check` confirms, and contradicts, true claims and false ones.
 
-    python benchmarks/checking.py CLAIMS.jsonl [--aside | --tuned] [--misses]
+    python benchmarks/checking.py SET/claims.jsonl... [--save FILE]
 
-A line has `claim`, `true`, `kind`, `file`, `pages`, and in `set` the library that holds the file.
-Each claim is checked twice: as an answer that cites its pages, and as a memo against its file.
-Every third file by name is put aside from tuning; the flags score either part alone.
+A line has `claim`, `true` and `file`. The file is in the library that `set` names, or else in the
+one named as the set's folder. Every third file by name, or every third claim of a set with one
+file, is put aside: only its totals are shown. `--save` keeps the other claims' findings.
 """
 
+import argparse
 import json
-import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
 from reactcli import Library
-from reactcli.agent.citations import check
-from reactcli.agent.evidence import Evidence
-from reactcli.retrieval.widen import passage
 
 opened = cache(Library.open)
 
 
-def outcomes(entry):
-    """Whether it is flagged in an answer and confirmed in a memo, each with its findings."""
-    library = opened(entry["set"])
-    document = library.document(entry["file"])
-    pages = [library.pages(document.name, number)[0] for number in entry["pages"]]
-    passages = [passage(document, page, 0, len(page.text)) for page in pages]
-    marks = "".join(f"[{n + 1}]" for n in range(len(passages)))
-    answer = check(f"{entry['claim']} {marks}", "", Evidence(passages, embed=library.meanings))
-    found = library.check(entry["claim"], documents=document.name).findings
-    confirmed = bool(found) and all(finding.verdict == "confirmed" for finding in found)
-    return (bool(answer.unsupported), answer.findings), (confirmed, found)
+def verdict(entry, folder):
+    """The worst of its findings, and the findings."""
+    library = opened(entry.get("set", folder))
+    findings = library.check(entry["claim"], documents=entry["file"]).findings
+    verdicts = [finding.verdict for finding in findings]
+    worst = max(verdicts, key=lambda verdict: verdict.rank, default="unchecked")
+    return str(worst), findings
+
+
+def score(path, saved):
+    entries = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    files = sorted({entry["file"] for entry in entries})
+    counts = Counter()
+    for at, entry in enumerate(entries):
+        is_aside = entry["file"] in files[2::3] if len(files) > 2 else at % 3 == 2
+        worst, findings = verdict(entry, path.parent.name)
+        for part in ["all", "aside"] if is_aside else ["all"]:
+            counts.update([(part, entry["true"]), (part, entry["true"], worst)])
+        if not is_aside:
+            reasons = [f"{f.figure}: {f.verdict}, page {f.page}. {f.reason}" for f in findings]
+            kept = {name: entry[name] for name in ("id", "claim", "true", "file")}
+            saved.append(kept | {"set": path.parent.name, "verdict": worst, "findings": reasons})
+    for part in ("all", "aside"):
+        shares = (
+            f"{str(true).lower()} {name} {counts[part, true, name]}/{counts[part, true]}"
+            for name in ("confirmed", "contradicted")
+            for true in (True, False)
+        )
+        print(f"{path.parent.name:<9}{part:<7}{', '.join(shares)}", flush=True)
 
 
 if __name__ == "__main__":
-    entries = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
-    aside = sorted({entry["file"] for entry in entries})[2::3]
-    if {"--aside", "--tuned"} & set(sys.argv):
-        entries = [e for e in entries if (e["file"] in aside) == ("--aside" in sys.argv)]
-    counts = defaultdict(Counter)
-    for entry in entries:
-        (flagged, in_answer), (confirmed, in_memo) = outcomes(entry)
-        for kind in (entry["kind"], f"all {entry['true']}"):
-            counts[not entry["true"], kind].update(of=1, flagged=flagged, confirmed=confirmed)
-        misses = {"answer": (flagged == entry["true"], in_answer)}
-        misses["memo"] = confirmed != entry["true"], in_memo
-        for where, (missed, findings) in misses.items():
-            if missed and "--misses" in sys.argv:
-                print(
-                    f"{entry['id']} {entry['kind']} {entry['pages']} in {where}: {entry['claim']}"
-                )
-                for f in findings:
-                    print(f"    {f.figure}: {f.verdict} p{f.page} {f.reason[:200]}")
-    print(f"{'kind':<15}{'claims':>7}{'flagged':>9}{'confirmed':>11}")
-    for (_, kind), count in sorted(counts.items()):
-        print(f"{kind:<15}{count['of']:>7}{count['flagged']:>9}{count['confirmed']:>11}")
+    parser = argparse.ArgumentParser()
+    parser.add_argument("sets", nargs="+", type=Path)
+    parser.add_argument("--save", type=Path)
+    arguments, saved = parser.parse_args(), []
+    for path in arguments.sets:
+        score(path, saved)
+    if arguments.save:
+        arguments.save.write_text("".join(json.dumps(e, ensure_ascii=False) + "\n" for e in saved))

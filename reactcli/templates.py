@@ -2,11 +2,10 @@
 
 import difflib
 import logging
-import re
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined, Template, TemplateError, meta
+from jinja2 import Environment, StrictUndefined, Template, TemplateError, meta, nodes
 
 from reactcli.errors import UsageError
 from reactcli.textfiles import read_text
@@ -15,12 +14,6 @@ _PACKAGE = Path(__file__).parent
 # In a wheel the prompts are inside the package; in a checkout, beside it.
 BUILT_IN = next(p for p in (_PACKAGE / "prompts", _PACKAGE.parent / "prompts") if p.is_dir())
 _JINJA = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-_BLOCK = re.compile(r"\{%[-+]?\s*block\s+(\w+)")
-RETIRED = {"guided": "result done choose expression check".split()}
-"""Blocks of an earlier release, which a user's folder may still hold."""
-RETIRED_VARIABLES = {"given", "closed", "scattered", "own", "finish", "reading"}
-"""Its blocks may use these, which are now always false."""
-
 log = logging.getLogger("reactcli")
 
 
@@ -33,7 +26,11 @@ class Prompts:
         if folder is not None:
             if not Path(folder).is_dir():
                 raise UsageError(f"{folder} is not a folder. Copy {BUILT_IN} and edit the copy.")
-            self._own = {p.stem: _checked(p) for p in sorted(Path(folder).glob("[!.]*.txt"))}
+            for path in sorted(Path(folder).glob("[!.]*.txt")):
+                if (BUILT_IN / path.name).is_file():
+                    self._own[path.stem] = _checked(path)
+                else:
+                    _warn_of_unused_file(path)
 
     def __call__(self, prompt: str, /, **values: Any) -> str:
         name, _, block = prompt.partition(".")
@@ -52,27 +49,37 @@ class Prompts:
             raise UsageError(f"Prompt {prompt}: {error}. Its variables are: {known}.") from error
 
 
-def _checked(path: Path) -> Template:
+def _warn_of_unused_file(path: Path) -> None:
     names = sorted(known.name for known in BUILT_IN.glob("*.txt"))
-    if path.name not in names:
-        near = difflib.get_close_matches(path.name, names, 1) or names
-        raise UsageError(f"{path} replaces no prompt. Name it {' or '.join(near)}.")
-    source = read_text(path)
-    if retired := [name for name in _BLOCK.findall(source) if name in RETIRED.get(path.stem, ())]:
-        log.warning("%s: these blocks are no longer used: %s.", path, ", ".join(retired))
+    near = difflib.get_close_matches(path.name, names, 1) or names
+    log.warning("%s is not used. To replace a prompt, name it %s.", path, " or ".join(near))
+
+
+def _checked(path: Path) -> Template:
+    """A user's template. Blocks that the built-in one lacks are dropped, with a warning."""
+    original = _JINJA.parse((BUILT_IN / path.name).read_text(encoding="utf-8"))
+    blocks = [block.name for block in original.find_all(nodes.Block)]
     try:
-        used = meta.find_undeclared_variables(_JINJA.parse(source))
-        template = _JINJA.from_string(source)
+        own = _JINJA.parse(read_text(path))
+        given = list(own.find_all(nodes.Block))
+        unused = [block for block in given if blocks and block.name not in blocks]
+        for block in unused:
+            block.body = []
+        used = meta.find_undeclared_variables(own)
+        template = _JINJA.from_string(own)
     except TemplateError as error:
         raise UsageError(f"{path}, line {getattr(error, 'lineno', 1)}: {error}") from error
-    original = (BUILT_IN / path.name).read_text(encoding="utf-8")
-    known = meta.find_undeclared_variables(_JINJA.parse(original))
-    if wrong := used - known - RETIRED_VARIABLES:
+    if blocks and not given:
+        raise UsageError(f"{path} must hold blocks with some of these names: {', '.join(blocks)}.")
+    if unused:
+        names = ", ".join(block.name for block in unused)
+        log.warning(
+            "%s: these blocks are not used: %s. It can have: %s.", path, names, ", ".join(blocks)
+        )
+    known = meta.find_undeclared_variables(original)
+    if wrong := used - known:
         raise UsageError(
             f"{path} uses the unknown variable {', '.join(sorted(wrong))}. "
             f"It can use: {', '.join(sorted(known)) or 'none'}."
         )
-    blocks = _JINJA.from_string(original).blocks
-    if blocks and (not template.blocks or set(template.blocks) - {*blocks, *retired}):
-        raise UsageError(f"{path} must hold blocks with some of these names: {', '.join(blocks)}.")
     return template

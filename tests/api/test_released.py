@@ -1,10 +1,9 @@
-"""Programs written against the first release, kept as they were."""
-
-import importlib
+"""Programs written against the released docs."""
 
 import pytest
 from langchain_core.tools import tool
 
+import reactcli
 from reactcli import AgentRunner, Library
 from tests.pdfs import ENGLISH
 from tests.server import act, final
@@ -77,7 +76,15 @@ def test_the_python_examples(server):
     assert AgentRunner.from_tools([tide]).query("The tide at 3?").steps[0].observation == "high"
 
 
-@pytest.mark.parametrize("name", ["passages.Passage", "words.fold", "agent.steps.Citation"])
-def test_import_paths(name):
-    module, _, attribute = f"reactcli.{name}".rpartition(".")
-    assert hasattr(importlib.import_module(module), attribute)
+def test_the_documented_names_are_the_ones_that_are_returned_and_raised(server, library):
+    @tool
+    def buy(item: str) -> reactcli.Ending:
+        """Buys it."""
+        return reactcli.Ending(f"Bought {item}.", 0.5)
+
+    server.script(act("buy", {"item": "rope"}))
+    response = AgentRunner.from_tools([buy]).query("Buy rope.")
+    assert (response.answer, response.reward) == ("Bought rope.", 0.5)
+    assert (type(response), type(response.steps[0])) == (reactcli.Response, reactcli.Step)
+    with pytest.raises(reactcli.ReactError, match="No document matches 'atlas'"):
+        library.outline("atlas")

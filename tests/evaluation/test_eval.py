@@ -79,6 +79,12 @@ def test_a_set_as_people_save_it(cli, questions):
         ("$1,366", "$1.37 million", 0, 1),
         ("468", "It went from 468 to 500, a change of 32.", 1, 0),
         ("32", "500 - 468 = 32", 1, 1),
+        ("32", "32, since 500 - 468 = 32 and 500 / 2 = 250", 1, 1),
+        ("(12.5)%", "A 12.5% decrease in 2019.", 1, 1),
+        ("0.125", "12.5%", 0, 1),
+        ("$2 million", "$2 billion", 0, 0),
+        ("41.5", "In FY2019 it was $41,500 thousand.", 0, 1),
+        ("1,200", "1,200억 원입니다.", 1, 1),
     ],
 )
 def test_a_figure_counts_with_its_point_and_its_sign(gold, answer, holds, numeric):

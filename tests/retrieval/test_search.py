@@ -118,9 +118,12 @@ def test_any_string_is_a_valid_query(library):
         "ـ",
     ]
     for _ in range(40):
-        query = "".join(rng.choices(bits, k=6)) + "."
-        for mode in ("hybrid", "keyword", "exact", "vector"):
-            assert len(library.search(query, 3, mode=mode)) <= 3
+        noise = "".join(rng.choices(bits, k=6))
+        for mode in ("hybrid", "keyword"):  # no sign or operator in it may hide the one real word
+            hits = library.search(f"{noise} Kittiwake {noise}", 3, mode=mode)
+            assert any("Kittiwake" in hit.passage.text for hit in hits), (mode, noise)
+        assert len(library.search(f"{noise}.", 3, mode="vector")) == 3
+        assert library.search(f"{noise} Zebra", mode="exact") == []
 
 
 def test_a_large_librarys_shortcuts_find_the_same(cli, library, monkeypatch):

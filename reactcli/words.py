@@ -1,3 +1,0 @@
-"""A released import path. The code is in `reactcli.document.words`."""
-
-from reactcli.document.words import *  # noqa: F403
