@@ -96,8 +96,7 @@ CHAT = {
     "openai:gpt-4o-mini": replace(_SEES, price=Price(0.15, 0.6, 0.075, 0.15)),
     "openai:gpt-4[o.]*": _SEES,
     "anthropic:*": _SEES,
-    "google_genai:*gemini-[12]*": _SEES,
-    # From Gemini 3 on, Google advises against any temperature but the model's own.
+    # Google advises against any temperature but the model's own, and newer models ignore it.
     "google_genai:*": replace(_SEES, refuses=frozenset({"temperature"})),
     "*": ChatProfile(),
 }

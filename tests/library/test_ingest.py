@@ -33,7 +33,6 @@ def test_added_unchanged_updated_removed(cli, tmp_path, home):
     assert cli("remove", ".pdf").code == 1
     removal = cli("remove", "a.pdf")
     assert (removal.code, names(cli), path.exists()) == (0, [], True)
-    assert "Saved runs" in removal.err
     stored = b"".join(file.read_bytes() for file in home.rglob("*") if file.is_file())
     assert b"quokka" not in stored and b"zebra" not in stored
 

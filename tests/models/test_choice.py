@@ -8,7 +8,7 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
-from reactcli import AgentRunner, ReactError
+from reactcli import AgentRunner, Library, ReactError
 from tests.pdfs import ROOT
 from tests.server import final
 
@@ -63,8 +63,8 @@ def test_a_terminal_is_asked_once(cli, spawn, server):
     assert (cli("ask", "Who?").code, len(server.requests)) == (3, 2)
 
 
-def test_the_api_raises_and_over_mcp_only_that_call_fails(server, library):
-    agent = AgentRunner.from_library(library)
+def test_the_api_raises_and_over_mcp_only_that_call_fails(server):
+    agent = AgentRunner.from_library(Library.open())
     with pytest.raises(ReactError, match="no model is chosen"):
         agent.query("Who?")
 

@@ -195,15 +195,15 @@ def test_a_reply_cap_over_the_models_own_is_lowered_and_the_context_stays(using,
     assert server.prompt(0) == server.prompt(2)
 
 
-@pytest.mark.parametrize(("name", "sent"), [("3-flash-preview", None), ("2.5-flash", 0.2)])
-def test_gemini_3_keeps_its_own_temperature(using, server, name, sent):
+@pytest.mark.parametrize("name", ["3-flash-preview", "2.5-pro"])
+def test_gemini_keeps_its_own_temperature(using, server, name):
     using(
         f"google_genai:gemini-{name}",
         gemini("STOP", {"text": final("x")}),
         options=("--context", 10**6),
     )
     config = server.requests[0]["generationConfig"]
-    assert (config.get("temperature"), config["maxOutputTokens"]) == (sent, 16_000)
+    assert (config.get("temperature"), config["maxOutputTokens"]) == (None, 16_000)
 
 
 def test_cached_input_costs_less(using, server, monkeypatch):
