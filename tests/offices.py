@@ -11,6 +11,8 @@ from openpyxl.comments import Comment
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
+from reactcli import Library
+
 ROWS = [["", "2024", "2023"], ["Mooring fees", "1,480", "1,215"], ["Fuel sales", "932", "1,047"]]
 
 
@@ -96,3 +98,40 @@ def hwpx(path):
     space = 'xmlns="http://www.hancom.co.kr/hwpml/2011/paragraph"'
     parts = {"header": f"<head {space}>{head}</head>", "section0": f"<sec {space}>{body}</sec>"}
     return zipped(path, {f"Contents/{name}.xml": xml for name, xml in parts.items()})
+
+
+def rewritten(path, edit, added=()):
+    """The same archive, with `edit` applied to the text of each XML part."""
+    with zipfile.ZipFile(path) as file:
+        members = {name: file.read(name) for name in file.namelist()}
+    for name in (name for name in members if name.endswith((".xml", ".rels"))):
+        members[name] = edit(name, members[name].decode())
+    return zipped(path, members | dict(added))
+
+
+def page(path, *parts):
+    """A web page. A list of rows is a table."""
+
+    def table(rows):
+        cells = ("".join(f"<td>{cell}" for cell in row) for row in rows)
+        return f"<table><tr>{'<tr>'.join(cells)}</table>"
+
+    html = "".join(part if isinstance(part, str) else table(part) for part in parts)
+    path.write_text(html, "utf-8")
+    return path
+
+
+def ingested(path):
+    library = Library.open()
+    [result] = library.ingest(path)
+    assert result.status == "added", result.message
+    return library
+
+
+def text(path):
+    return "\n".join(page.text for page in ingested(path).pages(path.name))
+
+
+def cells(path):
+    """By their text."""
+    return {cell.text: cell for table in ingested(path).tables(path.name) for cell in table.cells}

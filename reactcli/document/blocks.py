@@ -8,10 +8,13 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from reactcli.document.notation import POINT
 from reactcli.document.sentences import Span, sentences
 from reactcli.document.tables import Box, Slot, Table
 
-ITEM = re.compile(r"([•·●○◦▪■□◆◇❍➢➔❖✓ㅇ※*–-]|\(?(\d{1,2}|[a-z가나다라마바사])[.)]|\[\d+\]) |[①-⑳]")
+ITEM = re.compile(
+    r"([•·●○◦▪■□◆◇❍➢➔❖✓ㅇ※*–-]|\(?(\d{1,2}|[ivx]{2,4}|[a-z가나다라마바사])[.)]|\[\d+\]) |[①-⑳]"
+)
 
 
 class Kind(StrEnum):
@@ -36,6 +39,10 @@ class Block(NamedTuple):
     table: Table | None = None
     caption: str = ""
     """A figure's."""
+    clause: tuple[str, ...] = ()
+    """Where it stands in a numbered text, level by level: "Article 33", "(1)"."""
+    scope: str = ""
+    """Whose accounts it is part of. See `scopes.py`."""
 
 
 @dataclass
@@ -100,6 +107,10 @@ def pieces(text: str, blocks: Sequence[Block]) -> list[Span]:
     return spans + sentences(text, at, len(text))
 
 
+def block_at(blocks: Sequence[Block], at: int) -> Block | None:
+    return next((block for block in blocks if block.start <= at < block.end), None)
+
+
 def cut(blocks: Sequence[Block], start: int, end: int) -> tuple[Block, ...]:
     """The blocks of a span, as if it were all the text. A table stays whole."""
     kept = []
@@ -134,19 +145,26 @@ def _cut_table(table: Table, start: int, end: int) -> Table:
 
 def encode(blocks: Sequence[Block]) -> list[Any]:
     """As JSON, in which the catalog, the log and a team's server store them."""
-    return [
-        [*block[:5], t and [t.slots, t.header_rows, t.caption, t.note, t.continues]]
-        + [block.caption] * bool(block.caption)
-        for block in blocks
-        for t in [block.table]
-    ]
+
+    def table(t: Table) -> list[Any]:
+        about = t.header_rows, t.caption, t.note, t.continues
+        return [[slot.to_json() for slot in t.slots], *about] + [t.decimal] * (t.decimal != POINT)
+
+    def said(block: Block) -> list[Any]:
+        last = [block.caption, block.clause, block.scope]
+        while last and not last[-1]:
+            last.pop()
+        return last
+
+    return [[*block[:5], block.table and table(block.table), *said(block)] for block in blocks]
 
 
 def decode(stored: list[Any]) -> tuple[Block, ...]:
     def table(slots: list[Any], *about: Any) -> Table:
         return Table(tuple(map(Slot.from_json, slots)), *about)
 
-    return tuple(
-        Block(Kind(kind), start, end, box and tuple(box), size, grid and table(*grid), *caption)
-        for kind, start, end, box, size, grid, *caption in stored
+    blocks = (
+        Block(Kind(kind), start, end, box and tuple(box), size, grid and table(*grid), *said)
+        for kind, start, end, box, size, grid, *said in stored
     )
+    return tuple(b._replace(clause=tuple(b.clause)) if b.clause else b for b in blocks)

@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from reactcli.document.blocks import ITEM, Block, Kind, Page
-from reactcli.document.quantities import PERCENT, SIGN
+from reactcli.document.currencies import SIGN
+from reactcli.document.quantities import PERCENT
 from reactcli.document.sentences import sentences
 from reactcli.document.units import stated_unit
 
@@ -12,6 +13,9 @@ NUMBERED = re.compile(r"[<\[]?((?i:table|exhibit|schedule) ?[A-Z]?[-.]?[\dIVX]|�
 FIGURE = re.compile(r"[<\[]?((?i:figure|fig\.?|chart|graph|exhibit) ?[A-Z]?[-.]?\d|그림 ?\d)")
 MAX_LINE, MAX_LINES, MAX_CAPTION = 130, 4, 500
 _LEADS_IN = re.compile(r"\b(following|below|follows|table)\b|다음과|아래", re.IGNORECASE)
+_SAYS_UNIT = re.compile(
+    r"[)）]$|^((all )?(amounts|figures)|dollars|(alle )?(angaben|beträge)) ", re.IGNORECASE
+)
 _STANDING = re.compile(
     r"\b(tabular|in (the |all )?tables|all (dollar )?(amounts|figures)|unless otherwise)\b.{0,80}"
     r"\bin (thousands|millions|billions)\b[^.]{0,80}",
@@ -29,6 +33,9 @@ def caption_start(page: Page, table: Block) -> int:
             break
         if titled and block.kind is not Kind.HEADING and text[-1] in ".:":
             break
+        if _SAYS_UNIT.match(text) and len(text) < MAX_LINE and stated_unit(text).scale is not None:
+            start = block.start
+            continue
         if NUMBERED.match(text) and len(text) < MAX_CAPTION:
             return block.start
         if block.kind is Kind.HEADING or (len(text) < MAX_LINE and text[-1] not in ".:"):
@@ -69,19 +76,21 @@ def captioned(page: Page, standing: str) -> tuple[Page, str]:
             if previous and not lines:  # the second half of one table, under new headers
                 table = replace(table, caption=previous.caption, note=previous.note)
                 corner = [s.text for s in previous.slots if s.row < previous.header_rows]
-                table = replace(table, note=next(filter(_is_unit_line, corner), previous.note))
+                own = [s for s in table.slots if s.row < table.header_rows]
+                if not own or own[0].column or own[0].text in corner or own[-1].text in corner:
+                    table = replace(table, note=next(filter(_is_unit_line, corner), table.note))
             elif over := _unit_over(page, block):
                 table = replace(table, note=over)
             elif _is_unit_line(below):
                 table = table if heads_next else replace(table, note=below)
-            elif money:
-                table = replace(table, note=nearby or standing)
+            elif money or all(b.kind is Kind.HEADING for b in flow if b.end <= block.start):
+                table = replace(table, note=nearby or standing * money)
         blocks[at] = block._replace(table=table)
     return replace(page, blocks=blocks), standing
 
 
 def _is_unit_line(text: str) -> bool:
-    if len(text) > MAX_LINE or not re.search(r"\)$|^(?i:(amounts|figures|dollars) )", text):
+    if len(text) > MAX_LINE or not (_SAYS_UNIT.search(text) or len(text.split()) <= 4):
         return False
     unit = stated_unit(text)
     return bool(unit.scale) and unit.name != PERCENT

@@ -43,6 +43,8 @@ class Figure:
     """The label that its row stands under."""
     sentence: str = ""
     """The text of its line."""
+    scope: str = ""
+    """Whose accounts it is from, where a report has several."""
 
     @property
     def span(self) -> Span:

@@ -4,38 +4,60 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
-from reactcli.document.blocks import Block, Kind
+from reactcli.document import scopes
+from reactcli.document.blocks import Block, Kind, block_at
 from reactcli.document.cells import Cell, cells
-from reactcli.document.clauses import stated
 from reactcli.document.directions import CHANGE, GAIN, LOSS, MOVE, direction, is_two_sided, polarity
 from reactcli.document.figures import Figure
+from reactcli.document.notation import POINT
+from reactcli.document.numbering import opening_number
 from reactcli.document.numbers import years_in
 from reactcli.document.periods import Period, named_years, periods, whole_period, without_periods
 from reactcli.document.quantities import PERCENT, POINTS
 from reactcli.document.sentences import sentences
+from reactcli.document.statements import stated
 from reactcli.document.tables import Table
 from reactcli.document.wording import wording
 
 
-def figures(text: str, blocks: Sequence[Block], section: str = "") -> list[Figure]:
+def figures(
+    text: str, blocks: Sequence[Block], section: str = "", decimal: str = POINT
+) -> list[Figure]:
     """In order. A text without blocks is prose."""
     found: list[Figure] = []
     heading, at = section, 0
     for block in [*blocks, Block(Kind.PARAGRAPH, len(text), len(text))]:
         if block.table or block.kind is Kind.HEADING or block.start == len(text):
-            found += _prose(text, at, block.start, heading)
+            found += _prose(text, at, block.start, heading, decimal)
             at = max(at, block.start)
         if block.table:
             found += _tabled(text, block, block.table, heading)
             at = block.end
         elif block.kind is Kind.HEADING:
             heading = text[block.start : block.end]
-    return [replace(figure, sentence=text[slice(*figure.line)]) for figure in found]
+    scoped = [block for block in blocks if block.scope]
+
+    def completed(figure: Figure) -> Figure:
+        block = block_at(scoped, figure.span[0])
+        scope = figure.scope or (block.scope if block else "")
+        return replace(figure, sentence=text[slice(*figure.line)], scope=scope)
+
+    numbers = {b.start for b in blocks if _opens_with_its_number(text, b)}
+    return [
+        completed(figure)
+        for figure in found
+        if figure.span[0] not in numbers or figure.quantity.unit or figure.quantity.scale
+    ]
 
 
-def _prose(text: str, start: int, end: int, heading: str) -> Iterator[Figure]:
+def _opens_with_its_number(text: str, block: Block) -> bool:
+    """As in "2.16 Revenue", which only its neighbours tell from "2.16 million"."""
+    number = opening_number(text[block.start : block.end]) if block.clause else None
+    return bool(number and number.value in block.clause)
+
+
+def _prose(text: str, start: int, end: int, heading: str, decimal: str) -> Iterator[Figure]:
     """A sentence that names no period has that of its paragraph, its lead-in or its heading."""
     above = _sole_period(heading)
     implied, before, opening = above, "", ""
@@ -43,7 +65,7 @@ def _prose(text: str, start: int, end: int, heading: str) -> Iterator[Figure]:
         sentence = text[first:last]
         if first == start or text[first - 1] == "\n":
             implied, before = above, ""
-        found = stated(sentence, first, f"{heading} {opening} {before}".strip(), implied)
+        found = stated(sentence, first, f"{heading} {opening} {before}".strip(), implied, decimal)
         yield from found
         yield from years_in(sentence, first, heading)
         named = [f.period for f in found if f.period and not f.is_base]
@@ -74,25 +96,28 @@ def _tabled(text: str, block: Block, table: Table, heading: str) -> Iterator[Fig
     labels = " ; ".join(row[0].text for row in rows.values() if row)
     if not overall and len(set(named_years(labels))) > 1:
         overall = Period()  # its rows run through several years
+    by_column = scopes.of_columns(table)
     stretch = None  # a line of its own that dates the rows below it
     for number, row in rows.items():
         amounts = [cell.quantity for cell in row if cell.quantity and not cell.quantity.is_year]
         if number >= table.header_rows and row and not amounts and len(row) < 3:
             stretch = whole_period(" ".join(cell.text for cell in row)) or stretch
         for cell in row:
-            if cell.start is None:
+            if cell.start is None or cell.is_reference:
                 continue
             line = text.rfind("\n", 0, cell.start) + 1, f"{text}\n".index("\n", cell.start)
             label = " ".join(cell.beside)
             if number < table.header_rows or not cell.quantity:
                 around = f"{label} {' '.join(cell.above)} {setting}"
-                inside = stated(cell.text, cell.start, around, whole_period(" ".join(cell.above)))
+                period = whole_period(" ".join(cell.above))
+                inside = stated(cell.text, cell.start, around, period, table.decimal)
                 inside += years_in(cell.text, cell.start, around)
                 yield from (_within(figure, cell, line) for figure in inside)
                 continue
             figure = _of_cell(cell, line, block.start, f"{setting} {corner}", [stretch, overall])
-            lost = all(quantity.negative for quantity in amounts)
-            yield replace(figure, polarity=_polarity(label, cell.quantity.negative, lost))
+            lost = all(q.negative and not q.text[0].isdigit() for q in amounts)
+            sign = _polarity(label, cell.quantity.negative, lost)
+            yield replace(figure, polarity=sign, scope=by_column.get(cell.column, ""))
             if cell.quantity.is_year:
                 yield from years_in(cell.text, cell.start, f"{label} {setting}")
 
@@ -153,12 +178,3 @@ def _polarity(label: str, negative: bool, whole_row: bool) -> int:
     if LOSS.search(label):
         return -1
     return (0 if whole_row else -1) if negative else polarity(label)
-
-
-def is_contents(text: str) -> bool:
-    """A list of titles with their pages, which says where a thing is and never what it is."""
-    lines = [line for line in text.splitlines() if line.strip()]
-    ends = [re.search(r"^\D*(?:\d\S* )?\D+[ |…](\d{1,3})$", line) for line in lines]
-    pages = [int(end[1]) for end in ends if end]
-    rising = sum(a <= b for a, b in pairwise(pages))
-    return len(pages) >= max(4, 0.6 * len(lines)) and rising >= 0.9 * (len(pages) - 1)

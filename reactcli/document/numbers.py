@@ -4,7 +4,10 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
+from reactcli import language
 from reactcli.document.figures import Figure
+from reactcli.document.notation import POINT
+from reactcli.document.numbering import NUMBERED_WORDS
 from reactcli.document.periods import periods, without_periods
 from reactcli.document.quantities import PERCENT, Quantity, quantities
 
@@ -14,8 +17,8 @@ MAX_FIGURES = 60
 YEAR = "year"
 """The unit of a year that is itself the figure."""
 _NAMED = re.compile(
-    r"(?:[A-Za-z]{2}-|[A-Za-z#§]|\b(?:notes?|tables?|figures?|fig\.|items?|sections?|chapters?|steps?"
-    r"|parts?|levels?|tier|phase|form|rule|article|appendix|exhibit|no\.|version|topic|ASC|ASU|IFRS"
+    rf"(?:[A-Za-z]{{2}}-|[A-Za-z#§]|(?<!\w)(?:(?:{language.any_of(NUMBERED_WORDS)})s?|paragraphs?"
+    r"|tables?|figures?|fig\.|steps?|levels?|tier|phase|form|exhibit|no\.|version|topic|ASC|ASU|IFRS"
     r"|pages?|pp?\.|age[ds]?(?: \d\d? to)?) |(?<![가-힣])(?:제|주석|표) ?)$",
     re.IGNORECASE,
 )
@@ -31,13 +34,13 @@ _FRACTION = re.compile(
 )
 
 
-def numbers_in(sentence: str) -> list[Quantity]:
+def numbers_in(sentence: str, decimal: str = POINT) -> list[Quantity]:
     """Its quantities, without periods, references, list numbers and parts of names."""
     text = without_periods(sentence, TIME)
     found: list[Quantity] = []
     fractions = list(map(_fraction, _FRACTION.finditer(text)))
     text = _FRACTION.sub(lambda match: "~" * len(match[0]), text)
-    for quantity in quantities(text):
+    for quantity in quantities(text, decimal):
         start, end, bare = quantity.start, quantity.end, not (quantity.unit or quantity.scale)
         if quantity.bracketed and not quantity.negative and quantity.text[0] == "(":
             if quantity.face < 10 and bare and "." not in quantity.text:

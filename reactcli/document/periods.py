@@ -4,18 +4,20 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = (
-    r"(?:January|February|March|April|May|June|July|August|September|October|November|December"
-    r"|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\b\.?)"
-)
+from reactcli.language import LEXICONS, any_of
+
+MONTHS = {name: at for one in LEXICONS.values() for at, name in enumerate(one.months, 1)}
+_SHORT_MONTHS = {name[:3]: at for name, at in MONTHS.items() if name[3:]} | {"sept": 9}
+_MONTH = rf"(?:(?:{any_of(MONTHS)})(?![a-z])|(?:{any_of(_SHORT_MONTHS)})\b\.?)"
 _YEAR = r"(?:19|20)\d\d(?!\d|[,.]\d{3}|\.\d+ ?%| ?%| (?:[mb]illion|thousand)| ?[만억조원명])"
 _COUNTS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "thirteen": 13, "twenty-six": 26}
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "final": 4}
 _ORDINALS |= {"1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
+_NEXT_YEAR = "|".join(rf"(?<={n})[/–-](?:19|20)(?=\d{(n + 1) % 10})" for n in range(10))
+"""The start of the second year in 2023/2024."""
 _ATOM = re.compile(
     rf"(?=[\d'’‘제당전작지상하]|\b[a-z])(?:"
-    rf"\b(?:(?P<day>[0-3]?\d)(?:st|nd|rd|th)? (?=[a-z]+\.?,? \d{{4}}))?(?P<month>{_MONTH})"
+    rf"\b(?:(?P<day>[0-3]?\d)(?:st|nd|rd|th|\.)? (?=[a-zä]+\.?,? \d{{4}}))?(?P<month>{_MONTH})"
     rf"(?: (?P<late_day>[0-3]?\d)(?:st|nd|rd|th)?(?![\d%]|[.,]\d{{1,3}}\b))?"
     rf"(?:,? ?(?P<dated>\d{{4}})\b)?"
     r"|(?<![\d,.])(?P<ymd>(?:19|20)\d\d(?:[-./] ?[01]?\d[-./] ?[0-3]?\d|(?:\.[01]\d)(?=[.월말)]))"
@@ -34,12 +36,14 @@ _ATOM = re.compile(
     r"(?:['’]?(?P<of_year>(?:20)?\d\d))?(?![a-eg-z\d])|(?P<korean_q>[1-4])(?:/4)? ?분기"
     r"|(?P<korean_h>[상하])반기"
     r"|(?:\b(?:fiscal|financial)(?: years?)? (?:FY ?)?(?=\d{4})|(?<![a-z])FY ?['’]?)"
-    r"(?P<fiscal>\d{4}|\d\d)(?:[/-](?P<fiscal_end>\d\d)(?!\d))?"
+    r"(?P<fiscal>\d{4}|\d\d)(?:[/-](?:20)?(?P<fiscal_end>\d\d)(?!\d))?"
     rf"|(?<![\w$€£,./])(?<![A-Z]-)(?P<year>{_YEAR}|(?<=\b(?:in|by|of) )1[5-8]\d\d\b"
-    r"|(?<=since )1[5-8]\d\d\b|['’‘]\d\d(?![\d.'’]))(?:[/–-](?P<end>\d\d)(?![\d-]))?"
+    r"|(?<=since )1[5-8]\d\d\b|['’‘]\d\d(?![\d.'’]))"
+    rf"(?:(?:[/–-]|{_NEXT_YEAR})(?P<end>\d\d)(?![\d-]))?"
     r"|제 ?(?P<term>\d{1,3}) ?(?:\([당전]+\) ?)?기"
     r"|(?P<back>\b(?:a|one) year (?:earlier|ago|before)\b|\b(?:prior|previous|preceding|last)[ -]"
-    r"(?:fiscal )?year\b|\byear[ -](?:before|earlier|ago)\b|전년도?|작년|지난해|1년 전)"
+    r"(?:fiscal )?year\b|\byear[ -](?:before|earlier|ago)\b|\bvorjahr\b"
+    r"|전년도?|작년|지난해|1년 전)"
     r"|(?P<now>\b(?:current|this)[ -](?:fiscal )?year\b|올해|금년)"
     r"|(?<![가-힣])(?P<korean_back>당|전|전전) ?기(?=[말초]?[에의은는]*(?![가-힣])))",
     re.IGNORECASE,
@@ -162,7 +166,8 @@ def _atom(match: re.Match[str]) -> Period:
     numbers = [int(digits) for digits in re.findall(r"\d+", match[0])]
     if "month" in said:
         day = int(said.get("day") or said.get("late_day") or 0)
-        return Period(int(said.get("dated", 0)), MONTHS.index(said["month"][:3]) + 1, day)
+        month = (MONTHS | _SHORT_MONTHS)[said["month"].rstrip(".")]
+        return Period(int(said.get("dated", 0)), month, day)
     if "ymd" in said:
         month, day = [*numbers[1:], 0, 0][:2]
         return Period(_full_year(str(numbers[0])), month, day)

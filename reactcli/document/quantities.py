@@ -1,72 +1,59 @@
-"""Quantities as people write them, in English and Korean: in a cell, on a page or in a claim."""
+"""Quantities as people write them: in a cell, on a page or in a claim."""
 
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 
+from reactcli import language
+from reactcli.document import currencies
+from reactcli.document.currencies import CURRENCIES, HUNDREDTHS, SIGN, currency
+from reactcli.document.notation import POINT, in_one_notation
+from reactcli.language import any_of
+
 PERCENT, POINTS = "%", "pp"
-SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-SCALES |= {"lakh": 5, "crore": 7, "mn": 6, "mln": 6, "bn": 9, "bln": 9, "tn": 12}
-LETTERS = {"k": 3, "m": 6, "mm": 6, "b": 9}
-KOREAN = {"십": 1, "백": 2, "천": 3, "만": 4, "억": 8, "조": 12}
-_CODES = """USD EUR GBP JPY KRW CNY CHF CAD AUD NZD HKD SGD INR MYR SEK NOK DKK PLN BRL MXN ZAR IDR
-THB PHP AED SAR TWD RUB TRY""".split()
-SIGNS = {"US$": "USD", "A$": "AUD", "C$": "CAD", "HK$": "HKD", "S$": "SGD", "NZ$": "NZD"}
-SIGNS |= {"NT$": "TWD", "R$": "BRL", "$": "$", "€": "EUR", "£": "GBP", "¥": "¥", "₩": "KRW"}
-SIGNS |= {"￦": "KRW", "₹": "INR", "Rs.": "INR", "Rs": "INR", "RMB": "CNY", "RM": "MYR"}
-SIGNS |= {"Rp": "IDR"} | {code: code for code in _CODES}
-"""A currency's ISO code, or its sign where several currencies share that."""
-NAMES = {"dollar": "$", "euro": "EUR", "yen": "JPY", "won": "KRW", "yuan": "CNY", "rupee": "INR"}
-NAMES |= {"ringgit": "MYR", "pounds sterling": "GBP", "franc": "CHF"}
-KOREAN_NAMES = {"원": "KRW", "달러": "$", "유로": "EUR", "엔": "JPY", "위안": "CNY"}
-CURRENCIES = frozenset((*SIGNS.values(), *NAMES.values()))
+SCALES = language.meanings(lambda lexicon: lexicon.scales)
+NUMERALS = language.meanings(lambda lexicon: lexicon.numerals)
+LETTERS = {"k": 3, "m": 6, "mm": 6, "b": 9, "cr": 7}
+"""Scales only beside a currency: 5m is metres, and 5 Cr a credit."""
 MINUSES = "-−–‐‑‒﹣－△"
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-fifteen sixteen seventeen eighteen nineteen""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_SPELLED = {word: value for value, word in enumerate(_SMALL)}
-_SPELLED |= {word: 10 * value for value, word in enumerate(_TENS, 2)}
+_SPELLED = language.meanings(lambda lexicon: lexicon.number_words)
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _WIDE = {code: code - 0xFEE0 for code in (*range(0xFF10, 0xFF1A), *map(ord, "％，．（）＄"))}
-_WIDE |= dict.fromkeys(map(ord, "\xa0\u2009\u202f\u2007"), 0x20)
+_SPACES = dict.fromkeys(map(ord, "\xa0\u2009\u202f\u2007"), 0x20)
 
-
-def _any_of(words: object) -> str:
-    assert isinstance(words, dict | list)
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-
-
-SIGN = rf"(?:(?<![A-Za-z])(?:{_any_of(SIGNS)})|[$€£¥₩])"
 _PLAIN = (
     r"(?:\d{1,3}(?:,\d{3}){1,8}(?!\d)|\d{1,2}(?:,\d\d){1,4},\d{3}(?!\d)|\d{1,30})(?:\.\d{1,40})?"
 )
-_CONTINENTAL = (  # 1.234,50 and 1.234.567 and 12,5; but 1.234 alone stays a decimal
-    r"(?:\d{1,3}(?:[. ]\d{3}){1,6},\d{1,2}|\d{1,3}(?:\.\d{3}){2,6}|(?<!,)\d{1,9},\d\d?)(?![,.]?\d)"
-)
-_WORD = rf"(?:{_any_of(_SPELLED)})"
+_TENS_TO_THOUSANDS = f"[{''.join(sign for sign, power in NUMERALS.items() if power < 4)}]"
+_MYRIADS = f"[{''.join(sign for sign, power in NUMERALS.items() if power >= 4)}]"
+_WORD = rf"(?:{any_of(_SPELLED)})"
 _LARGE = r"(?:hundred|thousand|[mb]illion|trillion|dozen)"
 _OTHER_WORD = "(?<= 만)에|[가-힣](?<![원명개건톤주달유엔위대여을를은는이에의으])"
 """After 만, 억 or 조, a syllable that is no counter and no particle makes them part of a word."""
 _QUANTITY = re.compile(
-    rf"(?=[\d({MINUSES}+.$€£¥₩￦₹]|\b[A-Zaefhnostz])"
+    rf"(?=[\d({MINUSES}+.$€£¥₩￦₹]|\b[A-Zaefhkmnostz])"
     rf"(?P<open>\( ?)?(?P<minus>(?<![\w%)])[{MINUSES}]|△ ?)?\+?"
     rf"(?:(?P<sign>{SIGN}) {{0,2}}(?P<inner>\( ?)?(?P<late>[{MINUSES}])?)?"
-    rf"(?:(?P<korean>(?:{_PLAIN} ?(?:[십백천] ?[만억조]?|[만억조](?!{_OTHER_WORD})) ?)"
-    rf"{{1,8}}(?:{_PLAIN}(?= ?[원명개건]))?)"
-    rf"|(?:(?P<continental>{_CONTINENTAL})|(?P<digits>{_PLAIN}|(?<![\w.])\.\d{{1,40}}))"
-    r"(?: ?[×x] ?10(?:(?P<power>⁻?[⁰¹²³⁴-⁹]{1,2})|\^(?P<caret>-?\d\d?)))?"
+    rf"(?:(?P<myriads>(?:{_PLAIN} ?"
+    rf"(?:{_TENS_TO_THOUSANDS} ?{_MYRIADS}?|{_MYRIADS}(?!{_OTHER_WORD})) ?)"
+    rf"{{1,8}}(?:{_PLAIN}(?= ?[원명개건円元]))?)"
+    rf"|(?P<digits>{_PLAIN}|(?<![\w.])\.\d{{1,40}})"
+    r"(?: ?[×x] ?10(?:(?P<power>⁻?[⁰¹²³⁴-⁹]{1,2})|\^(?P<caret>-?\d\d?))"
+    r"|[eE](?P<exponent>[-+]\d\d?)\b)?"
     rf"|(?i:\b(?P<spelled>(?:{_WORD}|(?:half )?an?(?= {_LARGE}))"
     rf"(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and )(?:{_WORD}|{_LARGE})\b|"
     rf" and a half| point(?: {_WORD}\b)+){{0,12}})\b))"
     r"(?P<close> ?\))?"
-    rf"(?:[ -]?(?P<scale>(?i:{_any_of(SCALES)}))s?\b|(?P<letter>(?i:mm|[kmb]))\b(?![²³/]))?"
+    rf"(?:[ -]?(?P<scale>(?i:{any_of(SCALES)}))s?\b(?:(?<=[od])\.(?= ?(?:{SIGN}|Euro)))?"
+    rf"|(?P<letter>(?i:mm|[kmb]|(?(sign) ?cr|(?!))))\b(?![²³/]))?"
     r"(?:(?P<points>[ -]?(?i:percentage[ -]points?|%[ -]?p(?:oints?|ts?)?(?![a-z])|p\.?p\b|ppts?\b"
     r"|% ?포인트|퍼센트 ?포인트))|(?P<basis>[ -]?(?i:basis[ -]points?|bps?(?![a-z])))"
-    r"|(?P<percent> {0,2}(?i:%|per ?cent\b|퍼센트))|(?P<cents> ?(?:cents?\b|¢))"
-    rf"| ?(?:(?P<name>(?i:(?:U\.?S\.? )?(?:{_any_of(NAMES)})))s?\b|(?P<won>{_any_of(KOREAN_NAMES)})"
-    rf"|(?P<code>{_any_of(_CODES)}|€)(?![A-Za-z]| ?\d)))?"
+    r"|(?P<percent> {0,2}(?i:%|per ?cent\b|퍼센트|prozent\b))"
+    rf"|(?P<cents> ?(?:(?:{any_of(HUNDREDTHS)}|cent)\b|¢)|(?(sign)(?!)|p\b(?![.=<]\w)))"
+    rf"| ?(?:(?P<name>{currencies.SPACED_NAME})s?\b|(?P<won>{currencies.UNSPACED_NAME})"
+    rf"|(?P<code>{currencies.SCALED}|{any_of(currencies.CODES)}|€)(?![A-Za-z]| ?\d)))?"
     r"(?:(?(code) |(?(sign) (?P<aside>\()?in |(?!)))"  # 5 USD millions, and $5 (in millions)
     r"(?P<scale_after>(?i:thousand|[mb]illion))s?\b(?! of)(?(aside)\)))?"
     r"(?P<last> ?\))?"
@@ -75,7 +62,7 @@ _STRUCK = re.compile(r"~~.+?~~")
 _RANGE = re.compile(r" ?(?:to|and|[-–~]) ?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _FOOTNOTE = re.compile(r"(?:[⁰¹²³⁴-⁹⁽⁾˒ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ*†‡]|(?<=[\d%)]) ?\([a-z1-9]\)| )+$")
-_SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?: \d{3})+(?!\d)")
+_TRAILING_MINUS = re.compile(rf"(.*[\d%]) ?([{MINUSES}])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,9 +97,15 @@ class Quantity:
         return bool(_YEAR.fullmatch(self.text))
 
 
-def quantities(text: str) -> list[Quantity]:
+def _evened(text: str, decimal: str, is_cell: bool = False) -> str:
+    if text.isascii():
+        return in_one_notation(text, decimal, is_cell)
+    return in_one_notation(text.translate(_WIDE), decimal, is_cell).translate(_SPACES)
+
+
+def quantities(text: str, decimal: str = POINT) -> list[Quantity]:
     """Those of a sentence, in order. What is struck out does not count."""
-    even = text if text.isascii() else text.translate(_WIDE)
+    even = _evened(text, decimal)
     if "~~" in even:
         even = _STRUCK.sub(lambda struck: "~" * len(struck[0]), even)
     found = [_quantity(match, text) for match in _QUANTITY.finditer(even)]
@@ -127,14 +120,16 @@ def quantities(text: str) -> list[Quantity]:
 
 
 @lru_cache(maxsize=20_000)
-def sole_quantity(text: str) -> Quantity | None:
+def sole_quantity(text: str, decimal: str = POINT) -> Quantity | None:
     """The quantity of a cell that holds one and nothing else but a footnote's mark."""
     if len(text) > 60 or not any(map(str.isdecimal, text)):
         return None
-    bare = _STRUCK.sub("", text).strip().translate(_WIDE)
+    bare = _evened(_STRUCK.sub("", text).strip(), decimal, is_cell=True)
     bare = bare if "10" in bare and "×" in bare else _FOOTNOTE.sub("", bare)
-    bare = _SPACED.sub(lambda groups: groups[0].replace(" ", ""), bare)
-    bare = re.sub(rf"^([{MINUSES}+]) ", r"\1", re.sub(rf"^([\d.,]+)([{MINUSES}])$", r"\2\1", bare))
+    bare = re.sub(r"(?<=\d)[.,][-–—](?= ?[A-Z€]|$)", "", bare)  # 24'000.– has no cents
+    if (late := _TRAILING_MINUS.fullmatch(bare)) and not _YEAR.fullmatch(late[1]):
+        bare = late[2] + late[1]
+    bare = re.sub(rf"^([{MINUSES}+]) ", r"\1", bare)
     match = _QUANTITY.fullmatch(bare)
     if not match or re.match(r"0\d", bare):  # 00977 is a code
         return None
@@ -145,20 +140,19 @@ def sole_quantity(text: str) -> Quantity | None:
 
 
 def _quantity(match: re.Match[str], text: str) -> Quantity:
-    if match["korean"]:
-        face, scale = _korean(match["korean"])
+    if match["myriads"]:
+        face, scale = _in_myriads(match["myriads"])
     elif match["spelled"]:
         face, scale = _spelled(match["spelled"].lower())
-    elif match["continental"]:
-        face, scale = Decimal(re.sub("[. ]", "", match["continental"]).replace(",", ".")), 0
     else:
         face, scale = Decimal(match["digits"].replace(",", "")), 0
+    face = face.scaleb(int(match["exponent"])) if match["exponent"] else face
     scale += int((match["power"] or match["caret"] or "0").translate(_RAISED))
     scale += SCALES.get((match["scale"] or match["scale_after"] or "").lower(), 0)
-    unit = _unit(match)
-    if letter := match["letter"]:  # 5m is metres, and $5m is millions
+    unit, own_scale = _unit(match)
+    scale += own_scale
+    if letter := (match["letter"] or "").strip():
         scale += LETTERS[letter.lower()] if unit or letter in ("k", "K", "M", "B") else 0
-    scale -= 2 * bool(match["basis"] or match["cents"])
 
     start, end = match.span()
     closer = next((name for name in ("close", "last") if match[name]), None)
@@ -175,25 +169,26 @@ def _quantity(match: re.Match[str], text: str) -> Quantity:
     return Quantity(written, face, scale, unit, negative or bool(accounting), start, bracketed)
 
 
-def _unit(match: re.Match[str]) -> str:
+def _unit(match: re.Match[str]) -> tuple[str, int]:
+    """With the scale that is part of it."""
     if match["points"] or match["basis"]:
-        return POINTS
+        return POINTS, -2 * bool(match["basis"])
     if match["percent"]:
-        return PERCENT
-    if sign := match["sign"] or match["code"]:
-        return SIGNS[sign]
-    if name := match["name"]:
-        return NAMES.get(name.lower(), "USD")
-    return "$" if match["cents"] else KOREAN_NAMES.get(match["won"], "")
+        return PERCENT, 0
+    written = match["sign"] or match["code"] or match["name"] or match["won"]
+    if small := (match["cents"] or "").strip():
+        own = "GBP" if small == "p" else HUNDREDTHS.get(small, "$")
+        return currency(written)[0] if written else own, -2
+    return currency(written) if written else ("", 0)
 
 
-def _korean(text: str) -> tuple[Decimal, int]:
+def _in_myriads(text: str) -> tuple[Decimal, int]:
     """3조 2천억 as the face 32 and the scale 11: the scale of the last digits written."""
     total = group = Decimal(0)
-    parts = re.findall(rf"({_PLAIN})([십백천만억조]*)", text.replace(" ", ""))
+    parts = re.findall(rf"({_PLAIN})([{''.join(NUMERALS)}]*)", text.replace(" ", ""))
     for digits, units in parts:
-        small = sum(KOREAN[unit] for unit in units if KOREAN[unit] < 4)
-        large = sum(KOREAN[unit] for unit in units if KOREAN[unit] >= 4)
+        small = sum(NUMERALS[unit] for unit in units if NUMERALS[unit] < 4)
+        large = sum(NUMERALS[unit] for unit in units if NUMERALS[unit] >= 4)
         number = Decimal(digits.replace(",", ""))
         group += number.scaleb(small)
         if large:

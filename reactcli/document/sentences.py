@@ -2,16 +2,21 @@
 
 import re
 
+from reactcli import language
+from reactcli.language import any_of
+
 Span = tuple[int, int]
 
 _LINE = re.compile(r"[^\n]+")
 _BREAK = re.compile(
     r"(?<=[。！？])|(?<=[다음함임됨요]\.) +"
     r"|(?:(?<=[^\sA-Z.][.?!])|(?<=[A-Z]{2}\.)|(?<=[.?!][\"”’)]))"
-    r"(?<!\b(?:Mr|Ms|Dr|St|No|Co|vs|Jr|Mt|pp|al)\.)(?<!\b(?:Mrs|Inc|Fig|Ltd|Rev|Gen)\.)(?<!\bv\.)"
     r"(?<!^\d\.) +(?=[\"“(]?[^\sa-z|])",
     re.MULTILINE,
 )
+_ABBREVIATED = re.compile(rf"\b(?:{any_of(language.words(lambda one: one.abbreviations))})\.$")
+_DAY = re.compile(rf"\d\. +(?i:{any_of(language.LEXICONS['German'].months)}) \d{{4}}")
+"""As in "31. Dezember 2022"."""
 
 
 def sentences(text: str, start: int = 0, end: int | None = None) -> list[Span]:
@@ -20,8 +25,10 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     for line in _LINE.finditer(text, start, len(text) if end is None else end):
         at = line.start()
         for gap in _BREAK.finditer(text, at, line.end()):
-            spans.append((at, gap.start()))
-            at = gap.end()
+            stop = gap.start()
+            if not (_ABBREVIATED.search(text, stop - 6, stop) or _DAY.match(text, stop - 2)):
+                spans.append((at, stop))
+                at = gap.end()
         spans.append((at, line.end()))
     return [(first, last) for first, last in spans if text[first:last].strip()]
 

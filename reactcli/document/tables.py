@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
+from reactcli.document.notation import POINT
 from reactcli.document.quantities import PERCENT, sole_quantity
-from reactcli.document.units import Unit, stated_unit
+from reactcli.document.units import Unit, sole_currency, stated_unit
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in points from the top left of the page with its text upright."""
@@ -15,7 +17,16 @@ BAR = " | "
 MAX_REPEATED = 80
 """A merged cell of up to so many characters is written again in each row or column it covers."""
 
+_ONLY_UNIT = re.compile(r"\)$|^%$|\bin (%|per ?cent|cents|pence)\.?$", re.IGNORECASE)
 _BLANK = re.compile(r"[\W_]*|n/?[am]\.?|n\.[am]\.", re.IGNORECASE)
+
+
+class Stored(NamedTuple):
+    """The number that a workbook holds for a cell, however its format rounds or scales it."""
+
+    face: str
+    scale: int = 0
+    """The power of ten that the format leaves out."""
 
 
 class Slot(NamedTuple):
@@ -29,11 +40,17 @@ class Slot(NamedTuple):
     box: Box | None = None
     start: int | None = None
     """Where it stands in the page's text. None for a header that is carried over."""
+    stored: Stored | None = None
 
     @classmethod
-    def from_json(cls, stored: list[Any]) -> "Slot":
-        text, row, column, row_span, column_span, box, start = stored
-        return cls(text, row, column, row_span, column_span, box and tuple(box), start)
+    def from_json(cls, data: list[Any]) -> "Slot":
+        slot = cls(*data)
+        return slot._replace(
+            box=data[5] and tuple(data[5]), stored=slot.stored and Stored(*slot.stored)
+        )
+
+    def to_json(self) -> tuple[Any, ...]:
+        return self if self.stored else self[:-1]
 
     @property
     def rows(self) -> range:
@@ -53,6 +70,7 @@ class Table:
     """The words that give its unit, where they stand outside the caption and the table."""
     continues: bool = False
     """It carries on from the page before."""
+    decimal: str = POINT
 
     @cached_property
     def height(self) -> int:
@@ -72,6 +90,12 @@ class Table:
         return lines
 
     @cached_property
+    def headers(self) -> list[list[Slot]]:
+        """By column, from the top."""
+        header = sorted((s for s in self.slots if s.row < self.header_rows), key=lambda s: s.row)
+        return [[s for s in header if column in s.columns] for column in range(self.width)]
+
+    @cached_property
     def unit(self) -> Unit:
         """What the caption, the corner or a header over all the columns says of every figure."""
         header = [slot for slot in self.slots if slot.row < self.header_rows]
@@ -79,13 +103,17 @@ class Table:
         wide += [line[0].text for line in self.lines[self.header_rows :][:1] if len(line) == 1]
         texts = [*wide, *reversed(self.caption.split(" / ")), self.note]
         units = [stated_unit(text) for text in texts]
-        # "Percent" in a title says less than in brackets, where it can only be the unit.
-        stated = (
+        # "Percent" or "cents" in a title says less than in brackets, where it can only be the unit.
+        stated = [
             unit
             for unit, text in zip(units, texts, strict=True)
-            if unit.scale is not None and (unit.name != PERCENT or text.endswith(")"))
-        )
-        return next(stated, Unit())
+            if (unit.name != PERCENT and (unit.scale or 0) >= 0) or _ONLY_UNIT.search(text)
+        ]
+        unit = next((unit for unit in stated if unit.scale is not None), Unit())
+        if unit.scale is None:
+            unit = next(filter(None, map(sole_currency, texts)), unit)
+        shares = (u.share_scale for u in (unit, *stated) if u.share_scale is not None)
+        return unit._replace(share_scale=next(shares, None))
 
     def render(self, rows: Iterable[int]) -> tuple[str, dict[Slot, int]]:
         """The rows as lines of text, and where each slot first stands in it."""
@@ -135,6 +163,8 @@ def count_header_rows(slots: Iterable[Slot]) -> int:
         if row and len(line) == 1 and line[0].column == 0:
             break
         merged = any(slot.column_span > 1 or row in slot.rows for slot in above)
+        # "Group, Group, Company, Company" may be typed out, where another would merge the cells.
+        merged |= row == 1 and any(a.text == b.text for a, b in pairwise(above))
         if row and not merged and own and own[0].column == 0 and len(above) > 1:
             break
         count += 1

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+from reactcli.language import LEXICONS
+
 HANGUL = "\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3"
 KANA_HAN = "\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 UNSPACED = f"{HANGUL}{KANA_HAN}\u0e01-\u0e5b"
@@ -38,19 +40,8 @@ _SCRIPTS = {
     "Greek": "[\u0370-\u03ff]",
     "Indic script": "[\u0900-\u0dff]",
 }
-STOP_WORDS = frozenset(
-    """a about after all also am an and any are as at be been before being between both but by can
-    could did do does doing during each for from had has have having he her here him his how i if
-    in into is it its many me more most much my of on only or other our over s she should so some
-    such t than that the their them then there these they this those through to under up was we
-    were what when where which while who whom whose why will with would you your""".split()
-)
-FUNCTION_WORDS = {
-    "English": STOP_WORDS,
-    "German": set("der die das und ist nicht wie viele von mit im den welche wurde für".split()),
-    "French": set("le la les des est et une du quel quelle que dans pour combien de qui".split()),
-    "Spanish": set("el los las es y una del cual que en por cuantos de la para fue".split()),
-}
+STOP_WORDS = LEXICONS["English"].function_words
+FUNCTION_WORDS = {name: one.function_words for name, one in LEXICONS.items() if one.function_words}
 
 
 def plain(text: str) -> str:
