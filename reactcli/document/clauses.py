@@ -1,274 +1,294 @@
-"""The figures of one sentence, each with its own words, period and direction."""
+"""Which clause each block is part of, in a text that is cited by its numbers and not its pages."""
 
 import re
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
-from reactcli.document.directions import CHANGE, MOVE, direction, polarity
-from reactcli.document.figures import Figure
-from reactcli.document.numbers import TIME, numbers_in
-from reactcli.document.periods import Mention, Period, periods, without_periods
-from reactcli.document.quantities import PERCENT, POINTS, Quantity
-from reactcli.document.wording import wording
-
-_LINKS = wording("compares reaching").words
-_HEDGES = {
-    "over": r"over|more than|at least|above|in excess of|upwards of|exceed(?:ed|ing|s)?",
-    "under": r"under|less than|fewer than|below|nearly|almost|at most|shy of",
-    "about": r"about|around|approx\w*\.?|roughly|some|close to|an estimated|~|≈|약|대략",
-}
-_SOFT = rf"(?:(?:just|only|a|an|the|{'|'.join(_HEDGES.values())}) ?)*"
-_HEDGE = re.compile(
-    rf"(?<![a-z])(?:{'|'.join(f'(?P<{n}>{words})' for n, words in _HEDGES.items())}) ?$", re.I
+from reactcli.document.blocks import Block, Kind, Page
+from reactcli.document.captions import FIGURE
+from reactcli.document.citing import Path
+from reactcli.document.contents import is_contents
+from reactcli.document.numbering import (
+    ANNEX_WORDS,
+    CLAUSE_WORDS,
+    DIVISION_WORDS,
+    ROMANS,
+    SPELLED,
+    Number,
+    opening_number,
+    ordinals,
 )
-_FROM = re.compile(
-    rf"\b(?:from|compare[ds] (?:to|with)|versus|vs\.?|against)(?: [^,;]{{0,45}}?(?:of|['’]s))? "
-    rf"(?:{TIME}+ )?{_SOFT}$",
-    re.IGNORECASE,
-)
-_LEVEL = re.compile(rf"\b(?:to|at|from|reach\w*|total\w*)(?: [^,;]{{0,25}} of)? {_SOFT}$", re.I)
-_BY = re.compile(rf"\bby {_SOFT}$", re.IGNORECASE)
-_MOVED = re.compile(
-    rf"(?:[ ,({TIME}]|\b(?:of|in|was|were|is|rate|by|\w+ly|another)\b)*{_SOFT}", re.I
-)
-_OR = re.compile(rf"\)?,? ?(?:or|\(|,)? ?{_SOFT}")
-_BREAK = re.compile(
-    r"[;:] |, |\b(?:while|whereas|but|compare[ds]|versus|vs|against|from|to|less|minus|plus|due to"
-    r"|primarily|mainly|driven|reflecting|including|of which|which|because|partially)\b",
-    re.IGNORECASE,
-)
-_AND = re.compile(r"\b(?:and|or)\b")
-_COMPARED = re.compile(
-    r"\b(?:than|versus|vs\.?|compare[ds] \w+|against|(over|from|since|on))(?: in)?(?: the)?"
-    r"(?: same \w+(?: \w+)?)? $",
-    re.IGNORECASE,
-)
-_KOREAN = re.compile("[가-힣]")
+from reactcli.document.tables import BAR
+from reactcli.language import any_of
+
+MAX_TITLE = 120
+LONG_RUN = 10
+"""So many numbered paragraphs in a row are cited by number, as a judgment's are."""
+MAX_RESTARTS = 2
+"""Numbers that start anew more often than this name no place."""
+_ARTICLE, _DIVISIONS = "조", {*DIVISION_WORDS, *"편장절관"}
+_ONLY_AS_HEADINGS = ("note", "item")
+"""A line under a table starts with "Note 1" too."""
+_KOREAN_LEVELS = {"①": " 제{}항", "1": " 제{}호", "가": " {}목"}
+_CITES_DOTTED = re.compile(rf"(?:{any_of(CLAUSE_WORDS)})s? \d+\.\d", re.IGNORECASE)
+_ADDENDA = re.compile(r"부 *칙(?: *[<(\[].*)?")
+_RUN_IN_TITLE = re.compile(r"(?:\([^()]{1,60}\)|[^.()]{1,60}\.) *")
+_ENDS = (".", ";", "。", "]", ">")
 
 
-def stated(sentence: str, at: int, setting: str, implied: Period | None) -> list[Figure]:
-    """`at` is where the sentence stands in its text. `implied` serves where it names no period."""
-    found = numbers_in(sentence)
-    if not found:
-        return []
-    clauses = _Clauses(sentence, found)
-    times = clauses.times(implied)
-    figures: list[Figure] = []
-    for n, quantity in enumerate(found):
-        before, after = clauses.before[n], clauses.after[n]
-        label = f"{before} {after}"
-        last = figures[-1] if figures else None
-        if (
-            last
-            and not wording(before).words - _LINKS
-            and (clauses.is_base(n) or not wording(after).words)
-        ):
-            label = f"{last.label} {after}"
-        is_change, way = clauses.movement(n, last)
-        hedge = _HEDGE.search(clauses.gaps[n][-20:])
-        sign = polarity(before) or polarity(after[:30], last=False)
-        if last and not sign and not wording(before).words and not last.is_change:
-            sign = last.polarity
-        sign = sign or (polarity(label) if last and last.is_change else 0)
-        figures.append(
-            Figure(
-                replace(quantity, start=at + quantity.start),
-                (at, at + len(sentence)),
-                " ".join(label.replace(TIME, " ").split()),
-                " ".join(" ".join(clauses.gaps).replace(TIME, " ").split()),
-                setting,
-                times[n],
-                is_change,
-                way,
-                clauses.is_base(n),
-                -1 if quantity.negative else sign,
-                (hedge and hedge.lastgroup) or "",
-            )
-        )
-    return figures
+def clauses(pages: Sequence[Page]) -> list[dict[int, Path]]:
+    """For each page, by the start of each block of its body."""
+    body = [(page, block) for page in pages if not is_contents(page.text) for block in page.flow]
+    texts = [page.text[block.start : block.end].replace(BAR, " ", 1) for page, block in body]
+    numbers = [
+        opening_number(text) if block.kind in (Kind.HEADING, Kind.PARAGRAPH) else None
+        for text, (_, block) in zip(texts, body, strict=True)
+    ]
+    _tell_romans(numbers)
+    reader = _Reader([n for n in numbers if n], any(map(_CITES_DOTTED.search, texts)))
+    for text, number, (_, block) in zip(texts, numbers, body, strict=True):
+        reader.read(text, number, block)
+    cited, found = reader.cited_runs(), {page.number: dict[int, Path]() for page in pages}
+    for (page, block), levels in zip(body, reader.found, strict=True):
+        first = next((at for at, level in enumerate(levels) if level.run in cited), len(levels))
+        if levels[first:] and block.kind is not Kind.NOTE:
+            found[page.number][block.start] = tuple(level.part for level in levels[first:])
+    return list(found.values())
 
 
-class _Clauses:
-    def __init__(self, sentence: str, found: list[Quantity]) -> None:
-        self.found, self.mentions = found, periods(sentence)
-        self.text = text = without_periods(sentence, TIME)
-        edges = [0, *(edge for q in found for edge in (q.start, q.end)), len(text)]
-        self.gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-        self.korean = len(_KOREAN.findall(text)) > 0.15 * len(text.replace(TIME, ""))
-        cuts = [self._cut(gap, gap_n == len(found)) for gap_n, gap in enumerate(self.gaps[1:], 1)]
-        self.after = [gap[:cut] for gap, cut in zip(self.gaps[1:], cuts, strict=True)]
-        self.before = [self.gaps[0], *(g[c:] for g, c in zip(self.gaps[1:-1], cuts, strict=False))]
+def _tell_romans(numbers: list[Number | None]) -> None:
+    """An (i) after (h) is a numeral if (ii) comes next."""
+    present = [(at, number) for at, number in enumerate(numbers) if number]
+    for (at, number), (_, following) in pairwise(present):
+        if (number.value, following.value) == ("i", "ii"):
+            numbers[at] = number._replace(is_roman=True)
 
-    def _cut(self, gap: str, last: bool) -> int:
-        """Where the words that follow one figure end, and those that lead to the next begin."""
-        if self.korean:  # what follows is a particle and, at a clause's end, a verb
-            clause = re.search(r"(?:[고며나]|지만|,) ", gap)
-            return len(gap) if last else clause.end() if clause else len(gap.split(" ")[0])
-        breaks = (m for m in _BREAK.finditer(gap) if not (last and m[0] in ("to", "from")))
-        if strong := next(breaks, None):
-            if (
-                last
-                and not wording(gap[: strong.start()]).words
-                and not wording(self.gaps[0]).words
-            ):
-                return len(gap)
-            return strong.start()
-        if last:
-            return len(gap)
-        if gap.startswith(")"):
-            return 1
-        joins = [match.start() for match in _AND.finditer(gap)]
-        verb = re.search(r"\b(?:on|with|for|was|were|is|are|gave|equal\w*)\b.* (?:of )?$", gap)
-        if joins:
-            return joins[-1] if wording(gap[: joins[0]]).words else joins[0]
-        return verb.start() if verb else len(gap)
 
-    def is_base(self, n: int) -> bool:
-        if self.korean:
-            return self.gaps[n + 1].startswith(("에서", "보다", " 대비", "대비"))
-        if n and re.fullmatch(r",? or | ?\(", self.gaps[n]):
-            return self.is_base(n - 1)
-        opener = _FROM.search(self.gaps[n][-90:])
-        ranged = re.search(r"rang\w+ $", self.gaps[n][-90:][: opener.start()]) if opener else None
-        if opener and re.fullmatch("from an? ", opener[0]):  # "arose from a $4 million gain"
-            return bool(MOVE.search(self.gaps[n][-30:]) or re.search(r"\bto\b", self.gaps[n + 1]))
-        if opener and opener[0].startswith("from") and not re.fullmatch(f"from {_SOFT}", opener[0]):
-            return bool(MOVE.search(self.text) or polarity(opener[0]))
-        return bool(opener and not ranged)
+@dataclass(eq=False)
+class _Run:
+    """Items that count up together."""
 
-    def movement(self, n: int, last: Figure | None) -> tuple[bool, int]:
-        """Whether the figure is a change, and the direction that is said of it."""
-        quantity, gap, after = self.found[n], self.gaps[n], self.after[n]
-        if self.korean:
-            near = self.gaps[n + 1]
-            if near == "(" and self.gaps[n + 2 :]:  # 3억원(2%) 증가
-                near = self.gaps[n + 2]
-            near = near.removeprefix(")")
-            verb = MOVE.search(near)
-            sized = verb and verb.start() < 5 and not re.match("으?로|에서|까지", near)
-            noun = re.search(r"(?:증가|감소|성장|상승|하락|증감)[율률액폭]", gap)
-            verb = MOVE.search(gap) if noun else verb or MOVE.search(self.text, quantity.end)
-            level = not (sized or noun) and not re.match("으?로", near)
-            return bool(sized or noun), direction(verb) if verb and not level else 0
-        if last and last.is_change and _OR.fullmatch(gap) and not self.is_base(n):
-            return True, last.direction  # rose $3 million, or 4%
-        noun = MOVE.search(after[:28])
-        if noun and not _LEVEL.search(gap) and not wording(after[: noun.start()]).words:
-            leads_on = after[noun.end() :].startswith((" from", " to"))
-            if not leads_on or "a " in gap[-3:]:
-                return True, direction(noun)
-        moves = list(MOVE.finditer(gap))
-        if moves and not (self.is_base(n) or _LEVEL.search(gap)):
-            rest = gap[moves[-1].end() :]
-            is_rate = quantity.unit in (PERCENT, POINTS) and "," not in rest and len(rest) < 45
-            if _MOVED.fullmatch(rest) or _BY.search(gap) or is_rate or rest.startswith(" in "):
-                return True, -1 if quantity.negative else direction(moves[-1])
-        if CHANGE.search(gap[-40:]) and quantity.unit in (PERCENT, POINTS):
-            return True, -1 if quantity.negative else 0
-        if _BY.search(gap) and last and last.direction and not moves:
-            return True, last.direction
-        if self.is_base(n):
-            return False, 0
-        return quantity.unit == POINTS, self._trend(n, moves, last)
+    style: str
+    alphabet: str = ""
+    """What it counts in. Nothing for a number that stands by itself, as "8.2" does."""
+    size: float = 0
+    """Of its headings, or 0 if its items are paragraphs."""
+    count: int = 0
+    has_clauses: bool = False
 
-    def _trend(self, n: int, moves: list[re.Match[str]], last: Figure | None) -> int:
-        """Of a level: "rose to 5", "rose from 4 to 5", "was 5, up from 4"."""
-        if re.search(rf"\bto {_SOFT}$", self.gaps[n]):
-            if not moves and last and last.is_base:
-                moves = list(MOVE.finditer(self.gaps[n - 1]))
-            if moves or (last and last.is_change):
-                return direction(moves[-1]) if moves else last.direction if last else 0
-        following = self.gaps[n + 1]
-        verb = MOVE.search(following)
-        ends = verb and re.match(r"(?: \w+ly)? (?:from|on|over|against)\b", following[verb.end() :])
-        return (
-            direction(verb) if verb and ends and not wording(following[: verb.start()]).words else 0
-        )
 
-    def times(self, implied: Period | None) -> list[Period | None]:
-        found = self.found
-        dated = [m for m in self.mentions if m.period.is_dated]
-        shared = [m.period for m in self.mentions if not m.period.is_dated and m.period.months]
-        own = self._in_turn(dated) or self._beside(dated)
-        for n in reversed(range(len(found) - 1)):  # "from $4 million, or 8% of sales, in 2021"
-            if self.is_base(n) and self.is_base(n + 1) and not own[n]:
-                own[n] = own[n + 1]
-        bases = [m for n, m in enumerate(own) if m and self.is_base(n)]
-        if self.is_base(len(found) - 1) and found[1:] and not any(own[-1:]):
-            trailing = [m for m in dated if m.start > found[-1].end][:1]
-            bases += trailing
-            own = [
-                m or (trailing[0] if trailing and self.is_base(n) else None)
-                for n, m in enumerate(own)
-            ]
-        compared = [
-            m
-            for m in dated
-            if ((cue := _COMPARED.search(self.text[: m.start])) and not (cue[1] and m.period.day))
-            or re.match(" ?(?:동기 ?)?(?:대비|보다)", self.text[m.end :])
+class _Level(NamedTuple):
+    run: _Run
+    value: str
+    ordinal: int
+    part: str
+
+
+class _Reader:
+    """A number counts only if it carries on a list, starts one, or has a neighbour elsewhere."""
+
+    def __init__(self, numbers: list[Number], cites_dotted: bool) -> None:
+        self._known = {(number.style, number.value) for number in numbers}
+        self._values = {number.value for number in numbers}
+        # A contract may number its clauses 1, 2, 3 within each section, and cite them as 8.2.
+        self._nests_dotted = cites_dotted and not any("." in value for value in self._values)
+        self._levels: list[_Level] = []
+        self._runs: list[_Run] = []
+        self._roots: list[_Run] = []
+        self._last, self._depth, self._has_text = "", 0, False
+        self.found: list[list[_Level]] = []
+        """For each block."""
+        self._since = 0
+        """The last block that had a number."""
+
+    def read(self, text: str, number: Number | None, block: Block) -> None:
+        size, before = block.size if block.kind is Kind.HEADING else 0, list(self._levels)
+        if _ADDENDA.fullmatch(text):
+            self._levels, self._depth = [self._level(_Run("부칙", size=1), "", 0, "부칙")], 1
+        elif number and self._takes(number, text, size):
+            self._reopen(before)
+            self._run_in(text[number.end :] * (not size))
+            self._depth, self._has_text = len(self._levels), not size and text.endswith(_ENDS)
+        elif size and self._has_text:  # a number that carries on will open these levels again
+            larger = (level.run.size > size + 0.05 for level in self._levels[: self._depth])
+            self._depth = max((at for at, is_over in enumerate(larger, 1) if is_over), default=0)
+        elif self._last.endswith(_ENDS) and not text[0].islower():
+            while self._depth and self._is_item(self._depth - 1):
+                self._depth -= 1
+        self._has_text |= not size and (len(text) > MAX_TITLE or text.endswith(_ENDS))
+        self._last = text
+        self.found.append(self._levels[: self._depth])
+
+    def _run_in(self, rest: str) -> None:
+        """A clause's first item may follow its number, or its title, on the same line."""
+        title, self._depth = _RUN_IN_TITLE.match(rest), len(self._levels)
+        inner = opening_number(rest) or opening_number(rest[title.end() if title else 0 :])
+        if self._levels and inner and inner.style[0] in "(①" and 1 in ordinals(inner).values():
+            self._item(inner, 0)
+
+    def _reopen(self, before: list[_Level]) -> None:
+        """Whatever headings stand between a clause and the next, they are part of the first."""
+        depth = 0
+        for old, new in zip(before, self._levels, strict=False):
+            is_next = old.run.style == new.run.style and _follows(old.value, new.value)
+            if old is new or (is_next and (old.run.size or not old.run.alphabet)):
+                depth += 1
+            if old is not new:
+                break
+        for at in range(self._since, len(self.found)):
+            self.found[at] = max(self.found[at], before[:depth], key=len)
+        self._since = len(self.found)
+
+    def cited_runs(self) -> set[_Run]:
+        """Those that a citation can start with."""
+        plain = [
+            run
+            for run in self._roots
+            if run.alphabet == "1"
+            and (run.count >= (2 if run.size else LONG_RUN) or run.has_clauses)
         ]
-        anchors = [m for m in dated if m not in bases and m.period.back is None]
-        anchors.sort(key=lambda mention: mention.period.implied)
-        anchors = [m for m in anchors if m not in compared]
-        main = anchors[0].period if anchors else implied and implied._replace(implied=True)
-        if not anchors and not bases and (relative := [m for m in dated if m not in compared]):
-            main = relative[0].period
-        if shared:
-            main = (
-                shared[0].filled(main) if main and not anchors else main and main.filled(shared[0])
-            )
-            main = main or shared[0]
-        times: list[Period | None] = []
-        for n in range(len(found)):
-            mention = own[n]
-            if mention in compared and not self.is_base(n):
-                mention = None
-            period = mention.period if mention else main
-            if mention and main and mention.period.back and main.back is None:
-                period = main._replace(earlier=True, text=mention.period.text)
-            elif not mention and main and self.is_base(n) and not self._is_another_thing(n):
-                period = main._replace(earlier=True, text=f"pre-{main.text}")
-            elif not mention and main and anchors and self._is_aside(n, anchors[0]):
-                period = implied and implied._replace(implied=True)
-            elif period and main and not period.months and (shared or not period.month):
-                period = period._replace(months=main.months, part=main.part)
-            if (
-                period
-                and not mention
-                and not period.earlier
-                and len({m.period.year for m in anchors}) > 1
-            ):
-                period = period._replace(implied=True)  # which of several is a guess
-            times.append(period)
-        return times
+        restarts = Counter((run.style, bool(run.size)) for run in plain)
+        return {run for run in self._runs if not run.alphabet} | {
+            run for run in plain if restarts[run.style, bool(run.size)] <= MAX_RESTARTS
+        }
 
-    def _is_another_thing(self, n: int) -> bool:
-        """As in "assets of 7 against debts of 5", where no other time is meant."""
-        versus = re.search(r"\b(?:against|versus|vs|compare[ds] \w+)\b", self.gaps[n])
-        return bool(versus and wording(self.gaps[n][versus.end() :] + self.after[n]).words)
+    def _is_item(self, at: int) -> bool:
+        """It ends with its own sentence, and what follows belongs to the level above."""
+        run, part = self._levels[at].run, self._levels[at].part
+        in_law = at and self._levels[at - 1].run.style in (*CLAUSE_WORDS, _ARTICLE)
+        is_paragraph = run.alphabet in "1①" and (in_law or "." in part)
+        return bool(run.alphabet) and not run.size and not is_paragraph
 
-    def _is_aside(self, n: int, mention: Mention) -> bool:
-        """The period belongs to a later clause: "$9 million, of which $5 was paid in 2024"."""
-        return bool(re.search(r"\b(?:that|which)\b", self.text[self.found[n].end : mention.start]))
+    def _level(self, run: _Run, value: str, ordinal: int, part: str) -> _Level:
+        self._runs += [run] * (not run.count)
+        run.count += 1
+        return _Level(run, value, ordinal, part)
 
-    def _in_turn(self, dated: list[Mention]) -> list[Mention | None]:
-        """Figures and years that are listed side by side, "respectively"."""
-        listed = len(dated) > 1 and len(self.found) % len(dated) == 0
-        together = all(b.start - a.end < 8 for a, b in pairwise(dated))
-        in_list = all(len(gap) < 8 for gap in self.gaps[1:-1])
-        if listed and together and (in_list or re.search("respectively|각각", self.text)):
-            return [dated[n % len(dated)] for n in range(len(self.found))]
-        return []
+    def _takes(self, number: Number, text: str, size: float) -> bool:
+        style, rest = number.style, text[number.end :]
+        if style in _DIVISIONS or style in ANNEX_WORDS:
+            return self._division(number, bool(size) or len(text) < MAX_TITLE, text, size)
+        if style in CLAUSE_WORDS or style == _ARTICLE:
+            is_known = size or (style not in _ONLY_AS_HEADINGS and self._has_neighbour(number))
+            # "제5조 제1항에 따라" only refers to one.
+            is_known = is_known and (style != _ARTICLE or size or rest[:1] in ("", "(", "①", "삭"))
+            return bool(is_known) and self._named(number, rest, size)
+        if "." in number.value:
+            has_neighbour = not self._values.isdisjoint(number.neighbours())
+            return has_neighbour and not re.match(r"[a-z\d%|]", rest) and self._dotted(number, size)
+        return (number.is_certain or bool(size)) and self._item(number, size)
 
-    def _beside(self, dated: list[Mention]) -> list[Mention | None]:
-        own: list[Mention | None] = []
-        for n, quantity in enumerate(self.found):
-            end = quantity.end + len(self.after[n])
-            start = quantity.start - len(self.before[n])
-            behind = [m for m in dated if quantity.end <= m.start < end and not self.korean]
-            ahead = [m for m in dated if start <= m.start < quantity.start and m not in own]
-            close = behind and (not ahead or behind[0].start - quantity.end < 24)
-            if ahead and not behind and self.is_base(n) and not n and not self.korean:
-                ahead = [m for m in ahead if quantity.start - m.end < 6]
-            own.append(behind[0] if close else ahead[-1] if ahead else None)
-        return own
+    def _has_neighbour(self, number: Number) -> bool:
+        if not (counted := re.match(r"(\w+\.)*\d+", number.value)):
+            return False
+        near = number._replace(value=counted[0]).neighbours() | ({counted[0]} - {number.value})
+        return any((number.style, value) in self._known for value in near)
+
+    def _division(self, number: Number, is_short: bool, text: str, size: float) -> bool:
+        if not is_short or text.endswith((".", ",", ";")) or FIGURE.match(text):
+            return False
+        self._levels = [] if number.style in ANNEX_WORDS else self._annex()
+        if number.style in ANNEX_WORDS and size:
+            part = f"{number.style.title()} {number.value}"
+            self._levels = [self._level(_Run(number.style, size=size), number.value, 0, part)]
+        return True
+
+    def _annex(self) -> list[_Level]:
+        return [
+            level for level in self._levels[: min(1, self._depth)] if level.run.style in ANNEX_WORDS
+        ]
+
+    def _named(self, number: Number, rest: str, size: float) -> bool:
+        styles = [level.run.style for level in self._levels]
+        kept = (
+            self._levels[: styles.index(number.style)] if number.style in styles else self._levels
+        )
+        kept = [level for level in kept if level.run.style.isalpha() and not level.run.alphabet]
+        if number.style == _ARTICLE:
+            article, _, branch = number.value.partition("-")
+            part = f"제{article}조" + f"의{branch}" * bool(branch)
+            part = f"부칙 {part}" if styles[:1] == ["부칙"] else part
+        else:
+            part = f"{CLAUSE_WORDS[number.style]} {number.value}"
+            kept = [level for level in kept if level.run.style not in ANNEX_WORDS]
+        self._levels = [*kept, self._level(_Run(number.style, size=size), number.value, 0, part)]
+        return True
+
+    def _dotted(self, number: Number, size: float) -> bool:
+        annex = self._annex()
+        self._levels = annex + [
+            level
+            for level in self._levels[len(annex) :]
+            if number.value.startswith(f"{level.value}.") or level.run.style in CLAUSE_WORDS
+        ]
+        for level in self._levels:
+            level.run.has_clauses = True
+        part = ", ".join([*(level.part for level in annex), number.value])
+        self._levels.append(self._level(_Run(number.style, size=size), number.value, 0, part))
+        return True
+
+    def _item(self, number: Number, size: float) -> bool:
+        counts = ordinals(number)
+        if carried := next(self._carried_on(number, counts, size), None):
+            at, run = carried
+        else:
+            alphabet = next((name for name, ordinal in counts.items() if self._starts(ordinal)), "")
+            if not alphabet and size and self._has_neighbour(number):  # an excerpt starts late
+                alphabet, self._depth = "1", len(self._annex())
+            if not alphabet:
+                return False
+            run, at = _Run(number.style, alphabet, size), self._depth
+            for depth, level in reversed(list(enumerate(self._levels[: self._depth]))):
+                is_alike = (level.run.style, level.run.alphabet) == (run.style, alphabet)
+                is_under = size > level.run.size + 0.05 and level.run.alphabet
+                at = depth if (is_alike and bool(level.run.size) == bool(size)) or is_under else at
+            self._roots += [run] * (not at)
+        ordinal, parents = counts[run.alphabet], self._levels[:at]
+        part = self._part(number, run, parents)
+        self._levels = [*parents, self._level(run, number.value, ordinal, part)]
+        return True
+
+    def _starts(self, ordinal: int) -> bool:
+        """The first item may be run in with the words before it."""
+        return ordinal == 1 or (
+            ordinal == 2 and bool(re.search(r"[ (](?:[a1i][.)] |①)", self._last))
+        )
+
+    def _carried_on(
+        self, number: Number, counts: dict[str, int], size: float
+    ) -> Iterator[tuple[int, _Run]]:
+        """Likeliest first. A reader may miss one item, or take one heading for a paragraph."""
+        for step, is_alike in ((1, True), (1, False), (2, True)):
+            for at, (run, _, ordinal, _) in reversed(list(enumerate(self._levels))):
+                follows = run.style == number.style and counts.get(run.alphabet) == ordinal + step
+                skips_a_start = step > 1 and 1 in counts.values()
+                if follows and (bool(run.size) == bool(size)) == is_alike and not skips_a_start:
+                    yield at, run
+
+    def _part(self, number: Number, run: _Run, parents: list[_Level]) -> str:
+        if not parents:
+            return number.value
+        if any(level.run.style == _ARTICLE for level in parents) and run.alphabet in _KOREAN_LEVELS:
+            return _KOREAN_LEVELS[run.alphabet].format(number.value)
+        above = parents[-1]
+        if above.run.style in ANNEX_WORDS and run.alphabet == "1":
+            return f"{above.part}, {number.value}"
+        if self._nests_dotted and run.style == above.run.style == "1." and above.part[0].isdigit():
+            above.run.has_clauses = True
+            return f"{above.part}.{number.value}"
+        return f"({number.value})"
+
+
+def _follows(before: str, value: str) -> bool:
+    """As 7A and 8 follow 7, 2.4 follows 2.3, and V follows IV."""
+
+    def counted(text: str) -> tuple[str, int]:
+        parent, _, last = text.lower().rpartition(".")
+        digits = re.match(r"\d+", last)
+        return parent, int(digits[0]) if digits else ROMANS.get(last) or SPELLED.get(last, -9)
+
+    (parent, one), (same, other) = counted(before), counted(value)
+    return parent == same and (other == one + 1 or (other == one and value > before))

@@ -20,6 +20,8 @@ class PageTable:
     continues: bool
     """It carries on from the page before."""
     cells: list[Cell]
+    scope: str | None = None
+    """Whose accounts it is part of: group, company or segment."""
 
     @property
     def height(self) -> int:
@@ -45,8 +47,8 @@ def as_number(value: Decimal | None) -> int | float | None:
 
 def tables_of(document: str, pages: Iterable[Page]) -> Iterator[PageTable]:
     for page in pages:
-        for table in (block.table for block in page.blocks if block.table):
+        for table, scope in ((block.table, block.scope) for block in page.blocks if block.table):
             note = "" if table.note in table.caption else table.note
             caption = " / ".join(filter(None, (table.caption, note)))
-            about = caption, table.header_rows, table.continues, cells(table)
+            about = caption, table.header_rows, table.continues, cells(table), scope or None
             yield PageTable(document, page.number, page.label, *about)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from reactcli.document import blocks
+from reactcli.document import blocks, citing
 from reactcli.document.blocks import Block
 from reactcli.document.calendar import Calendar
+from reactcli.document.notation import POINT
 from reactcli.document.sentences import Span
 from reactcli.document.tables import Box
 
@@ -35,6 +36,21 @@ class Passage:
     """The nearest one on its page."""
     seen: bool = False
     """A model was shown it as a picture: its figure, or with none, its page."""
+    decimal: str = field(default=POINT, compare=False, repr=False)
+    """Its document's decimal mark."""
+
+    @property
+    def clause(self) -> str | None:
+        return citing.shared(self.blocks)
+
+    def clause_at(self, at: int) -> str | None:
+        return citing.shared(filter(None, [blocks.block_at(self.blocks, at)]))
+
+    @property
+    def scope(self) -> str | None:
+        """That of its first table, or else of its end."""
+        ordered = [block for block in self.blocks if block.table] or self.blocks[-1:]
+        return (ordered[0].scope or None) if ordered else None
 
     @cached_property
     def pieces(self) -> list[Span]:

@@ -5,19 +5,24 @@ from itertools import groupby
 
 from reactcli.document.tables import Box
 
-SLIDE, SHEET, HEADING, LINES, PARAGRAPHS = "slide ", "sheet ", "§ ", "lines ", "paragraphs "
+SLIDE, SHEET, HEADING = "slide ", "sheet ", "§ "
+LINES, ROWS, PARAGRAPHS = "lines ", "rows ", "paragraphs "
 """A label that starts so names a place. Any other is a page's printed number."""
 
 
 def is_place(label: str | None) -> bool:
-    return (label or "").startswith((SLIDE, SHEET, HEADING, LINES, PARAGRAPHS))
+    return (label or "").startswith((SLIDE, SHEET, HEADING, LINES, ROWS, PARAGRAPHS))
 
 
-def place(document: str, page: int, label: str | None) -> str:
+def place(document: str, page: int, label: str | None, clause: str | None = None) -> str:
+    """A clause takes the place of a heading, and stands beside a page."""
+    cited = clause and HEADING * clause[0].isdigit() + clause
+    if cited and is_place(label):
+        return f"{document}, {cited}" + f", {label}" * (label or "").startswith((SLIDE, LINES))
     if is_place(label):
         return f"{document}, {label}"
     printed = f" (printed {label})" if label and label != str(page) else ""
-    return f"{document}, page {page}{printed}"
+    return f"{document}, page {page}{printed}" + f", {cited}" * bool(cited)
 
 
 def at_cells(label: str | None, boxes: Sequence[Box | None]) -> str | None:

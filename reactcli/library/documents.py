@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from reactcli.document.calendar import Calendar
+from reactcli.document.profile import DocumentProfile
 from reactcli.document.words import contains
 from reactcli.errors import ReactError
 from reactcli.library.addresses import is_url, remembered
@@ -35,7 +36,11 @@ class Document:
     pending: bool
     """Some chunks have no vector in the index yet, and are found by keywords alone."""
     reader: str = ""
-    calendar: Calendar = field(default=Calendar(), repr=False)
+    profile: DocumentProfile = field(default=DocumentProfile(), repr=False)
+
+    @property
+    def calendar(self) -> Calendar:
+        return self.profile.calendar
 
     @property
     def path(self) -> str:

@@ -1,16 +1,19 @@
 """A document as rows of JSON on a team's server.
 
-A row holds all that format 1 has, so a library that is not upgraded serves older releases too.
+A row holds all that formats 1 and 2 have, in their shapes, so a library that is not upgraded
+serves older releases too. What follows from a document's profile is worked out by each colleague.
 """
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import groupby
 from typing import Any
 
 from reactcli.document import blocks
-from reactcli.document.blocks import Content, Page
+from reactcli.document.blocks import Block, Content, Page
 from reactcli.document.flat import FLAT_READER, typed_page
+from reactcli.document.notation import POINT
+from reactcli.document.tables import Stored
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.schema import id_range, number
 from reactcli.library.chunking import Span
@@ -32,12 +35,28 @@ def _page_rows(catalog: Catalog, document: Document, pages: list[Page]) -> Itera
     chunks = catalog.chunks("page", (id_range(document.id)[0] + page.number for page in pages))
     spans = {number(page): [c[2:] for c in on] for page, on in groupby(chunks, lambda c: c.page)}
     for page in pages:
+        slots = (slot for block in page.blocks if block.table for slot in block.table.slots)
         yield {
             "page": {name: getattr(page, name) for name in _FLAT_PAGE},
             "spans": spans.get(page.number, []),
-            "blocks": blocks.encode(page.blocks),
+            "blocks": blocks.encode(list(map(_as_read, page.blocks))),
+            "stored": [(s.start, *s.stored) for s in slots if s.stored and s.start is not None],
             "earlier": page.earlier,
         }
+
+
+def _as_read(block: Block) -> Block:
+    table = block.table and replace(
+        block.table, slots=tuple(s._replace(stored=None) for s in block.table.slots), decimal=POINT
+    )
+    return block._replace(table=table, clause=(), scope="")
+
+
+def _with_values(block: Block, stored: dict[int | None, Stored]) -> Block:
+    if not (block.table and stored):
+        return block
+    slots = tuple(slot._replace(stored=stored.get(slot.start)) for slot in block.table.slots)
+    return block._replace(table=replace(block.table, slots=slots))
 
 
 def read(record: Row, rows: list[Row]) -> tuple[Content, list[Span]]:
@@ -52,5 +71,7 @@ def _page(row: Row) -> Page:
     flat = row["page"]
     if "blocks" not in row:
         return typed_page(**flat)
-    typed, earlier = blocks.decode(row["blocks"]), tuple(row["earlier"])
+    stored = {start: Stored(*value) for start, *value in row.get("stored", ())}
+    typed = [_with_values(block, stored) for block in blocks.decode(row["blocks"])]
+    earlier = tuple(row["earlier"])
     return Page(flat["number"], flat["label"], flat["text"], tuple(flat["body"]), typed, earlier)

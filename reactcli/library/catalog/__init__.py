@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from reactcli.database import Database
 from reactcli.document.blocks import Content, Page
-from reactcli.document.calendar import Calendar, calendar_of
-from reactcli.library.catalog import figures
+from reactcli.document.profile import DocumentProfile, profiled
+from reactcli.library.catalog import clauses, figures
 from reactcli.library.catalog import pages as page_rows
 from reactcli.library.catalog.migrations import MIGRATIONS
 from reactcli.library.catalog.schema import KEYWORD_TABLES, SCHEMA, SHIFT, id_range, number
@@ -58,7 +58,7 @@ class Catalog(Database):
                 paths.setdefault(document, []).append(path)
             rows = self.rows(
                 f"""SELECT id, key, sha256, title, language, pages, chunks, unread, reader,
-                    calendar, EXISTS (
+                    profile, EXISTS (
                         SELECT 1 FROM chunks c INDEXED BY chunks_pending WHERE NOT indexed
                         AND c.id >= d.id << {SHIFT} AND c.id < d.id + 1 << {SHIFT}) AS pending
                     FROM documents d"""
@@ -67,7 +67,7 @@ class Catalog(Database):
         for row, name in zip(rows, short_names([paths[r["id"]][0] for r in rows]), strict=True):
             fields: dict[str, Any] = dict(row, name=name, paths=tuple(paths[row["id"]]))
             fields.update(unread=tuple(json.loads(row["unread"])), pending=bool(row["pending"]))
-            fields.update(calendar=Calendar(*json.loads(row["calendar"])))
+            fields.update(profile=DocumentProfile.from_json(json.loads(row["profile"])))
             documents.append(Document(**fields))
         return sorted(documents, key=lambda document: document.name)
 
@@ -163,13 +163,13 @@ class Catalog(Database):
                 )
                 return int(same)
             about = content.title, content.language, len(content.pages), len(spans)
-            calendar = json.dumps(calendar_of(page.text for page in content.pages))
+            profile, pages = profiled(content.pages, content.language)
             document = db.execute(
                 "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
-                [key, sha256, *about, json.dumps(content.bookmarks), *read, calendar],
+                [key, sha256, *about, json.dumps(content.bookmarks), *read, json.dumps(profile)],
             ).lastrowid
             assert document
-            page_rows.write(db, document << SHIFT, content.pages, spans)
+            page_rows.write(db, document << SHIFT, pages, spans, profile.decimal)
         return document
 
     def _key(self, sha256: str, content: Content, spans: list[Span]) -> str:
@@ -226,6 +226,7 @@ class Catalog(Database):
             for table in ("pages", "chunks", *KEYWORD_TABLES):
                 db.execute(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", id_range(document))
             figures.drop(db, document)
+            clauses.drop(db, document)
             self.set(litter=1)
 
     def sweep(self) -> None:

@@ -26,14 +26,14 @@ class Row(NamedTuple):
     start: int | None
 
 
-def index(db: sqlite3.Connection, page_id: int, page: Page) -> None:
+def index(db: sqlite3.Connection, page_id: int, page: Page, decimal: str) -> None:
     sizes: set[Decimal] = set()
     rows: list[tuple[str, str, int | None]] = []
     for block in page.flow:
         if block.table:
             rows += _rows(block.table, sizes)
         else:
-            sizes.update(q.size for q in quantities(page.text[block.start : block.end]))
+            sizes.update(q.size for q in quantities(page.text[block.start : block.end], decimal))
     db.executemany(
         "INSERT OR IGNORE INTO figures VALUES (?, ?, ?)",
         [(page_id >> SHIFT, float(size), page.number) for size in sizes],
@@ -52,8 +52,8 @@ def _rows(table: Table, sizes: set[Decimal]) -> Iterator[tuple[str, str, int | N
         if cell.quantity:
             sizes.add(cell.quantity.size)
             labels[cell.row] = " ".join(cell.beside), cell.group, cell.start
-        else:
-            sizes.update(q.size for q in quantities(cell.text))
+        elif not cell.is_reference:
+            sizes.update(q.size for q in quantities(cell.text, table.decimal))
     for label, group, start in labels.values():
         yield " ".join(terms(label)), " ".join([*terms(group), setting]), start
 

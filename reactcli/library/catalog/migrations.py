@@ -4,11 +4,11 @@ import json
 import re
 import sqlite3
 
-from reactcli.document.calendar import calendar_of
 from reactcli.document.flat import FLAT_READER, typed_page
+from reactcli.document.profile import profiled
 from reactcli.library.addresses import remembered
-from reactcli.library.catalog import figures, pages
-from reactcli.library.catalog.schema import ADDED, id_range, number
+from reactcli.library.catalog import clauses, figures, pages
+from reactcli.library.catalog.schema import ADDED, CLAUSES, id_range, number
 
 _RAISED = re.compile("[⁰¹²³⁴-⁹ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ]")
 """Format 1 indexed such a mark as a part of the word or number before it."""
@@ -21,10 +21,10 @@ def _to_blocks(db: sqlite3.Connection) -> None:
     db.execute("ALTER TABLE pages RENAME headings TO blocks")
     db.execute("ALTER TABLE pages ADD earlier TEXT NOT NULL DEFAULT ''")
     for (at,) in db.execute("SELECT id FROM pages").fetchall():
-        _, label, text, start, end, headings, figures, _ = db.execute(
+        _, label, text, start, end, headings, has_figures, _ = db.execute(
             "SELECT * FROM pages WHERE id = ?", [at]
         ).fetchone()
-        page = typed_page(number(at), label, text, (start, end), json.loads(headings), figures)
+        page = typed_page(number(at), label, text, (start, end), json.loads(headings), has_figures)
         db.execute("UPDATE pages SET blocks = ? WHERE id = ?", [pages.packed(page.blocks), at])
         if _RAISED.search(text):
             pages.index_page(db, at, page)
@@ -32,19 +32,8 @@ def _to_blocks(db: sqlite3.Connection) -> None:
             for chunk, section, first, last in chunks.fetchall():
                 pages.index_chunk(db, chunk, section, text[first:last])
     db.execute("ALTER TABLE pages DROP figures")
-    _index_figures(db)
-
-
-def _index_figures(db: sqlite3.Connection) -> None:
     for statement in ("ALTER TABLE documents ADD calendar TEXT NOT NULL DEFAULT '[]'", *ADDED):
-        db.execute(statement)
-    for (document,) in db.execute("SELECT id FROM documents").fetchall():
-        rows = db.execute("SELECT * FROM pages WHERE id BETWEEN ? AND ?", id_range(document))
-        read = {row["id"]: pages.read(row) for row in rows}
-        for at, page in read.items():
-            figures.index(db, at, page)
-        calendar = json.dumps(calendar_of(page.text for page in read.values()))
-        db.execute("UPDATE documents SET calendar = ? WHERE id = ?", [calendar, document])
+        db.execute(statement)  # the next step fills them
 
 
 def _forget_signatures(db: sqlite3.Connection) -> None:
@@ -56,8 +45,21 @@ def _forget_signatures(db: sqlite3.Connection) -> None:
             db.execute("UPDATE OR REPLACE files SET path = ? WHERE path = ?", [safe, path])
 
 
-def _to_format_3(db: sqlite3.Connection) -> None:
+def _to_profiles(db: sqlite3.Connection) -> None:
+    """Here too the text stays. What it means is worked out again."""
     _forget_signatures(db)
+    db.execute("ALTER TABLE documents RENAME calendar TO profile")
+    db.execute(CLAUSES)
+    for document, language in db.execute("SELECT id, language FROM documents").fetchall():
+        rows = db.execute("SELECT * FROM pages WHERE id BETWEEN ? AND ?", id_range(document))
+        profile, marked = profiled(list(map(pages.read, rows)), language)
+        db.execute("UPDATE documents SET profile = ? WHERE id = ?", [json.dumps(profile), document])
+        figures.drop(db, document)
+        clauses.index(db, document, marked)
+        for page in marked:
+            at = id_range(document)[0] + page.number
+            db.execute("UPDATE pages SET blocks = ? WHERE id = ?", [pages.packed(page.blocks), at])
+            figures.index(db, at, page, profile.decimal)
 
 
-MIGRATIONS = (_to_blocks, _to_format_3)
+MIGRATIONS = (_to_blocks, _to_profiles)

@@ -9,8 +9,8 @@ from functools import lru_cache
 from reactcli.document import blocks
 from reactcli.document.blocks import Block, Page
 from reactcli.document.words import terms
-from reactcli.library.catalog import figures
-from reactcli.library.catalog.schema import number
+from reactcli.library.catalog import clauses, figures
+from reactcli.library.catalog.schema import SHIFT, number
 from reactcli.library.chunking import Span
 
 
@@ -28,7 +28,10 @@ def _unpacked(stored: str) -> tuple[Block, ...]:
     return blocks.decode(json.loads(stored))
 
 
-def write(db: sqlite3.Connection, base: int, pages: list[Page], spans: list[Span]) -> None:
+def write(
+    db: sqlite3.Connection, base: int, pages: list[Page], spans: list[Span], decimal: str
+) -> None:
+    clauses.index(db, base >> SHIFT, pages)
     for page in pages:
         layout = *page.body, packed(page.blocks), " ".join(page.earlier)
         db.execute(
@@ -36,7 +39,7 @@ def write(db: sqlite3.Connection, base: int, pages: list[Page], spans: list[Span
             [base + page.number, page.label, page.text, *layout],
         )
         index_page(db, base + page.number, page)
-        figures.index(db, base + page.number, page)
+        figures.index(db, base + page.number, page, decimal)
     for row, span in enumerate(spans, base):
         text = pages[span.page - 1].text[span.start : span.end]
         db.execute(

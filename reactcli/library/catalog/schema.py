@@ -14,6 +14,11 @@ ADDED = (
     "(words, setting, start UNINDEXED, tokenize = 'porter ascii')",
 )
 """The tables that format 1 lacks."""
+CLAUSES = (
+    "CREATE TABLE clauses (document INTEGER, key TEXT, word TEXT, page INTEGER, start INTEGER, "
+    "depth INTEGER, PRIMARY KEY (document, key, page, start, depth)) WITHOUT ROWID"
+)
+"""Where each clause starts. Format 2 lacks it."""
 ROW_SHIFT = 9
 
 SCHEMA = f"""
@@ -34,7 +39,7 @@ CREATE TABLE documents (
     shared INTEGER NOT NULL DEFAULT 0,
     reader TEXT NOT NULL,
     warnings TEXT NOT NULL,
-    calendar TEXT NOT NULL
+    profile TEXT NOT NULL
 );
 CREATE INDEX documents_by_hash ON documents (sha256);
 
@@ -85,7 +90,7 @@ CREATE TABLE summaries (
 CREATE VIRTUAL TABLE page_words USING fts5 (words, tokenize = 'porter ascii');
 CREATE VIRTUAL TABLE chunk_words USING fts5 (words, tokenize = 'porter ascii');
 CREATE VIRTUAL TABLE heading_words USING fts5 (words, tokenize = 'porter ascii');
-{";".join(ADDED)}
+{";".join([*ADDED, CLAUSES])}
 """
 KEYWORD_TABLES = ("page_words", "chunk_words", "heading_words")
 
