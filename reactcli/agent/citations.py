@@ -13,7 +13,7 @@ from reactcli.checking.facts import Counted, Told
 from reactcli.checking.findings import Finding, Verdict
 from reactcli.checking.sources import Ruling, Source
 from reactcli.document.blocks import Kind
-from reactcli.document.figuring import is_contents
+from reactcli.document.contents import is_contents
 from reactcli.document.passages import Passage
 from reactcli.document.places import at_cells
 from reactcli.document.sentences import Span, sentences
@@ -186,6 +186,8 @@ class _Reading:
         cited = Citation(
             number, *where, quote.text, by, passage.path, passage.version, quote.header
         )
+        scope = (sources[0].figure.scope or None) if sources else quote.scope
+        cited = replace(cited, clause=quote.clause, scope=scope)
         if cells := [source for source in sources if source.figure.row is not None]:
             first = cells[0].figure
             boxes = tuple(dict.fromkeys(cell.figure.box for cell in cells if cell.figure.box))

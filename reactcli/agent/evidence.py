@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from reactcli.checking.facts import Fact
 from reactcli.checking.likeness import Embed
+from reactcli.document import scopes
+from reactcli.document.notation import COMMA
 from reactcli.document.passages import Passage
 from reactcli.document.places import is_place, place
 from reactcli.document.words import plain
@@ -44,9 +46,11 @@ class Evidence:
     def show(self, number: int) -> str:
         """A passage as the model reads it. Every line from the PDF is set off as a quotation."""
         passage = self.passages[number - 1]
-        where = place(passage.document, passage.page, passage.page_label)
+        where = place(passage.document, passage.page, passage.page_label, passage.clause)
         where += f" (page {passage.page})" * is_place(passage.page_label)
         where += f", section: {passage.section}" if passage.section else ""
+        where += scopes.aside(passage.scope) * (passage.scope == scopes.COMPANY)
+        where += " (a comma marks decimals)" * (passage.decimal == COMMA)
         where += " (part of a table)" * passage.continues
         where += " (the page has a figure)" * bool(passage.figure)
         body = defuse(passage.read)

@@ -138,7 +138,9 @@ class GuidedProtocol:
             return []  # the cell is there to point at, and a sum would lead away from it
         if sums and sums[-1].failed and _result(briefing.task):
             return []
-        figures = [q for passage in briefing.passages for q in quantities(passage.text)]
+        figures = [
+            q for passage in briefing.passages for q in quantities(passage.text, passage.decimal)
+        ]
         can_sum = figures[1:] and len(sums) < MAX_SUMS and not any(step.failed for step in sums)
         return [
             *[CALCULATE] * bool(can_sum),

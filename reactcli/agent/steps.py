@@ -9,6 +9,8 @@ from typing import Any
 from reactcli.agent.evidence import Evidence
 from reactcli.checking.findings import Finding
 from reactcli.document.passages import Passage
+from reactcli.document.places import place
+from reactcli.document.scopes import aside
 from reactcli.document.tables import Box
 
 FINAL = "Final Answer"
@@ -103,6 +105,12 @@ class Citation:
     """The cells that the answer's figures come from."""
     pictured: bool = False
     """It is a picture, and `quote` only the text that goes with it."""
+    clause: str | None = None
+    scope: str | None = None
+
+    @property
+    def where(self) -> str:
+        return place(self.document, self.page, self.page_label, self.clause) + aside(self.scope)
 
     @property
     def cell(self) -> str:

@@ -9,7 +9,6 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from reactcli.agent import pictures
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import FINAL, THINK, Response, Step, Task
-from reactcli.document.places import place
 from reactcli.document.words import stems
 from reactcli.models.chat import estimate_tokens
 from reactcli.templates import Prompts
@@ -142,10 +141,7 @@ def _turns(task: Task, prompts: Prompts, budget: int) -> list[BaseMessage]:
 
 
 def _turn(turn: Response, prompts: Prompts, tokens: int) -> list[BaseMessage]:
-    sources = [
-        (c.id, defuse(place(c.document, c.page, c.page_label)), " ".join(defuse(c.quote).split()))
-        for c in turn.citations
-    ]
+    sources = [(c.id, defuse(c.where), " ".join(defuse(c.quote).split())) for c in turn.citations]
     question = prompts("turn.question", question=turn.question, claim=turn.verdict is not None)
     messages = [
         HumanMessage(shorten(question, tokens, prompts)),

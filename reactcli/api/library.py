@@ -121,6 +121,12 @@ class Library:
         """A page, a range such as "3-9", "last", the page printed as `label`, or all."""
         return choose_pages(self.store.catalog, self.document(document), pages, label)
 
+    def clause(self, document: str, number: str) -> list["Passage"]:
+        """The text of "33(1)", "Article 33", "8.2" or "제5조": a passage for each of its pages."""
+        from reactcli.retrieval.clauses import clause
+
+        return clause(self.store.catalog, self.document(document), str(number))[1]
+
     def tables(self, document: str, pages: int | str | None = None) -> list["PageTable"]:
         """One entry a table a page, with each cell's headers and value."""
         from reactcli.document.extracts import tables_of
@@ -191,7 +197,7 @@ class Library:
         return phrase_embedder(self.store.local_embedder)
 
     def outline(self, document: str) -> list[Entry]:
-        """The bookmarks, or else the headings: level, title and page."""
+        """The bookmarks, or else the headings, and the clauses: level, title and page."""
         return outline(self.store.catalog, self.document(document))
 
     def outdated(self) -> list[Document]:

@@ -21,6 +21,7 @@ class LibraryRetriever(BaseRetriever):
                     "source": hit.passage.path,
                     "page": hit.page,
                     "page_label": hit.page_label,
+                    "clause": hit.passage.clause,
                     "section": hit.passage.section,
                     "score": hit.score,
                 },

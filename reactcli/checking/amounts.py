@@ -4,16 +4,16 @@ import re
 from decimal import Decimal
 from enum import IntEnum
 
+from reactcli.document.currencies import CURRENCIES, may_be_same
 from reactcli.document.figures import Figure
 from reactcli.document.numbers import YEAR
-from reactcli.document.quantities import CURRENCIES, PERCENT, POINTS, Quantity
+from reactcli.document.quantities import PERCENT, POINTS, Quantity
 
 RATES = (PERCENT, POINTS)
 OTHER_SCALES = (-9, -6, -4, -3, -2, 2, 3, 4, 6, 9)
 """Powers of ten by which people mistake one unit for another, in English and in Korean."""
 BEYOND = Decimal("0.1")
 """The share by which "over 500" may be over."""
-_SHARED_SIGNS = {"$": {"USD", "AUD", "CAD", "HKD", "SGD", "NZD", "TWD", "MXN"}, "¥": {"JPY", "CNY"}}
 
 
 class Agreement(IntEnum):
@@ -121,4 +121,4 @@ def _clash(ours: str, stated: Figure) -> bool:
         return False
     if ours == POINTS and stated.table is not None:
         return False  # a column of changes in rates is often printed with the rates' sign
-    return theirs not in _SHARED_SIGNS.get(ours, ()) and ours not in _SHARED_SIGNS.get(theirs, ())
+    return not may_be_same(ours, theirs)

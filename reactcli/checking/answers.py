@@ -35,7 +35,7 @@ def rulings(
     """`cited` gives the passages that a sentence cites. `question` fills in what a reply omits."""
     facts = [*facts, *written_sums(answer)]
     page = draft(WRITTEN_SUM.sub(lambda match: " " * len(match[0]), answer))
-    claims = claims_in(page, question)
+    claims = claims_in(page, question, {passage.decimal for passage in passages})
     if claims:
         claims[0] = [_as_reply(figure, question) for figure in claims[0]]
 

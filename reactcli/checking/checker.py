@@ -1,6 +1,6 @@
 """The figures of a text, each with its ruling."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 from itertools import groupby
 
@@ -10,12 +10,14 @@ from reactcli.checking.judge import Judge
 from reactcli.checking.likeness import Embed, Likeness, name_words
 from reactcli.checking.sources import Ruling, Source, sources_in
 from reactcli.document.blocks import Kind, Page
+from reactcli.document.decimal_marks import decimal_mark, with_notation
 from reactcli.document.figures import Figure
 from reactcli.document.figuring import figures
+from reactcli.document.notation import COMMA, POINT
 from reactcli.document.numbers import YEAR
 from reactcli.document.passages import Passage
 from reactcli.document.quantities import quantities
-from reactcli.document.words import stems
+from reactcli.document.words import language, stems
 
 DOUBTS: dict[Kind | None, str] = {
     Kind.PICTURE: "It was read from a picture by OCR. Look at the page.",
@@ -25,11 +27,14 @@ Lookup = Callable[[Figure, list[Figure]], Sequence[Passage]]
 """Where to look for a figure, given with all those of its sentence or row."""
 
 
-def claims_in(page: Page, heading: str = "") -> list[list[Figure]]:
-    """By sentence or row. Beside other figures, a year only says when."""
-    found = sorted(
-        figures(page.text, page.blocks, heading), key=lambda figure: (figure.line, figure.span)
-    )
+def claims_in(page: Page, heading: str = "", marks: Set[str] = frozenset()) -> list[list[Figure]]:
+    """By sentence or row. Beside other figures, a year only says when.
+
+    A text too short to show its notation has that of its sources, whose `marks` these are.
+    """
+    decimal = decimal_mark([page], language(page.text)) or (COMMA if marks == {COMMA} else POINT)
+    found = figures(page.text, list(with_notation(page, decimal)), heading, decimal)
+    found.sort(key=lambda figure: (figure.line, figure.span))
     lines = [list(group) for _, group in groupby(found, lambda figure: figure.line)]
     dated = [[f for f in line if f.quantity.unit != YEAR] or line for line in lines]
     return [kept for line in dated if (kept := [f for f in line if not _is_header(f)])]

@@ -11,9 +11,10 @@ from reactcli.checking.findings import Verdict
 from reactcli.checking.likeness import Likeness
 from reactcli.checking.sources import Ruling, Source
 from reactcli.document.calendar import Fit
+from reactcli.document.currencies import CURRENCIES
 from reactcli.document.figures import Figure
 from reactcli.document.periods import named_years
-from reactcli.document.quantities import CURRENCIES, PERCENT, POINTS
+from reactcli.document.quantities import PERCENT, POINTS
 
 MAX_TERMS, MAX_OPERANDS, MAX_ROWS = 5, 8, 4
 

@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
+from reactcli.document.places import place
+from reactcli.document.scopes import aside
 from reactcli.document.tables import Box
 
 
@@ -52,6 +54,14 @@ class Finding:
     """It is not printed, and `reason` shows the sum."""
     pictured: bool = False
     """It was read from a picture, by OCR or by a model."""
+    clause: str | None = None
+    scope: str | None = None
+
+    @property
+    def where(self) -> str:
+        if not (self.document and self.page):
+            return ""
+        return place(self.document, self.page, self.page_label, self.clause) + aside(self.scope)
 
     @property
     def end(self) -> int:

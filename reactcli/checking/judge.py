@@ -14,9 +14,11 @@ from reactcli.checking.amounts import Agreement
 from reactcli.checking.findings import Verdict
 from reactcli.checking.likeness import Likeness, Score
 from reactcli.checking.sources import Ruling, Source, sources_in
+from reactcli.document import scopes
 from reactcli.document.calendar import Fit
 from reactcli.document.directions import SPENDING
 from reactcli.document.figures import Figure
+from reactcli.document.notation import POINT
 from reactcli.document.numbers import YEAR
 from reactcli.document.quantities import PERCENT, POINTS
 
@@ -59,10 +61,11 @@ class Judge:
             levels = (s for s in sources if likeness(s.figure).own or s in beside)
             dated = (s for s in levels if s.fit(claim.period) is not Fit.OTHER)
             pool += [change for level in dated for change in changes.changes(claim, level)]
-        self._all = [
-            self._candidate(s) for s in pool if amounts.comparable(claim.quantity, s.figure)
-        ]
-        self._all.sort(key=lambda c: (-c.score.total, -c.fit, bool(c.source.inputs)))
+        found = [self._candidate(s) for s in pool if amounts.comparable(claim.quantity, s.figure)]
+        found.sort(key=lambda c: (-c.score.total, -c.fit, bool(c.source.inputs)))
+        self._scope = scopes.asked(f"{claim.label} {claim.context}") or scopes.asked(claim.setting)
+        self._all = [c for c in found if scopes.fits(self._scope, c.source.figure)]
+        self._elsewhere = [c for c in found if not scopes.fits(self._scope, c.source.figure)]
 
     def _candidate(self, source: Source) -> Candidate:
         claim, score = self.claim, self.likeness(source.figure)
@@ -91,6 +94,18 @@ class Judge:
         return fit
 
     def rule(self) -> Ruling:
+        """A figure of other accounts than those meant confirms nothing, and may explain a fault."""
+        ruling = self._rule()
+        same = (c for c in self._elsewhere if c.agreement >= Agreement.FACE and self._is_named(c))
+        other = next((c.source for c in same if c.fit is not Fit.OTHER), None)
+        if not other or ruling.verdict is Verdict.CONFIRMED:
+            return ruling
+        reason = f"{self.claim.quantity.text} is the figure of {scopes.NAMES[other.figure.scope]}."
+        if ruling.verdict is Verdict.CONTRADICTED and self._scope:
+            return replace(ruling, reason=f"{reason} {ruling.reason}", is_firm=True)
+        return Ruling(self.claim, Verdict.UNPLACED, reason, other, is_firm=True)
+
+    def _rule(self) -> Ruling:
         found = [c for c in self._all if c.agreement]
         weighed = [outcome for match in found[:40] if (outcome := self._weigh(match))]
         right, open_, wrong = (
@@ -239,7 +254,9 @@ class Judge:
             reason += f"; {right.when} is {right.shown}." if right else "."
             return Ruling(claim, Verdict.CONTRADICTED, reason, right or source, (source,))
         if match.agreement is Agreement.SCALE:
-            reason = f"The scale is wrong: the page gives {source.shown}."
+            reason = f"The scale is wrong: the page gives {source.shown}"
+            is_plain = source.passage.decimal == POINT
+            reason += "." if is_plain else f", which is {figure.quantity.size:,f}."
         elif match.agreement is Agreement.UNIT:
             unit = {PERCENT: "percent", POINTS: "percentage points"}.get(figure.quantity.unit)
             reason = f"The unit is wrong: {source.shown} is in {unit or figure.quantity.unit}."

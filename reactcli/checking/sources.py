@@ -6,14 +6,16 @@ from functools import lru_cache
 
 from reactcli.checking.amounts import agreement, bounds
 from reactcli.checking.findings import Finding, Verdict
-from reactcli.document.blocks import Kind
+from reactcli.document.blocks import Kind, block_at
 from reactcli.document.calendar import Fit
+from reactcli.document.contents import is_contents
+from reactcli.document.currencies import CURRENCIES
 from reactcli.document.figures import Figure
-from reactcli.document.figuring import figures, is_contents
+from reactcli.document.figuring import figures
 from reactcli.document.passages import Passage
 from reactcli.document.periods import Period
 from reactcli.document.places import at_cells
-from reactcli.document.quantities import CURRENCIES, PERCENT, SCALES
+from reactcli.document.quantities import PERCENT, SCALES
 
 SCALE_WORDS = {SCALES[word]: word for word in ("thousand", "million", "billion", "trillion")}
 KOREAN_SCALES = {3: "천", 4: "만", 6: "백만", 8: "억", 9: "십억", 12: "조"}
@@ -37,8 +39,8 @@ class Source:
     @property
     def kind(self) -> Kind | None:
         """That of the block in which it stands."""
-        at = self.figure.span[0]
-        return next((b.kind for b in self.passage.blocks if b.start <= at < b.end), None)
+        block = block_at(self.passage.blocks, self.figure.span[0])
+        return block and block.kind
 
     @property
     def in_table(self) -> bool:
@@ -121,7 +123,7 @@ class Source:
 def sources_in(passage: Passage) -> list[Source]:
     if is_contents(passage.text):
         return []
-    found = figures(passage.text, passage.blocks, passage.section)
+    found = figures(passage.text, passage.blocks, passage.section, passage.decimal)
     signs = {figure.quantity.unit for figure in found} & CURRENCIES
 
     def priced(figure: Figure) -> Figure:
@@ -178,4 +180,6 @@ class Ruling:
             boxes=tuple(filter(None, here)),
             worked_out=len(self.sources) > 1 and not self.verdict.is_fault,
             pictured=first.kind is Kind.PICTURE,
+            clause=passage.clause_at(figure.span[0]),
+            scope=figure.scope or None,
         )

@@ -8,7 +8,6 @@ from reactcli.agent import showing
 from reactcli.agent.steps import By, Citation, Response, Status, Usage
 from reactcli.cli import output
 from reactcli.cli.check import STYLES
-from reactcli.document.places import place
 from reactcli.errors import UsageError
 from reactcli.machine import has_screen
 
@@ -62,10 +61,9 @@ def print_sources(citations: list[Citation]) -> None:
     for number, citation in enumerate(citations, 1):
         path = Path(citation.path)
         link = f" link {path.as_uri()}#page={citation.page}" if path.is_absolute() else ""
-        where = place(citation.document, citation.page, citation.page_label)
         matched = "  (matched by code)" * (citation.by == By.CODE)
         matched += "  (a picture)" * citation.pictured
-        output.say(f"[{number}] ", (where, f"cyan{link}"), (matched, "dim"))
+        output.say(f"[{number}] ", (citation.where, f"cyan{link}"), (matched, "dim"))
         if citation.header:
             output.indented((citation.header, "dim"))
         output.indented(citation.quote[:MAX_QUOTE] + "…" * (len(citation.quote) > MAX_QUOTE))

@@ -9,7 +9,6 @@ import typer
 from reactcli.cli import output, piped, saving
 from reactcli.cli.options import LIBRARY, Docs, Force, Json, Password, flags, open_library
 from reactcli.cli.progress import Bar
-from reactcli.document.places import place
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:
@@ -66,12 +65,7 @@ def _print(memo: "Memo") -> None:
     )
     output.say()
     for number, found in enumerate(memo.findings, 1):
-        where = (
-            place(found.document, found.page, found.page_label)
-            if found.document and found.page
-            else ""
-        )
         head = f"[{number} {found.verdict.sign}] {found.figure}: {found.verdict.label}"
-        output.say((head, STYLES[found.verdict]), "  " * bool(where), (where, "cyan"))
+        output.say((head, STYLES[found.verdict]), "  " * bool(found.where), (found.where, "cyan"))
         output.indented((found.reason, "dim" * (found.verdict == "confirmed")))
     output.say(("\n" + memo.summary, "bold"))

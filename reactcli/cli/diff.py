@@ -54,7 +54,7 @@ def diff(
 
 def _print(change: "Change") -> None:
     sides = (("old", change.old), ("new", change.new))
-    pages = ", ".join(f"{which} page {side.page}" for which, side in sides if side)
+    pages = ", ".join(f"{which} {side.where}" for which, side in sides if side)
     output.say((f"{change.kind:<10}", STYLES[change.kind]), (pages, "cyan"))
     if change.old and change.new:
         runs = (

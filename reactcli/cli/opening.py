@@ -7,7 +7,6 @@ import typer
 from reactcli.cli import output
 from reactcli.cli.log import library_of
 from reactcli.cli.options import Json, Password, flags
-from reactcli.document.places import place
 from reactcli.errors import ReactError
 from reactcli.settings import Settings
 
@@ -36,4 +35,4 @@ def open_source(
     if as_json:
         output.emit({"document": cited.document, "page": cited.page, "image": path})
     else:
-        output.say(f"{place(cited.document, cited.page, cited.page_label)}: {path}")
+        output.say(f"{cited.where}: {path}")

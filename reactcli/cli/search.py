@@ -6,6 +6,7 @@ import typer
 
 from reactcli.cli import output
 from reactcli.cli.options import RETRIEVAL, Docs, Json, flags, open_library
+from reactcli.document import scopes
 from reactcli.document.places import place
 from reactcli.settings import Settings
 
@@ -33,12 +34,16 @@ def search(
         results = [
             {name: getattr(hit, name) for name in fields}
             | {"section": hit.passage.section, "passage": hit.passage.read}
+            | {"clause": hit.passage.clause, "scope": hit.passage.scope}
             for hit in hits
         ]
         output.emit({"results": results} | ({"left_out": more} if mode == "exact" else {}))
     for hit in () if as_json else hits:
         section = f"  {hit.passage.section}" if hit.passage.section else ""
-        output.say((place(hit.document, hit.page, hit.page_label), "bold cyan"), (section, "dim"))
+        where = place(hit.document, hit.page, hit.page_label, hit.passage.clause)
+        output.say(
+            (where, "bold cyan"), (scopes.aside(hit.passage.scope), "yellow"), (section, "dim")
+        )
         output.say(f"{hit.passage.read}\n")
     if more:
         output.note(

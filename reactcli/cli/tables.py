@@ -9,6 +9,7 @@ import typer
 from reactcli.cli import output, saving
 from reactcli.cli.options import LIBRARY, Doc, Force, Json, PageRange, flags, open_library
 from reactcli.document.places import place
+from reactcli.document.scopes import aside
 from reactcli.errors import ReactError, UsageError
 from reactcli.settings import Settings
 
@@ -74,7 +75,9 @@ def _print(table: "PageTable") -> None:
     header, body = grid[: table.header_rows], grid[table.header_rows :]
     headers = ["\n".join(row[at] for row in header).strip() for at in range(table.width)]
     figures = {cell.column for cell in table.cells if cell.quantity and cell.column}
-    output.say((place(table.document, table.page, table.page_label), "bold cyan"))
+    output.say(
+        (place(table.document, table.page, table.page_label) + aside(table.scope), "bold cyan")
+    )
     if table.caption:
         output.say("(continued) " * table.continues + table.caption)
     output.table(headers, body, right=figures)

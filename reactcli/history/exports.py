@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 
 from reactcli.agent.showing import reasons, shown
 from reactcli.agent.steps import Response
-from reactcli.document.places import place
 from reactcli.document.words import plain
 from reactcli.history.log import Run
 from reactcli.reports.sheets import Workbook, as_csv
@@ -50,7 +49,7 @@ def markdown(runs: list[Run]) -> bytes:
             ]
             parts += [f"- {_escaped(reason)}" for reason in reasons(response)]
         for number, c in enumerate(response.citations, 1):
-            parts += [f"**[{number}]** {_escaped(place(c.document, c.page, c.page_label))}"]
+            parts += [f"**[{number}]** {_escaped(c.where)}"]
             parts += ["> " + _escaped(f"{c.header}\n{c.quote}".strip()).replace("\n", "  \n> ")]
             parts += [_escaped(c.cell)] if c.cell else []
         parts += [f"*{_escaped(f'{response.status}, {response.model}, run {response.run}')}*"]

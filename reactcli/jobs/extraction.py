@@ -61,6 +61,7 @@ class Extracted:
     """Why there is no value, or a formula's text."""
     path: str = ""
     page_label: str | None = None
+    scope: str | None = None
 
 
 @dataclass(frozen=True)
@@ -135,15 +136,14 @@ def _by_code(wanted: Wanted) -> Extracted:
         return replace(wanted.empty, note="Code found no row for it.")
     passage, (start, end) = found
     text = passage.text[start:end].strip()
-    if sole_quantity(text) and any(
+    quantity = sole_quantity(text, passage.decimal)
+    if quantity and any(
         s.figure.span[0] == start and s.fit(wanted.period) is Fit.OTHER for s in sources_in(passage)
     ):
         return replace(wanted.empty, note="It is given for another period only.")
     quote = passage.text[passage.text.rfind("\n", 0, start) + 1 : end]
     result = replace(wanted.empty, status=Outcome.FOUND, printed=text, quote=quote)
-    return _valued(
-        replace(result, page=passage.page, page_label=passage.page_label), sole_quantity(text)
-    )
+    return _valued(replace(result, page=passage.page, page_label=passage.page_label), quantity)
 
 
 def _valued(result: Extracted, quantity: Quantity | None, sign: int = 1) -> Extracted:
@@ -170,6 +170,7 @@ def _of_source(wanted: Wanted, source: Source) -> Extracted:
         row=figure.row or None,
         column=figure.column or None,
         quote=source.quote,
+        scope=figure.scope or None,
     )
     return _valued(result, replace(figure.quantity, negative=negative))
 

@@ -9,6 +9,7 @@ from reactcli.checking.judge import RARE
 from reactcli.checking.rows import Fit as RowFit
 from reactcli.checking.rows import fits, is_movement
 from reactcli.checking.sources import Source, sources_in
+from reactcli.document import scopes
 from reactcli.document.calendar import Fit
 from reactcli.document.directions import CHANGE, MOVE
 from reactcli.document.numbers import YEAR
@@ -40,7 +41,14 @@ class Report:
         No row is taken on its meaning alone: an embedder finds "payable" as like "receivable" as
         it finds "sales" like "revenue".
         """
-        primary = self._named(name, _dated(self._statements, period))
+        wanted, name = scopes.of_field(name)
+
+        def meant(sources: list[Source]) -> list[Source]:
+            """Asked for the company's, a table that does not say whose it is will not do."""
+            scoped = (s for s in sources if wanted != scopes.COMPANY or s.figure.scope == wanted)
+            return _dated([s for s in scoped if scopes.fits(wanted, s.figure)], period)
+
+        primary = self._named(name, meant(self._statements))
         if exact := [(fit, cell) for fit, cell in primary if fit.exact]:
             return self._among_equals(exact)
         if owned := [cell for fit, cell in primary if fit.holds and _is_attributed(cell)]:
@@ -53,7 +61,7 @@ class Report:
         others = [
             source for page in dict.fromkeys(pages) for source in sources_in(self.finder.page(page))
         ]
-        mentions = [cell for fit, cell in self._named(name, _dated(others, period)) if fit.exact]
+        mentions = [cell for fit, cell in self._named(name, meant(others)) if fit.exact]
         cells = [cell for _, cell in primary]
         return _linked(mentions, cells) or _agreed(name, mentions, cells)
 
@@ -108,6 +116,7 @@ def _agreed(name: str, mentions: list[Source], cells: list[Source]) -> Source | 
     if any(2 * len(words & wording(cell.figure.label).words) >= len(words) for cell in cells):
         return None
     tabled = [mention for mention in mentions if mention.in_table] or mentions
+    tabled = [cell for cell in tabled if cell.figure.scope != scopes.SEGMENT] or tabled
     totals = [cell for cell in tabled if _WHOLE.search(cell.figure.column or "")] or tabled
     return totals[0] if len({cell.figure.quantity.size for cell in totals}) == 1 else None
 

@@ -75,7 +75,7 @@ def check_memo(
     notes = [range(block.start, block.end) for block in page.blocks if block.kind is Kind.NOTE]
     claims = [
         line
-        for line in claims_in(page)
+        for line in claims_in(page, marks={document.profile.decimal for document in allowed})
         if line[0].quantity.unit != YEAR and not any(line[0].span[0] in note for note in notes)
     ]
     if (total := sum(map(len, claims))) > MAX_FIGURES:

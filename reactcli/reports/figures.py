@@ -5,7 +5,8 @@ from statistics import median
 from typing import NamedTuple
 
 from reactcli.checking.amounts import RATES
-from reactcli.document.quantities import CURRENCIES, PERCENT
+from reactcli.document.currencies import CURRENCIES
+from reactcli.document.quantities import PERCENT
 from reactcli.jobs.extraction import Extracted, Extraction, Outcome, grouped
 from reactcli.jobs.fields import Field
 from reactcli.reports.sheets import Number, Value, Workbook, as_csv

@@ -5,7 +5,6 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from reactcli.document.places import place
 from reactcli.document.words import language, plain
 
 _TEMPLATES = Environment(
@@ -19,4 +18,4 @@ def render(template: str, title: str, sample: str, **values: Any) -> bytes:
     """`sample` is text in the page's language."""
     tongue = "ko" if language(sample) == "Korean" else "en"
     page = _TEMPLATES.get_template(f"{template}.html")
-    return plain(page.render(title=title, language=tongue, place=place, **values)).encode()
+    return plain(page.render(title=title, language=tongue, **values)).encode()

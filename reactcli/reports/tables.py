@@ -7,7 +7,7 @@ from unicodedata import east_asian_width
 from reactcli.document.cells import Cell
 from reactcli.document.extracts import PageTable
 from reactcli.document.places import page_ranges, place
-from reactcli.document.quantities import PERCENT, POINTS, sole_quantity
+from reactcli.document.quantities import PERCENT, POINTS
 from reactcli.document.tables import is_blank
 from reactcli.reports.sheets import Number, Value, Workbook, as_csv
 
@@ -50,7 +50,7 @@ def _joined(tables: list[PageTable]) -> list[tuple[PageTable, str]]:
 
 
 def _value(cell: Cell) -> Value:
-    printed = sole_quantity(cell.text) if cell.quantity else None
+    printed = cell.printed
     if not printed or printed.unit == POINTS:
         return cell.text
     return Number(printed.value, cell.unit == PERCENT, not printed.is_year)

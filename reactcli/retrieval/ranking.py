@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 
+from reactcli.document import scopes
+from reactcli.document.blocks import block_at
 from reactcli.document.words import stems
 from reactcli.library.catalog import Chunk
 from reactcli.retrieval import signals
@@ -30,6 +32,8 @@ HALF_VOTE = 10
 """The rank that earns half."""
 SAME_PAGE = 0.6
 """The share of its own votes that a page's second or later chunk keeps."""
+OTHER_SCOPE = 0.5
+"""What the parent company's own accounts keep, or the group's if those are asked for."""
 DEPTH = 60
 """Rows that each signal ranks."""
 PAGES, OTHER_CHUNKS = 14, 6
@@ -70,7 +74,10 @@ def rank(query: Query, rerank: Rerank | None, k: int) -> list[Candidate]:
         read.sort(key=lambda chunk: -logits[chunk])
         tally.add(Ranked([Place(c.page, (c.start + c.end) // 2) for c in read]), RERANKER)
         firsts, others = tally.candidates(max(PAGES, k), max(OTHER_CHUNKS, k))
-    found = [Candidate(c.chunk, c.score, logits.get(c.chunk)) for c in firsts + others]
+    found = [
+        Candidate(c.chunk, c.score * tally.scope_weight(c.chunk), logits.get(c.chunk))
+        for c in firsts + others
+    ]
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
@@ -92,6 +99,13 @@ class _Tally:
 
     def text(self, chunk: Chunk) -> str:
         return f"{chunk.section}\n{self._page(chunk.page).text[chunk.start : chunk.end]}"
+
+    def scope_weight(self, chunk: Chunk) -> float:
+        block = block_at(self._page(chunk.page).blocks, chunk.end - 1)
+        unwanted = (
+            scopes.GROUP if scopes.asked(self._query.text) == scopes.COMPANY else scopes.COMPANY
+        )
+        return OTHER_SCOPE if block and block.scope == unwanted else 1
 
     def candidates(self, pages: int, chunks: int) -> tuple[list[Candidate], list[Candidate]]:
         firsts: list[Candidate] = []

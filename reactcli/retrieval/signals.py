@@ -2,16 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
+from reactcli.document import citing
+from reactcli.document.numbering import opening_number
 from reactcli.document.periods import periods
 from reactcli.document.words import stems
+from reactcli.library.catalog import clauses
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.catalog.schema import SHIFT
 from reactcli.retrieval import headings, landmarks, widen
 from reactcli.retrieval.query import Query
 
 PICTURES = stems("chart graph figure diagram picture image photo map plot 그림 그래프 도표 사진")
+OPENING = 35
+"""Characters into a clause: past the overlap with the chunk before."""
 
 
 class Place(NamedTuple):
@@ -84,7 +90,7 @@ def heading_words(query: Query) -> Ranked:
 
 
 def named_places(query: Query) -> Ranked:
-    """The page or figure that it gives by number, or the heading that is all that it says."""
+    """The clause, page or figure that it gives by number, or a heading that is all it says."""
     captions = [
         c for d in query.few for c in landmarks.captions_named(query.catalog, d, query.text)
     ]
@@ -93,7 +99,16 @@ def named_places(query: Query) -> Ranked:
         headings.named(query.catalog, query.index, query.text)[:1] if len(query.words) < 12 else []
     )
     captions += ((heading.page, heading.start) for heading in found if heading.exact)
-    return Ranked([*(Place(*caption) for caption in captions), *map(Place, pages)])
+    cited = [place for d in query.few for place in _clauses_named(query, d.id, query.text)]
+    return Ranked([*cited, *(Place(*caption) for caption in captions), *map(Place, pages)])
+
+
+def _clauses_named(query: Query, document: int, text: str) -> list[Place]:
+    return [
+        Place((document << SHIFT) + start.page, start.start + OPENING)
+        for wanted in islice(citing.mentions(text), 3)
+        for start in clauses.starts(query.catalog, document, wanted)[:2]
+    ]
 
 
 def figures(query: Query) -> Ranked:
@@ -115,12 +130,14 @@ def statements(query: Query) -> Ranked:
 
 
 def named_sections(query: Query) -> Ranked:
-    """A passage that fits the query may name the section that holds the rest of the answer."""
+    """A passage that fits the query may name the clause or section with the rest of the answer."""
     ranked = query.index.rank("chunk_words", query.words, 1) if query.few else []
     places = []
     for chunk in query.catalog.chunks("id", ranked):
         page = query.catalog.page(chunk.page)
         text = page.text[slice(*widen.lines(page, chunk.start, chunk.end))]
+        opening = opening_number(text)  # its own number
+        places += _clauses_named(query, chunk.page >> SHIFT, text[opening.end if opening else 0 :])
         places += [
             Place(heading.page, heading.start)
             for heading in headings.referred_to(query.catalog, query.index, text)

@@ -24,9 +24,8 @@ def passage(document: Document, page: Page, start: int, end: int, section: str =
     whole = Passage(*where, page.text, section, "", document.path, page.version, False, page.blocks)
     drawn = (block for block in page.figures if block.box)
     near = min(drawn, key=lambda block: abs(block.start + block.end - start - end), default=None)
-    return replace(whole, calendar=document.calendar, figure=near.box if near else None).cut(
-        start, end
-    )
+    whole = replace(whole, calendar=document.calendar, decimal=document.profile.decimal)
+    return replace(whole, figure=near.box if near else None).cut(start, end)
 
 
 def lines(page: Page, start: int, end: int) -> Span:
