@@ -2,9 +2,11 @@
 
 import re
 
+from reactcli.document.numbering import opening_number
 from reactcli.document.tables import Slot, is_amount
 from reactcli.readers.pages import Grid, Line
 
+MAX_LABEL = 60
 _CONTINUED = re.compile(r"\bcont(inued|['’]?d|\.)|계속", re.IGNORECASE)
 
 
@@ -19,14 +21,19 @@ def last_table(lines: list[Line]) -> Line | None:
 
 
 def first_table(lines: list[Line], before: list[Line]) -> Line | None:
-    """The table that it starts with, but for lines that the page before has too."""
+    """The table that it starts with, but for a group's label, or lines that the page before has."""
     repeated = {line.text for line in before if line.parts}
     announced = any(_CONTINUED.search(line.text) and len(line.text) < 200 for line in lines[:5])
-    for line in lines[:6]:
+    for line, following in zip(lines[:6], [*lines[1:], None], strict=False):
         if line.grid:
             return line
+        is_headless = following and following.grid and not following.grid.header_rows
+        heads_rows = is_headless and len(line.text) < MAX_LABEL and not opening_number(line.text)
         if not (
-            announced or line.text in repeated or line.text.replace(" ", "").strip("-").isdecimal()
+            announced
+            or heads_rows
+            or line.text in repeated
+            or line.text.replace(" ", "").strip("-").isdecimal()
         ):
             return None
     return None

@@ -3,9 +3,12 @@
 import re
 
 from reactcli.document.blocks import Kind
+from reactcli.document.numbering import opening_number
 from reactcli.document.words import STOP_WORDS
+from reactcli.readers.layout.marks import around
 from reactcli.readers.pages import Line
 
+MAX_TITLE = 200
 _NUMBERED = re.compile(r"(제 ?\d+ ?[장절편]|[IVXⅠ-Ⅻ]+\.|(Chapter|Appendix|Note|Item|Part) \w+\b)")
 
 
@@ -35,3 +38,24 @@ def _is_heading(line: Line, body_size: float) -> bool:
     names = [word for word in text.split() if word not in STOP_WORDS]
     titled = len(names) > 2 and all(word[0].isupper() for word in names)
     return text[-1] != "." and len(text) < 80 and bool(capitals or titled or _NUMBERED.match(text))
+
+
+def with_titles(lines: list[Line]) -> list[Line]:
+    """ "Article 33" on a line of its own is a heading, together with the title under it."""
+    done: list[Line] = []
+    for before, line in zip([None, *lines], lines, strict=False):
+        is_title = (
+            line.parts and len(line.text) < MAX_TITLE and not line.text.endswith(tuple(".:;,"))
+        )
+        if before and _is_lone_number(before) and is_title and not opening_number(line.text):
+            box = before.box and line.box and around([before.box, line.box])
+            done[-1] = done[-1]._replace(parts=[f"{before.text} {line.text}"], box=box)
+        else:
+            done.append(line._replace(kind=Kind.HEADING) if _is_lone_number(line) else line)
+    return done
+
+
+def _is_lone_number(line: Line) -> bool:
+    number = opening_number(line.text) if len(line.text) < 20 else None
+    is_worded = number and number.style.isalpha() and number.style not in ("note", "item")
+    return bool(is_worded and number and number.end == len(line.text) and line.text[-1] != ".")

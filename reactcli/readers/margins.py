@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 
+from reactcli.document.numbering import ROMANS
 from reactcli.readers.pages import Sheet
 
 MARGIN = 0.12
-_ROMAN = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
-_ROMANS = {"x" * (n // 10) + _ROMAN[n % 10]: n for n in range(1, 40)}
 _NUMBER = r"(?P<prefix>[A-Z]{1,2}-)?(?P<number>\d{1,5}|[ivx]{1,7})"
 PAGE_NUMBER = re.compile(
     rf"[-–—(\[| ]*(?:[Pp]age |PAGE |p\. ?)?{_NUMBER}(?: ?(?:of|/) ?\d+| ?쪽| ?페이지)?[-–—)\]|. ]*"
@@ -41,7 +40,7 @@ def printed_numbers(sheets: list[Sheet]) -> dict[int, tuple[str, int]]:
                 None, [PAGE_NUMBER.fullmatch(text), *(p.search(text) for p in patterns)]
             ):
                 prefix, number = match["prefix"] or "", match["number"]
-                value = int(number) if number.isdecimal() else _ROMANS.get(number, 0)
+                value = int(number) if number.isdecimal() else ROMANS.get(number, 0)
                 if value and (match.re is PAGE_NUMBER or not 1900 <= value <= 2100):
                     series = (prefix if number.isdecimal() else "roman", value - sheet.number)
                     offers.setdefault(series, (prefix + number, index))

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -27,6 +27,9 @@ MAX_PIXELS = 30_000_000
 SECONDS = 180
 FLAT_COLOURS, FLAT_SHARE = 8, 0.75
 """In a chart or a diagram, so few colours cover so much."""
+FIGURES, FEW = 0.2, 20
+"""A page with this share of figures among its words, or with so few words, may be a table."""
+MAX_REREAD = 20
 INSTALL = {
     "darwin": "brew install tesseract tesseract-lang",
     "win32": "winget install UB-Mannheim.TesseractOCR",
@@ -97,21 +100,29 @@ def _likely(known: str) -> list[str]:
 
 def read_words(page: "pdfium.PdfPage") -> tuple[list[Word], int]:
     """The words, and the clockwise turn that makes them upright."""
+    from reactcli.readers.cleaning import cleaned
+
     image, scale = render(page, DPI)
     image = image.convert("L")
     guess = re.search(r"Rotate: (\d+)", _tesseract(image, "--psm", "0", optional=True))
     best: tuple[float, list[Word], int] = (0, [], 0)
     # The guess needs a few lines of text, so a poor reading is tried the other ways up as well.
     for turn in dict.fromkeys((int(guess[1]) if guess else page.get_rotation(), 0, 180, 90, 270)):
-        turned = image.rotate(-turn, expand=True)
+        turned = cleaned(image.rotate(-turn, expand=True))
         marks = _recognise(turned, "3", languages())
-        # Tesseract's page analysis tears lines of Hangul apart, and overlooks a lone line.
-        if language(" ".join(m.text for m in marks)) == "Korean" or not (marks or guess):
-            marks = _recognise(turned, "6", languages())
-        level = [mark for mark in marks if mark.width > mark.height or len(mark.text) < 3]
-        score = sum(len(mark.text) for mark in level if mark.confidence > 70)
+        # Tesseract's page analysis tears lines of Hangul apart, and overlooks lone lines and cells.
+        said = " ".join(mark.text for mark in marks)
+        is_table = sum(mark.text[-1].isdigit() for mark in marks) > FIGURES * len(marks)
+        if language(said) == "Korean" or is_table or len(marks) < FEW:
+            by_lines = _recognise(turned, "6", _likely(said) if len(said) > FEW else languages())
+            if language(said) == "Korean" or _sure(by_lines) >= 0.95 * _sure(marks):
+                marks = by_lines
+        score = _sure(marks)
         share = score / max(1, sum(len(mark.text) for mark in marks))
         if score > best[0] and share > 0.4:
+            doubtful = (m for m in marks if is_table and m.confidence < 85 and m.text.isascii())
+            again = {m: _reread(turned, m, _likely(said)) for m in islice(doubtful, MAX_REREAD)}
+            marks = [again.get(mark, mark) for mark in marks]
             best = score, _words(marks, scale), turn
         if share > 0.7 and (guess or score > 12):
             break
@@ -129,6 +140,26 @@ class _Mark(NamedTuple):
     height: int
     confidence: float
     spaced: bool
+
+
+def _reread(image: "Image", mark: _Mark, wanted: list[str]) -> _Mark:
+    """At another size. A figure alone in its cell has no words to lean on."""
+    edge = mark.height // 2
+    crop = image.crop(
+        (mark.left - edge, mark.top - edge, mark.left + mark.width + edge, mark.top + 3 * edge)
+    )
+    again = _recognise(
+        crop.resize((max(1, crop.width * 48 // max(1, crop.height)), 48)), "7", wanted
+    )
+    is_alike = [len(other.text) for other in again] == [len(mark.text)]
+    is_better = is_alike and again[0].confidence > mark.confidence
+    return mark._replace(text=again[0].text, confidence=again[0].confidence) if is_better else mark
+
+
+def _sure(marks: list[_Mark]) -> int:
+    """How many characters were read well, in words that lie level."""
+    level = (mark for mark in marks if mark.width > mark.height or len(mark.text) < 3)
+    return sum(len(mark.text) for mark in level if mark.confidence > 70)
 
 
 def _recognise(image: "Image", mode: str, wanted: list[str]) -> list[_Mark]:
@@ -156,7 +187,8 @@ def _words(marks: list[_Mark], scale: float) -> list[Word]:
         middle = median(mark.top + mark.height / 2 for mark in line) / scale
         for mark in line:
             left, right = mark.left / scale, (mark.left + mark.width) / scale
-            if mark.spaced or mark is line[0]:
+            is_rest = re.match(r",\d{3}", mark.text) and words and words[-1].text[-1].isdigit()
+            if (mark.spaced and not is_rest) or mark is line[0]:
                 words.append(Word(mark.text, left, middle - reach, right, middle + reach))
             else:
                 words[-1] = words[-1]._replace(text=words[-1].text + mark.text, right=right)

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 from reactcli.document.blocks import Content, Kind, Page
 from reactcli.document.tables import Box, Slot
 
-__all__ = ["SOFT_HYPHEN", "About", "Content", "Drawn", "Grid", "Line", "Page", "Sheet"]
+__all__ = ["SOFT_HYPHEN", "WRAP", "About", "Content", "Drawn", "Grid", "Line", "Page", "Sheet"]
 
 MAX_PAGES = 20_000
 SOFT_HYPHEN = "\u00ad"
 """Stands for a hyphen at a line's end until the whole document shows whether it is a real one."""
+WRAP = "\u2060"
+"""The same for the end of a line of Korean, which may break inside a word with no sign."""
 
 
 class Grid(NamedTuple):
@@ -39,6 +41,11 @@ class Line(NamedTuple):
     def text(self) -> str:
         return " | ".join(self.parts)
 
+    @property
+    def texts(self) -> list[str]:
+        """Its parts, or its cells."""
+        return [slot.text for slot in self.grid.slots] if self.grid else self.parts
+
 
 class Drawn(NamedTuple):
     """A figure."""
@@ -65,6 +72,8 @@ class Sheet:
     """Why some of it could not be read even so."""
     carries_on: bool = False
     """The file says that its first table is the rest of the last one before it."""
+    is_fixed: bool = True
+    """It is a page, with margins and lines of set length, and not a part of a flowing text."""
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Sheet":
@@ -97,4 +106,4 @@ class About(NamedTuple):
     bookmarks: list[tuple[int, str, int]]
     warnings: list[str]
     flows: bool = False
-    """It has no fixed pages, so it is read all at once, and has no margins or printed numbers."""
+    """It has no fixed pages, so it is read all at once."""

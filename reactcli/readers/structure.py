@@ -2,33 +2,36 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from reactcli.document.blocks import Block, Content, Kind, Page
 from reactcli.document.captions import FIGURE, captioned
+from reactcli.document.decimal_marks import doubts
 from reactcli.document.places import page_ranges
 from reactcli.document.tables import Table
-from reactcli.document.words import STOP_WORDS, language
-from reactcli.readers import continuation, headings, margins
-from reactcli.readers.pages import SOFT_HYPHEN, About, Line, Sheet
+from reactcli.document.words import language
+from reactcli.readers import breaks, continuation, headings, margins, sides
+from reactcli.readers.pages import About, Line, Sheet
 
 ORNAMENT = 0.4
 """A share of the pages."""
-_BROKEN = re.compile(rf"(?<![\w-])([\w-]*){SOFT_HYPHEN}(\w*)")
 _FILE_NAME = re.compile(r"\.\w{2,4}$|^(untitled|microsoft|slide|powerpoint)|^\S*\d\S*$", re.I)
 
 
 def assemble(sheets: list[Sheet], about: About, reader: str) -> Content:
-    fixed = [] if about.flows else sheets
-    _mend_hyphens(fixed)
+    fixed = [sheet for sheet in sheets if sheet.is_fixed]
+    for sheet in fixed:
+        _relined(sheet, headings.with_titles)
+    breaks.mend_hyphens(fixed)
+    breaks.mend_wraps(fixed)
     _drop_ornaments(fixed)
     carried = _join_tables(fixed) | {sheet.number for sheet in sheets if sheet.carries_on}
+    for sheet in sheets:
+        _relined(sheet, lambda lines: [side for line in lines for side in sides.apart(line)])
     printed = margins.printed_numbers(fixed)
     running = margins.running_lines(fixed, printed)
-    sizes: Counter[float] = Counter()
-    for line in (line for sheet in sheets for line in sheet.lines):
-        sizes[round(line.size, 1)] += sum(map(len, _texts(line)))
-    body_size = max(sizes, key=sizes.__getitem__, default=1)
+    sizes = {kind: _body_size([s for s in sheets if s.is_fixed == kind]) for kind in (True, False)}
     # Many producers label every page with its position, which says nothing of what is printed.
     labelled = any(sheet.label not in ("", str(sheet.number)) for sheet in sheets)
 
@@ -37,7 +40,7 @@ def assemble(sheets: list[Sheet], about: About, reader: str) -> Content:
     for sheet in sheets:
         label = printed.get(sheet.number, (sheet.label, 0))[0]
         label = (sheet.label if labelled else label) or label
-        page = _page(sheet, label or None, running.get(sheet.number, set()), body_size)
+        page = _page(sheet, label or None, running.get(sheet.number, set()), sizes[sheet.is_fixed])
         page, standing = captioned(page, standing)
         pages.append(_carried_on(page, pages[-1]) if sheet.number in carried else page)
     sample = " ".join(page.text[:1000] for page in pages[:: len(pages) // 20 + 1])
@@ -49,11 +52,22 @@ def assemble(sheets: list[Sheet], about: About, reader: str) -> Content:
         f"Page {page_ranges([s.number for s in sheets if s.trouble == cause])}: {cause}."
         for cause in dict.fromkeys(sheet.trouble for sheet in sheets if sheet.trouble)
     ]
-    return Content(pages, title[:200], language(sample), about.bookmarks, unread, reader, warnings)
+    warnings += doubts(pages, spoken := language(sample))
+    return Content(pages, title[:200], spoken, about.bookmarks, unread, reader, warnings)
 
 
-def _texts(line: Line) -> list[str]:
-    return [slot.text for slot in line.grid.slots] if line.grid else line.parts
+def _relined(sheet: Sheet, change: Callable[[list[Line]], list[Line]]) -> None:
+    """Its figures keep their places among the lines."""
+    before, sheet.lines = sheet.lines, change(sheet.lines)
+    if len(before) != len(sheet.lines):
+        sheet.figures = [f._replace(after=len(change(before[: f.after]))) for f in sheet.figures]
+
+
+def _body_size(sheets: list[Sheet]) -> float:
+    sizes: Counter[float] = Counter()
+    for line in (line for sheet in sheets for line in sheet.lines):
+        sizes[round(line.size, 1)] += sum(map(len, line.texts))
+    return max(sizes, key=sizes.__getitem__, default=1)
 
 
 def _drop_ornaments(sheets: list[Sheet]) -> None:
@@ -66,39 +80,6 @@ def _drop_ornaments(sheets: list[Sheet]) -> None:
             if FIGURE.match(figure.caption)
             or uses[figure.box, figure.text] < max(3, ORNAMENT * len(sheets))
         ]
-
-
-def _mend_hyphens(sheets: list[Sheet]) -> None:
-    texts = ["\n".join(text for line in sheet.lines for text in _texts(line)) for sheet in sheets]
-    broken = [sheet for sheet, text in zip(sheets, texts, strict=True) if SOFT_HYPHEN in text]
-    tokens = {token for text in texts for token in text.lower().split()} if broken else set()
-    vocabulary = set(re.findall(r"[\w-]+", " ".join(t for t in tokens if SOFT_HYPHEN not in t)))
-    for sheet in broken:
-        for at, line in enumerate(sheet.lines):
-            sheet.lines[at] = line._replace(parts=[_mend(part, vocabulary) for part in line.parts])
-            if line.grid:
-                line.grid.slots[:] = [
-                    s._replace(text=_mend(s.text, vocabulary)) for s in line.grid.slots
-                ]
-
-
-def _mend(text: str, vocabulary: set[str]) -> str:
-    """Close up a word broken at a line's end, but keep the hyphen of a compound."""
-
-    def mended(match: re.Match[str]) -> str:
-        first, second = match[1], match[2]
-        closed, kept = first + second, f"{first}-{second}"
-        if not second:  # nothing follows, so it is a minus or a dash
-            return kept
-        if closed.lower() in vocabulary and closed.isalpha():
-            return closed
-        if second in STOP_WORDS and (first.isupper() or second in ("and", "or")):
-            return f"{first}- {second}"
-        both_words = {first.lower(), second.lower()} <= vocabulary and len(first) > 2
-        plain = closed.isalpha() and (second.islower() or closed.isupper())
-        return kept if kept.lower() in vocabulary or both_words or not plain else closed
-
-    return _BROKEN.sub(mended, text) if SOFT_HYPHEN in text else text
 
 
 def _join_tables(sheets: list[Sheet]) -> set[int]:
@@ -119,7 +100,7 @@ def _join_tables(sheets: list[Sheet]) -> set[int]:
     for sheet in sheets:
         for at, line in enumerate(sheet.lines):
             if line.grid and id(line) not in joined and not any(s.row for s in line.grid.slots):
-                sheet.lines[at] = line._replace(parts=_texts(line), grid=None)
+                sheet.lines[at] = line._replace(parts=line.texts, grid=None)
     return carried
 
 

@@ -36,6 +36,14 @@ def footnote_mark(canvas):
     runs(canvas, "The depot held 58", ("2", "Helvetica", 6, 4), " barrels in 2021.")
 
 
+@reads("The fee is ~~$40,000~~ 55,000 a year.")
+def tracked_change(canvas):
+    start, end = (60 + canvas.stringWidth(text) for text in ("The fee is ", "The fee is $40,000"))
+    canvas.drawString(60, 700, "The fee is $40,000")
+    canvas.drawString(end, 700, "55,000 a year.")
+    canvas.line(start, 703, end, 703)
+
+
 @reads("The dose was 6.1 × 10⁻⁴ grams.")
 def power(canvas):
     runs(canvas, "The dose was 6.1 × 10", ("-4", "Helvetica", 6.5, 4), " grams.")

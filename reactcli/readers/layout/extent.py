@@ -215,7 +215,8 @@ class Extent:
                 _REMARK.match(text) or _interrupts(row, labels, above) or _heads(row, labels, above)
             )
             filled = len(row.cells) > len(self.edges) / 2 or gap < 0.3
-            return covered[0] == [0] and filled and not ends
+            is_unlabelled = len(row.cells) == len(self.edges) - 1 > 2 and row.top < self.box[3]
+            return (covered[0] == [0] or is_unlabelled) and filled and not ends
         if is_amount(text) and covered[0] != [0] and not text.isdecimal():  # a total with no label
             return row.top < self.box[3] + 2 * row.height
         hanging = row.left > above.left + 2 and text[0].isalpha() and self.ruled_over(n + 1)

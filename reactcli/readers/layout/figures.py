@@ -7,7 +7,7 @@ from reactcli.document.tables import Box, is_amount
 from reactcli.readers.layout import bars
 from reactcli.readers.layout.marks import Surface, area, around, box_of, holds, overlap
 from reactcli.readers.layout.rows import Phrase, Row
-from reactcli.readers.pages import Drawn, Line
+from reactcli.readers.pages import SOFT_HYPHEN, Drawn, Line
 
 SMALLEST, SMALL, BACKDROP = 0.012, 0.04, 0.7
 """Shares of the page. A small picture is a figure only with a number, or with values in it."""
@@ -163,7 +163,9 @@ def _text(figure: _Figure) -> str:
         else:
             levels.append([phrase])
     groups = [sorted(level, key=lambda phrase: phrase.left) for level in levels]
-    return "\n".join(map(_said, groups + [by_bar[n] for n in sorted(by_bar)]))
+    return "\n".join(map(_said, groups + [by_bar[n] for n in sorted(by_bar)])).replace(
+        SOFT_HYPHEN, "-"
+    )
 
 
 def _said(group: list[Phrase]) -> str:

@@ -32,6 +32,8 @@ class Word(NamedTuple):
     """Anticlockwise. A turned line is one word."""
     size: float = 0
     """The height of a turned word's letters."""
+    after_break: bool = False
+    """The file draws no space between it and the end of the line before."""
 
 
 class Rule(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from reactcli.document.numbering import opening_number
 from reactcli.document.tables import Slot, is_amount
 from reactcli.readers.layout.rows import OPENER
 from reactcli.readers.layout.slots import Found
@@ -39,8 +40,11 @@ def is_table(found: Found, on_figure: bool) -> bool:
     if len(columns) == 2:
         marked = sum(bool(OPENER.match(s.text) and s.text[1:2] == " ") for s in slots)
         listed = sum(bool(_MARKER.fullmatch(s.text)) for s in slots if not s.column)
+        numbers = (opening_number(f"{s.text} A") for s in slots if not s.column)
+        are_clauses = all(number and number.style not in ("1", "1.") for number in numbers)
         if (
             len(rows) < 2
+            or (are_clauses and sum(len(slot.text) for slot in values) > 40 * len(values))
             or marked * 2 > len(slots)
             or (listed > len(labels) and not found.grid.headed)
         ):

@@ -3,12 +3,14 @@
 from reactcli.document.tables import Box
 from reactcli.readers.layout import aligned
 from reactcli.readers.layout.extent import has_figures
-from reactcli.readers.layout.marks import Surface, area, around, overlap
-from reactcli.readers.layout.rows import Phrase, Row, level_lines
+from reactcli.readers.layout.marks import Surface, area, around, holds, overlap
+from reactcli.readers.layout.rows import Phrase, Row, is_prose, level_lines
 from reactcli.readers.layout.slots import Found
 
 MAX_LABELS = 6
 """So many lines without figures, such as group labels and wrapped labels, stay in a table."""
+MAX_HEADER = 3
+"""Rows. The parts of a header need not overlap each other, only the rows below."""
 ABOVE, BELOW = 9, 4
 """Lines in which a header, or the rest of the last row, is looked for."""
 
@@ -21,14 +23,15 @@ def tables(surface: Surface, drawn: list[Row], rows: list[Row], figures: list[Bo
     phrases = [(c.left, row.top, c.right, row.bottom, c) for row in drawn for c in row.cells]
     regions: list[list[Row]] = []
     for seed in seeds:
-        near = next((r for r in reversed(regions[-4:]) if _joins(r, seed, phrases)), None)
-        if near:
-            near.append(seed)
-        else:
-            regions.append([seed])
+        near, *others = [r for r in reversed(regions[-4:]) if _joins(r, seed, phrases)] or [[]]
+        regions += [near] * (not near)
+        for header in (other for other in others if len(other) <= MAX_HEADER):
+            regions.remove(header)
+            near[:] = sorted(near + header, key=lambda row: row.top)
+        near.append(seed)
 
     found: list[Found] = []
-    taken: set[int] = set()
+    taken, running = set[int](), _paragraphs(drawn)
     for region in regions:
         first = region[0]
         height = first.words[0].bottom - first.words[0].top
@@ -45,10 +48,42 @@ def tables(surface: Surface, drawn: list[Row], rows: list[Row], figures: list[Bo
             for word in phrase.words
         ]
         on_figure = any(area(overlap(box, figure)) > 0.5 * area(box) for figure in figures)
-        for table in aligned.tables(level_lines(words), box, surface, on_figure):
+        own = list(aligned.tables(level_lines(words), box, surface, on_figure))
+        torn = [lines for lines in running if any(_tears(table, lines) for table in own)]
+        if prose := {id(word) for lines in torn for line in lines for word in line.words}:
+            words = [word for word in words if id(word) not in prose]
+            own = list(aligned.tables(level_lines(words), box, surface, on_figure))
+        for table in own:
             found.append(table)
             taken.update(map(id, table.words))
     return found
+
+
+def _paragraphs(drawn: list[Row]) -> list[list[Row]]:
+    """Lines of prose that are drawn one under the other."""
+    runs: list[list[Row]] = []
+    for above, row in zip([None, *drawn], drawn, strict=False):
+        follows = above and runs[-1] and 0 < row.top - above.top < 1.8 * row.height
+        if not (above and follows and abs(row.left - above.left) < 2 * row.height):
+            runs.append([])
+        if row.cells[1:]:
+            runs.append([])
+        else:
+            runs[-1].append(row)
+    return [run for run in runs if len(run) > 2 and is_prose(run)]
+
+
+def _tears(table: Found, paragraph: list[Row]) -> bool:
+    """A table may hold a paragraph in a cell, but not spread it over its rows."""
+    ids = set(map(id, table.words))
+    starts = [word for line in paragraph if id(word := line.words[0]) in ids]
+    rows = {
+        slot.row
+        for word in starts
+        for slot in table.grid.slots
+        if slot.box and holds(slot.box, word.left + 1, (word.top + word.bottom) / 2)
+    }
+    return len(rows) > min(2, len(paragraph) - 2) or 0 < len(starts) < len(paragraph) - 2
 
 
 def _box(rows: list[Row]) -> Box:

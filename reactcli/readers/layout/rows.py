@@ -12,6 +12,7 @@ from itertools import pairwise
 from operator import attrgetter
 from statistics import median
 
+from reactcli.document.numbering import CLAUSE_WORDS, opening_number
 from reactcli.readers.layout.marks import DOTS, RIGHT_TO_LEFT, Word, join
 
 CELL_GAP = 0.75
@@ -161,6 +162,9 @@ def row_of(words: list[Word]) -> Row:
         opened = len(cells[-1]) == 1 and (
             before in "$€£¥₩(△▲" if cells[1:] else OPENER.fullmatch(before)
         )
+        if len(cells) == 1 and len(cells[0]) == 2 and word.text[0].isupper():  # "Section 2.01"
+            number = opening_number(f"{cells[0][0].text} {before}")
+            opened = bool(number and number.style in CLAUSE_WORDS and "." in number.value)
         priced = word.text == "$" and FIGURE.fullmatch(before)
         led = before == DOTS and len(cells[-1]) > 1 and not word.text[0].islower()
         paused = lower > 1 and word.text[0].isalpha() and _PAUSE.search(before)
@@ -205,7 +209,7 @@ def _part_columns(rows: list[Row]) -> list[Row]:
             for cell in row.cells:
                 column = columns[sum(cell.left > edge for edge in edges)]
                 column.append(Row([cell], row.top, row.bottom))
-        if cells[1:] and all(len(column) >= 2 and _is_prose(column) for column in columns):
+        if cells[1:] and all(len(column) >= 2 and is_prose(column) for column in columns):
             parted += (row for column in columns for row in column)
         else:
             parted += rows[start:end]
@@ -218,13 +222,18 @@ def _keeps_gutters(row: Row, above: Row, edges: list[float]) -> bool:
     return not crossed and len(row.cells) <= len(edges) + 1 and row.top > above.top
 
 
-def _is_prose(rows: list[Row]) -> bool:
+def is_prose(rows: list[Row]) -> bool:
     """Most lines are long and run on from the line above."""
     texts = [row.cells[0].text for row in rows]
     running = [t for t in texts if len(t) > 15 and not t[0].isupper() and not t[0].isdigit()]
-    if len(texts) < 4:  # so few must be one sentence, wrapped at the width of its first line
-        wrapped = all(text[0].islower() or text[0] > "\u058f" for text in texts[1:])
-        return wrapped and len(texts[0]) > 24 and texts[-1][-1] in ".?!。"
+    if len(texts) < 4:  # so few must end a sentence, which the lines before have left open
+        is_open = sum(text[-1] not in ".?!。:;" for text in texts[:-1]) >= len(texts) / 2
+        return (
+            is_open
+            and min(map(len, texts[:-1]), default=0) > 15
+            and len(texts[0]) > 24
+            and texts[-1][-1] in ".?!。"
+        )
     return len(running) > len(texts) * 0.45
 
 
@@ -235,7 +244,8 @@ def gathered(rows: list[Row]) -> list[Row]:
         first = stack[0]
         beside: list[Row] = []
         while done and done[-1].bottom > first.top + first.height * 0.3:
-            if done[-1].right > first.left or len(beside) > 200:
+            is_lower = beside and done[-1].top > beside[0].bottom  # from elsewhere on the page
+            if done[-1].right > first.left or is_lower or len(beside) > 200:
                 break
             beside.insert(0, done.pop())
         if not beside:
@@ -243,7 +253,9 @@ def gathered(rows: list[Row]) -> list[Row]:
             continue
         inside = [row for row in stack if row.left >= max(other.right for other in beside)]
         inside = inside if inside == stack[: len(inside)] else stack[:1]
-        if inside and _is_table_column(inside, beside):
+        if len(beside) > MAX_CELL_LINES and is_prose(beside):  # the next column of the page
+            done += beside + inside
+        elif inside and _is_table_column(inside, beside):
             for row in inside:
                 level = next((other for other in beside if other.level_with(row)), None)
                 if level:
@@ -251,7 +263,7 @@ def gathered(rows: list[Row]) -> list[Row]:
                 else:
                     beside.append(row)
             done += sorted(beside, key=lambda row: row.top)
-        elif inside and max(len(beside), len(inside)) <= MAX_CELL_LINES:
+        elif inside and _are_cells(beside, inside):
             done.append(_merged(beside + inside))
         else:
             done += beside + inside
@@ -279,6 +291,13 @@ def _is_table_column(stack: list[Row], beside: list[Row]) -> bool:
         return len(short) >= 0.8 * len(stack)
     spaced = all(b.top - a.bottom > 0.35 * a.height for a, b in pairwise(stack))
     return len(stack) > 1 and len(short) == len(stack) and spaced
+
+
+def _are_cells(beside: list[Row], stack: list[Row]) -> bool:
+    """A cell's few lines follow each other closely, at the height of its row."""
+    is_close = all(b.top - a.bottom < 2 * min(a.height, b.height) for a, b in pairwise(stack))
+    is_level = min(row.top for row in beside) < stack[-1].bottom + stack[-1].height
+    return is_close and is_level and max(len(beside), len(stack)) <= MAX_CELL_LINES
 
 
 def _merged(rows: list[Row]) -> Row:

@@ -72,7 +72,7 @@ def closed_up(slots: list[Slot]) -> tuple[list[Slot], list[int], list[int]]:
     moved = []
     for slot in slots:
         (row, down), (column, across) = span(rows, slot.rows), span(columns, slot.columns)
-        moved.append(Slot(slot.text, row, column, down, across, slot.box))
+        moved.append(Slot(slot.text, row, column, down, across, slot.box, None, slot.stored))
     return sorted(moved, key=lambda slot: slot[1:3]), rows, columns
 
 

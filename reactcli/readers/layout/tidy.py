@@ -1,50 +1,15 @@
-"""Marks that change what a word says, and words that are no part of the text."""
+"""Marks that change what a word says: leaders, and strokes through it or before it."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from itertools import pairwise
 
-from reactcli.readers.layout.marks import DOTS, LEADER, Rule, Surface, Word, usual_height
+from reactcli.readers.layout.marks import DOTS, LEADER, Rule, Surface, Word
 
 _DOT = re.compile(r"[.·…]{1,3}")
 _DASHES = re.compile(r"[-=─━]{6,}")
 _DECIMAL = re.compile(r"\d*\.(\d+)")
-
-
-def set_aside_turned(surface: Surface) -> None:
-    """Watermarks become notes. Other turned text gets the place of a level word at its start."""
-    height = usual_height(surface.words)
-    odd = [w for w in surface.words if w.angle or (w.pale and w.bottom - w.top > 2 * height)]
-    if not odd:
-        return
-    repeats = Counter(word.text for word in odd)
-    slanted = [word for word in odd if word.angle % 90]
-    changed: dict[int, Word | None] = {}
-    for word in odd:
-        if word.angle % 90:
-            in_row = sum(abs(other.bottom - word.bottom) < height for other in slanted[:200]) > 1
-            mark = (
-                not in_row
-                or repeats[word.text] > 1
-                or word.size > 3 * height + 2.5 * height * (not word.pale) * len(word.text)
-            )
-        else:
-            large = word.size > 2 * height or not word.angle
-            mark = word.pale and large and any(_under(other, word) for other in surface.words)
-        if mark and len(odd) < len(surface.words):
-            surface.notes.append(word.text)
-            changed[id(word)] = None
-        elif word.angle:
-            left = word.right - height if 90 < word.angle < 360 and word.angle % 90 else word.left
-            right = left + height if word.angle % 90 else word.right
-            changed[id(word)] = word._replace(left=left, top=word.bottom - height, right=right)
-    surface.words = [new for word in surface.words if (new := changed.get(id(word), word))]
-
-
-def _under(word: Word, mark: Word) -> bool:
-    inside = mark.top < (word.top + word.bottom) / 2 < mark.bottom
-    return inside and not word.pale and word.left < mark.right and mark.left < word.right
 
 
 def read_leaders(surface: Surface) -> None:
@@ -125,54 +90,3 @@ def _strikes(start: float, end: float, word: Word, words: list[Word]) -> bool:
     reach = word.bottom - word.top
     line = [w for w in words if abs(w.top - word.top) < 2 and w.left < end and start < w.right]
     return min(w.left for w in line) - start < reach and end - max(w.right for w in line) < reach
-
-
-def drop_line_numbers(surface: Surface) -> None:
-    """Numbers that count the lines of running text from its margin."""
-    numbers = [w for w in surface.words if len(w.text) < 5 and w.text.isdecimal()]
-    if len(numbers) < 3:
-        return
-    edge = min(numbers, key=lambda w: w.left), max(numbers, key=lambda w: w.right)
-    for outer in edge:
-        column = sorted(
-            (w for w in numbers if w.left < outer.right and outer.left < w.right),
-            key=lambda w: w.top,
-        )
-        steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(column))
-        step = max((1, 5, 10), key=steps.__getitem__)
-        if steps[step] < max(2, 0.85 * (len(column) - 1)):
-            continue
-        column = [w for w in column if any(abs(int(w.text) - int(o.text)) == step for o in column)]
-        gone, top, bottom = set(map(id, column)), column[0].top, column[-1].bottom
-        left, right = min(w.left for w in column), max(w.right for w in column)
-        text = [
-            w for w in surface.words if id(w) not in gone and top < (w.top + w.bottom) / 2 < bottom
-        ]
-        aside = all(w.left > right + 4 for w in text) or all(w.right < left - 4 for w in text)
-        if text and aside and _runs_on(text, column, step):
-            surface.words = [word for word in surface.words if id(word) not in gone]
-            return
-
-
-def _runs_on(text: list[Word], numbers: list[Word], step: int) -> bool:
-    """A numbered list or table starts each line anew, and gives every number a line."""
-    lines: list[list[Word]] = []
-    for word in text:
-        if lines and abs(lines[-1][-1].top - word.top) < 0.5 * (word.bottom - word.top):
-            lines[-1].append(word)
-        else:
-            lines.append([word])
-    spaced = sum(
-        any(b.left - a.right > 1.5 * (a.bottom - a.top) for a, b in pairwise(line[1:]))
-        for line in lines
-    )
-    if spaced > 0.3 * len(lines) or (
-        step == 1 and len(lines) > 1.3 * len(numbers) and len(numbers) < 20
-    ):
-        return False
-    wrapped = sum(
-        len(above) > 4
-        and (line[0].text[0].islower() or ("가" <= above[-1].text[-1] <= "힣" and len(above) > 7))
-        for above, line in pairwise(lines)
-    )
-    return wrapped >= 0.25 * len(lines) and wrapped > 0

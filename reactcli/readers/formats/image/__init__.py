@@ -1,14 +1,12 @@
 """Scans and photographs of pages."""
 
-from reactcli.readers.formats import Format, Source
-
-
-def _open(path: str, password: str | None) -> Source:
-    from reactcli.readers.formats.image.source import read
-
-    return read(path)
-
+from reactcli.readers.formats import Format, by_source
 
 FORMAT = Format(
-    "image", 1, (".png", ".jpg", ".jpeg", ".tif", ".tiff"), _open, drawable=True, in_software=True
+    "image",
+    2,
+    (".png", ".jpg", ".jpeg", ".tif", ".tiff"),
+    by_source(__name__),
+    drawable=True,
+    in_software=True,
 )

@@ -10,6 +10,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from reactcli.document.tables import Box
 from reactcli.errors import ReadError
+from reactcli.readers.formats import File, stream
 from reactcli.readers.formats.pdf.source import Pdf
 from reactcli.readers.pages import MAX_PAGES, About, Sheet
 
@@ -43,21 +44,23 @@ class Scan:
 
     def _page(self, frame: int) -> Pdf:
         self._image.seek(frame)
+        self._image.load()  # which turns a TIFF upright
         image, data = ImageOps.exif_transpose(self._image), io.BytesIO()
         across, down = map(float, image.info.get("dpi", (0, 0)))
         if not (across >= 150 and down >= 90):
             across = down = max(96, max(image.size) / LONG_SIDE)
-        image = image.point(lambda level: level / 256) if image.mode.startswith("I;16") else image
+        if image.mode.startswith("I;16"):
+            image = image.convert("I").point(lambda level: level / 256)
         paper = Image.new("RGBA", image.size, "white")
         paper.alpha_composite(image.convert("RGBA"))
         paper.convert("RGB").save(data, "PDF", dpi=(across, down), quality=95)
         return Pdf(data.getvalue(), None)
 
 
-def read(path: str) -> Scan:
+def read(file: File) -> Scan:
     warnings.simplefilter("error", Image.DecompressionBombWarning)
     try:
-        return Scan(Image.open(path, formats=("PNG", "JPEG", "TIFF")))
+        return Scan(Image.open(stream(file), formats=("PNG", "JPEG", "TIFF")))
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         limit = f"{Image.MAX_IMAGE_PIXELS:,} pixels"
         raise ReadError(f"It is over the limit of {limit}. Scale it down.") from None

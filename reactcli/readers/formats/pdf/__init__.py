@@ -1,12 +1,12 @@
 """PDF, through PDFium."""
 
-from reactcli.readers.formats import Format, Source
+from reactcli.readers.formats import File, Format, Source
 
 
-def _open(path: str, password: str | None) -> Source:
+def _open(file: File, password: str | None) -> Source:
     from reactcli.readers.formats.pdf.source import Pdf
 
-    return Pdf(path, password)
+    return Pdf(file, password)
 
 
-FORMAT = Format("pdf", 2, (".pdf",), _open, lambda head: b"%PDF-" in head, drawable=True)
+FORMAT = Format("pdf", 3, (".pdf",), _open, lambda head: b"%PDF-" in head, drawable=True)

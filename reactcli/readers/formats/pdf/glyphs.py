@@ -41,6 +41,7 @@ _DINGBATS = {code: chr(0x26E0 + code) for code in range(0x21, 0x7F)}
 _DINGBATS |= dict(zip(b"Hlnstuw", "★●■▲▼◆◗", strict=True))
 _TABLES = {
     r"^Symbol(MT|PS)?\b": _SYMBOL,
+    r"OpenSymbol|StandardSym": _SYMBOL,
     r"Wingdings[ -]?2": dict(zip(b"OPQRST\xa3\x97\x98\x99", "✗✓☒☑☒☒☐•●○", strict=True)),
     r"Wingdings[ -]?3": dict(zip(b"pqtu\x81\x82fghi", "▲▼◀▶▲▼←→↑↓", strict=True)),
     r"Wingdings": _WINGDINGS,
@@ -56,7 +57,7 @@ def symbols(font: str) -> dict[int, str]:
     name = font.rpartition("+")[2]
     table = next((t for pattern, t in _TABLES.items() if re.search(pattern, name, re.I)), {})
     private = {0xF000 + code: sign for code, sign in table.items()}
-    if "Awesome" in name:
+    if re.search("Awesome|OpenSymbol|StandardSym", name):
         return private
     return private | {code: sign for code, sign in table.items() if chr(code) not in "×÷¬µ"}
 

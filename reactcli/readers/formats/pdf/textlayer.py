@@ -16,7 +16,8 @@ import pypdfium2.raw as raw
 from reactcli.document.tables import Box
 from reactcli.readers.formats.pdf import bare, glyphs
 from reactcli.readers.formats.pdf.drawing import Colour, Drawing
-from reactcli.readers.layout.marks import LEADER, RIGHT_TO_LEFT, around
+from reactcli.readers.formats.pdf.metrics import Metrics
+from reactcli.readers.layout.marks import LEADER, RIGHT_TO_LEFT, Rule, around
 
 _WORD = re.compile("[^\\s\ufffe\x02]+[\ufffe\x02]?")
 _INNER_DIGIT = re.compile(r"\d(?=[^\d\s])(?![.,]\d)")
@@ -24,6 +25,8 @@ _ACCENT = re.compile(f"[{re.escape(''.join(glyphs.ACCENTS))}]")
 _REPEATED = re.compile(r"(?:(.)\1+){2,}|(.+?)\2+")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi$|cmbx|sfbx", re.IGNORECASE)
 BLANK = "\u200b"
+MAX_STROKE = 200
+"""Points. A longer line is a rule."""
 
 
 class Style(NamedTuple):
@@ -75,23 +78,20 @@ def open_text(page: pdfium.PdfPage) -> tuple[pdfium.PdfTextPage, int]:
 class TextLayer:
     def __init__(self, textpage: pdfium.PdfTextPage, drawing: Drawing, turn: int) -> None:
         self._handle, self._drawing, self._turn = bare.address(textpage), drawing, turn
+        self._metrics = Metrics(self._handle, drawing, turn)
+        self.boxes, self.items = self._metrics.boxes, self._metrics.items
         self._styles: dict[int, Style | None] = {}
         self._fonts: dict[int, tuple[str, bool]] = {}
-        self._down = sorted(rule for rule in drawing.down if rule.end - rule.start > 5)
+        # A stroke through a word may end where the word that replaces it begins.
+        strokes = (rule for rule in drawing.across if rule.end - rule.start < MAX_STROKE)
+        ends = (Rule(x, y - 2.5, y + 2.5) for y, a, b in strokes for x in (a + 0.5, b - 0.5))
+        self._down = sorted([*(rule for rule in drawing.down if rule.end - rule.start > 5), *ends])
         self._xs = [rule.at for rule in self._down]
         self.text, count = textpage.get_text_range(), textpage.count_chars()
         if len(self.text) != count:  # offsets must be character indices
             codes = bare.within("FPDFText_GetUnicode", self._handle, range(count))
             self.text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
         self._place_accents()
-
-    def boxes(self, indices: list[int] | range) -> list[Box]:
-        found = bare.structures("FPDFText_GetLooseCharBox", self._handle, indices, 4)
-        matrix = self._drawing.page.matrix
-        if self._turn:
-            return [matrix.box(*box) for box in found]
-        x, y = matrix.e, matrix.f
-        return [(left + x, y - top, right + x, y - bottom) for left, top, right, bottom in found]
 
     def _angles(self, items: list[int], starts: list[int]) -> dict[int, int]:
         """By object, since all its characters share its direction."""
@@ -104,9 +104,6 @@ class TextLayer:
             for item, m in zip(one, matrices, strict=True)
         }
 
-    def items(self, indices: list[int] | range) -> list[int]:
-        return bare.within("FPDFText_GetTextObject", self._handle, indices)
-
     def runs(self) -> list[Run]:
         """Most words are judged by their two ends. The others are taken letter by letter."""
         text, spans = self.text, [match.span() for match in _WORD.finditer(self.text)]
@@ -115,7 +112,7 @@ class TextLayer:
         self._learn([*items, *last_items])
         angles = self._angles(items, starts)
         unmapped = bare.within("FPDFText_HasUnicodeMapError", self._handle, starts)
-        firsts, styles = self.boxes(starts), self._styles
+        firsts, styles = self.boxes(starts, items), self._styles
         inner = [match.start() for match in _INNER_DIGIT.finditer(text)]
         uneven = {
             word
@@ -123,7 +120,7 @@ class TextLayer:
             if abs(box[3] - firsts[word := bisect_right(starts, at) - 1][3]) > 1
         }
         runs: list[Run] = []
-        for n, last in enumerate(self.boxes(ends)):
+        for n, last in enumerate(self.boxes(ends, last_items)):
             (start, end), first, style = spans[n], firsts[n], styles[items[n]]
             if style is None:
                 continue
@@ -163,8 +160,9 @@ class TextLayer:
         self._learn(items)
         parts: list[Run] = []
         drawn: list[tuple[str, Box]] = []
-        boxes = self.boxes(indices)
-        boxes = boxes if run.angle else _levelled(boxes, self._baselines(indices))
+        boxes = self.boxes(indices, items)
+        if not run.angle:
+            boxes = _levelled(boxes, [round(self._metrics.baseline(at)) for at in indices])
         point = _decimal_point(run.text, boxes, items)
         for at, char, item, box in zip(indices, run.text, items, boxes, strict=False):
             style, width = self._styles[item], box[2] - box[0]
@@ -199,15 +197,6 @@ class TextLayer:
                 parts.append(Run(char, box, style, at, at + 1, item, 0, run.unmapped, joined))
         return parts
 
-    def _baselines(self, indices: range) -> list[int]:
-        page, x, y = self._drawing.page.matrix, ctypes.c_double(), ctypes.c_double()
-        origin, into = bare.function("FPDFText_GetCharOrigin"), [*map(ctypes.addressof, (x, y))]
-        return [
-            round(page.point(x.value, y.value)[1])
-            for at in indices
-            if origin(self._handle, at, *into)
-        ]
-
     def _crossing(self, box: Box) -> list[float]:
         middle = (box[1] + box[3]) / 2
         near = self._down[bisect_left(self._xs, box[0] + 2) : bisect_right(self._xs, box[2] - 2)]
@@ -216,7 +205,7 @@ class TextLayer:
     def _learn(self, items: list[int]) -> None:
         """Equal styles are one object, so that they can be compared at a glance."""
         new = [item for item in set(items) - self._styles.keys() if item]
-        fonts = bare.each("FPDFTextObj_GetFont", new)
+        fonts = self._metrics.fonts(new)
         modes = bare.each("FPDFTextObj_GetTextRenderMode", new)
         colours = bare.outputs("FPDFPageObj_GetFillColor", new, 4, "I")
         known = (

@@ -51,7 +51,8 @@ def words(runs: list[Run]) -> tuple[list[Word], list[Word]]:
                 opens_line = not last or abs(last.bottom - bottom) > 3
                 text = "•" if opens_line else text
             bottom = bottom if bottom > top + 1 else top + 1
-            found.append(Word(text, left, top, right, bottom, run.style.bold, run.style.pale))
+            looks = run.style.bold, run.style.pale
+            found.append(Word(text, left, top, right, bottom, *looks, 0, 0, run.joined))
         if run.unmapped and not signs:
             unmapped.add(len(found) - 1)
     return found, [found[at] for at in sorted(unmapped)]
