@@ -27,9 +27,13 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
             data = file.read(limit + 1)
     except OSError as error:
         raise ReadError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    return as_text(data, str(path), limit)
+
+
+def as_text(data: bytes, name: str = "It", limit: int = MAX_BYTES) -> str:
     if len(data) > limit:
-        raise ReadError(f"{path} is over the limit of {limit // 10**6} MB. Split it.")
+        raise ReadError(f"{name} is over the limit of {limit // 10**6} MB. Split it.")
     text = decode(data)
     if "\0" in text:
-        raise ReadError(f"{path} is not a text file. Save it as UTF-8 text.")
+        raise ReadError(f"{name} is not a text file. Save it as UTF-8 text.")
     return text

@@ -92,7 +92,8 @@ def test_a_formula_with_no_saved_value_is_named(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Total", "=1+1"])
     book.save(tmp_path / "a.xlsx")
-    assert "no saved value" in Library.open().ingest(tmp_path / "a.xlsx")[0].message
+    assert "never calculated" in Library.open().ingest(tmp_path / "a.xlsx")[0].message
+    assert "Total | (not calculated)" in Library.open().pages("a.xlsx")[0].text
 
 
 def test_hwpx_has_its_headings_tables_and_no_deleted_text(tmp_path):

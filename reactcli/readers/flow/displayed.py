@@ -1,8 +1,11 @@
-"""A spreadsheet's value as its number format displays it."""
+"""A spreadsheet's value as its number format displays it, and what the format does to it."""
 
 import re
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+
+from reactcli.document.tables import Stored
 
 _TOKEN = re.compile(
     r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|am/pm|[#0?][#0?,.]*(?:e[+-]0+)?|\.[#0?]+|y+|m+|d+|h+|s+|.',
@@ -12,13 +15,33 @@ _CONDITION = re.compile(r"\[([<>]?)(=?)(-?\d+\.?\d*)\]")
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
-def displayed(value: object, pattern: str) -> str:
+@lru_cache(maxsize=256)
+def _sections(pattern: str) -> list[list[str]]:
     sections: list[list[str]] = [[]]
     for token in _TOKEN.findall(pattern or "General"):
         if token == ";":
             sections.append([])
         else:
             sections[-1].append(token)
+    return sections
+
+
+def stored(value: object, pattern: str) -> Stored | None:
+    """None for what is no amount: text, a date, or a code that is padded or has dashes set in."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    number = Decimal(f"{value:.15g}")
+    tokens, _ = _section(number, _sections(pattern))
+    mask, places = _mask(tokens)
+    if "@" in tokens or _is_code(tokens) or re.fullmatch("00+", mask):
+        return None
+    scale = 3 * _thousands(mask) + places
+    face = number.scaleb(2 * tokens.count("%") - scale).normalize()
+    return Stored(f"{face:f}", scale)
+
+
+def displayed(value: object, pattern: str) -> str:
+    sections = _sections(pattern)
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
@@ -49,33 +72,58 @@ def _section(number: Decimal, sections: list[list[str]]) -> tuple[list[str], boo
     return (sections[at], True) if at < len(sections) else (sections[0], False)
 
 
+def _masks(tokens: list[str]) -> list[int]:
+    return [at for at, token in enumerate(tokens) if re.match(r"\.?[#0?]", token)]
+
+
+def _is_code(tokens: list[str]) -> bool:
+    """As a telephone's number is."""
+    at = _masks(tokens)
+    between = "".join(_literal(t) for n, t in enumerate(tokens) if at and at[0] < n < at[-1])
+    return len(at) > 1 and "/" not in tokens and bool(re.search(r"[-()]", between))
+
+
+def _mask(tokens: list[str]) -> tuple[str, int]:
+    """Its digits' places as one mask, and how many stand after a point that is only a literal.
+
+    Korean workbooks show 12,340 as 1.2만 by the format 0\\.0,"만".
+    Other marks between digits group them.
+    """
+    masks = [tokens[at] for at in _masks(tokens)]
+    if len(masks) < 2 or "/" in tokens:
+        return "".join(masks[:1]), 0
+    if _literal(tokens[_masks(tokens)[-1] - 1]) != "." or "." in masks[-1]:
+        return f"#,{masks[-1]}", 0
+    places = len(masks[-1].rstrip(","))
+    return f"{masks[-2]}.{'0' * places}{masks[-1][places:]}", places
+
+
+def _thousands(mask: str) -> int:
+    return sum(len(part) - len(part.rstrip(",")) for part in mask.split("."))
+
+
 def _number(number: Decimal, sections: list[list[str]]) -> str:
     tokens, is_signed = _section(number, sections)
-    masks = [token for token in tokens if re.match(r"\.?[#0?]", token)]
-    size = abs(number) * 100 ** tokens.count("%")
+    size, at, (mask, places) = abs(number) * 100 ** tokens.count("%"), _masks(tokens), _mask(tokens)
     if "/" in tokens or "@" in tokens:
         return f"{number:f}"
-    if masks[1:] and not "".join(masks).strip("0") and number == int(size):  # as a telephone's
-        digits = iter(f"{size:.0f}".zfill(len("".join(masks))))
-        shown = ("".join(next(digits) for _ in t) if t in masks else _literal(t) for t in tokens)
+    if _is_code(tokens):
+        digits = iter(f"{size:.0f}".zfill(sum(len(tokens[n]) for n in at)))
+        shown = (
+            "".join(next(digits) for _ in t) if n in at else _literal(t)
+            for n, t in enumerate(tokens)
+        )
         return "".join(shown) + "".join(digits)
-    if masks[1:]:  # other ways to group thousands are shown with commas
-        places = [at for at, token in enumerate(tokens) if token in masks]
-        masks = [f"#,{masks[-1]}"]
-        tokens = [*tokens[: places[0]], *masks, *tokens[places[-1] + 1 :]]
-    parts = (
-        _digits(size, t) if t in masks else f"{size:f}" if t.lower() == "general" else _literal(t)
-        for t in tokens
-    )
+    parts = [f"{size:f}" if token.lower() == "general" else _literal(token) for token in tokens]
+    if at:
+        parts[at[0] : at[-1] + 1] = [_digits(size.scaleb(-places - 3 * _thousands(mask)), mask)]
     text = "".join(parts).strip()
     return "-" * (number < 0 and not is_signed and bool(re.search("[1-9]", text))) + text
 
 
 def _digits(size: Decimal, mask: str) -> str:
     mask, exponent, _ = mask.upper().partition("E")
-    whole, _, fraction = mask.partition(".")
-    thousands = sum(len(part) - len(part.rstrip(",")) for part in (whole, fraction))
-    size, whole, fraction = size.scaleb(-3 * thousands), whole.rstrip(","), fraction.rstrip(",")
+    whole, _, fraction = (part.rstrip(",") for part in mask.partition("."))
     if exponent:
         return f"{float(size):.{len(fraction)}E}"
     rounded = size.quantize(Decimal(1).scaleb(-len(fraction)), context=_EXACT)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from reactcli.document.blocks import Kind
 from reactcli.document.tables import Slot, count_header_rows
@@ -14,16 +15,24 @@ MAX_CELLS = 1_000_000
 """In one table, counting what merged cells cover."""
 LEVELS = 7
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_SPACES = re.compile(r"(?!(?<=\d)[\xa0\u2009\u202f]\d{3})\s+")
+"""But one that keeps a number's groups together."""
+_TWO_FIGURES = re.compile(r"(?<=[\d%)])\n(?=[-−$€£]?\d[\d.,]*%?(?:\n|$))")
 _OPENS, _CLOSES = re.compile(r"[$€£¥₩(]{1,2}"), re.compile(r"[)%]{1,2}")
 
 
 def tidy(text: str) -> str:
-    spaced = " ".join(_INVISIBLE.sub("", text).split())
+    spaced = _SPACES.sub(" ", _INVISIBLE.sub("", text)).strip()
     return unicodedata.normalize("NFC", plain(spaced)).replace("~~~~", "")
 
 
 def struck(text: str) -> str:
     return re.sub(r"\S(?:.*\S)?", r"~~\g<0>~~", text)
+
+
+def run_together(texts: Iterable[str]) -> str:
+    """A cell's paragraphs. Two figures must not come to look like one."""
+    return _TWO_FIGURES.sub("; ", "\n".join(filter(None, map(tidy, texts))))
 
 
 def line(text: str, kind: Kind | None = None, size: float = 1, bold: bool = False) -> list[Line]:
@@ -64,7 +73,10 @@ def _with_signs(slots: list[Slot]) -> list[Slot]:
         closes = last and _CLOSES.fullmatch(slot.text) and re.fullmatch(r"\W*[\d.,]+\)?", last.text)
         if last and (opens or closes):
             width, box = slot.columns.stop - last.column, (slot if opens else last).box
-            joined[-1] = last._replace(text=last.text + slot.text, column_span=width, box=box)
+            stored = slot.stored if opens and "(" not in last.text else None
+            joined[-1] = last._replace(
+                text=last.text + slot.text, column_span=width, box=box, stored=stored
+            )
         else:
             joined.append(slot)
     return joined

@@ -10,7 +10,7 @@ from reactcli.document.captions import FIGURE
 from reactcli.document.tables import Box
 from reactcli.errors import ReadError
 from reactcli.readers.flow.lines import level_of
-from reactcli.readers.headings import heading
+from reactcli.readers.headings import heading, with_titles
 from reactcli.readers.pages import MAX_PAGES, About, Drawn, Line, Sheet
 
 PART = 4000
@@ -50,7 +50,7 @@ class Flow:
 
 def sheet(number: int, label: str, lines: list[Line]) -> Sheet:
     """With notes and figures set apart from the text."""
-    made = Sheet(number, label, [])
+    made = Sheet(number, label, [], is_fixed=False)
     for at, line in enumerate(lines):
         if line.kind is Kind.NOTE:
             made.notes.append(line.text)
@@ -66,7 +66,7 @@ def sheet(number: int, label: str, lines: list[Line]) -> Sheet:
 def sections(lines: list[Line], numbers: Sequence[int] = ()) -> list[Sheet]:
     """A part for each heading. `numbers` are those of the lines of a text file, to cite by."""
     stated = any(line.kind is Kind.HEADING and level_of(line) for line in lines)
-    lines = [_settled(line, stated) for line in lines]
+    lines = [_settled(line, stated) for line in (lines if numbers else with_titles(lines))]
     starts, size = [0], 0
     for at, line in enumerate(lines):
         is_full = (
@@ -75,7 +75,7 @@ def sections(lines: list[Line], numbers: Sequence[int] = ()) -> list[Sheet]:
         if size and (line.kind is Kind.HEADING or is_full):
             starts.append(at)
             size = 0
-        if line.kind is not Kind.HEADING:
+        if line.kind not in (Kind.HEADING, Kind.NOTE):
             size += sum(len(slot.text) for slot in line.grid.slots) if line.grid else len(line.text)
     sheets, title = list[Sheet](), ""
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):

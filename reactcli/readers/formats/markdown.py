@@ -1,26 +1,26 @@
 """Markdown, through markdown-it."""
 
 import re
-from pathlib import Path
 
-from reactcli.readers.formats import Format, Source
+from reactcli.readers.formats import File, Format, Source, text_of
 
 _SWALLOWS = (
     r"(?is)<(?=(script|style|title|select|textarea|template|iframe|svg)\b(?!.{0,20000}?</\1))"
 )
 """A tag that is only spoken of, and that would take in the rest of the file."""
+_LETTERED = r"\n(?=\(?(?:[a-z]|[ivx]{2,4})[.)] )"
+"""Before an item such as "a." or "(ii)", for which Markdown has no list."""
 
 
-def _open(path: str, password: str | None) -> Source:
+def _open(file: File, password: str | None) -> Source:
     from markdown_it import MarkdownIt
 
     from reactcli.readers.flow import markup
     from reactcli.readers.flow.source import Flow, sections
-    from reactcli.textfiles import read_text
 
-    text = re.sub(r"\A---\n[\w-]+:.{0,4000}?\n---\n", "", read_text(Path(path)), flags=re.DOTALL)
+    text = re.sub(r"\A---\n[\w-]+:.{0,4000}?\n---\n", "", text_of(file), flags=re.DOTALL)
     rendered = MarkdownIt().enable(["table", "strikethrough"]).render(text)
-    rendered = re.sub(_SWALLOWS, "&lt;", rendered)
+    rendered = re.sub(_LETTERED, "<br>", re.sub(_SWALLOWS, "&lt;", rendered))
     return Flow(sections(markup.read(markup.parse(rendered))))
 
 

@@ -1,18 +1,20 @@
 """Plain text, cited by its lines."""
 
-from pathlib import Path
+from reactcli.document.drafts import runs_on
+from reactcli.document.tables import Slot
+from reactcli.readers.flow import lines
+from reactcli.readers.flow.source import Flow, sections
+from reactcli.readers.formats import File, Format, Source, text_of
+from reactcli.readers.pages import Line
 
-from reactcli.readers.formats import Format, Source
+
+def _open(file: File, password: str | None) -> Source:
+    return Flow(sections(*typed_lines(text_of(file))))
 
 
-def _open(path: str, password: str | None) -> Source:
-    from reactcli.document.drafts import runs_on
-    from reactcli.document.tables import Slot
-    from reactcli.readers.flow import lines
-    from reactcli.readers.flow.source import Flow, sections
-    from reactcli.textfiles import read_text
-
-    rows = read_text(Path(path)).rstrip().split("\n")
+def typed_lines(text: str) -> tuple[list[Line], list[int]]:
+    """Its paragraphs and tables, and the line on which each starts, with that after the last."""
+    rows = text.rstrip().split("\n")
     found, numbers, start = [], list[int](), 0
     for at, (row, following) in enumerate(zip(rows, [*rows[1:], ""], strict=True)):
         tabbed = "\t" in row.strip()
@@ -27,7 +29,7 @@ def _open(path: str, password: str | None) -> Source:
         found += made
         numbers += [start + 1] * len(made)
         start = at + 1
-    return Flow(sections(found, [*numbers, len(rows) + 1] if found else []))
+    return found, [*numbers, len(rows) + 1] if found else []
 
 
 def _is_wrapped(row: str) -> bool:

@@ -1,12 +1,5 @@
 """HWPX, in which Korean offices write."""
 
-from reactcli.readers.formats import Format, Source
+from reactcli.readers.formats import Format, by_source
 
-
-def _open(path: str, password: str | None) -> Source:
-    from reactcli.readers.formats.hwpx.source import read
-
-    return read(path)
-
-
-FORMAT = Format("hwpx", 1, (".hwpx",), _open)
+FORMAT = Format("hwpx", 2, (".hwpx",), by_source(__name__))

@@ -1,12 +1,5 @@
 """Excel, through openpyxl."""
 
-from reactcli.readers.formats import Format, Source
+from reactcli.readers.formats import Format, by_source
 
-
-def _open(path: str, password: str | None) -> Source:
-    from reactcli.readers.formats.sheets.source import read
-
-    return read(path)
-
-
-FORMAT = Format("sheets", 1, (".xlsx", ".xlsm"), _open)
+FORMAT = Format("sheets", 2, (".xlsx", ".xlsm"), by_source(__name__))

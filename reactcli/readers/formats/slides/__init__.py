@@ -1,12 +1,5 @@
 """PowerPoint, through python-pptx."""
 
-from reactcli.readers.formats import Format, Source
+from reactcli.readers.formats import Format, by_source
 
-
-def _open(path: str, password: str | None) -> Source:
-    from reactcli.readers.formats.slides.source import read
-
-    return read(path)
-
-
-FORMAT = Format("slides", 1, (".pptx", ".pptm"), _open)
+FORMAT = Format("slides", 2, (".pptx", ".pptm"), by_source(__name__))

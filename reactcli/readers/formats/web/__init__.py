@@ -1,12 +1,5 @@
 """A saved web page."""
 
-from reactcli.readers.formats import Format, Source
+from reactcli.readers.formats import Format, by_source
 
-
-def _open(path: str, password: str | None) -> Source:
-    from reactcli.readers.formats.web.source import read
-
-    return read(path)
-
-
-FORMAT = Format("web", 2, (".html", ".htm", ".xhtml"), _open, in_software=True)
+FORMAT = Format("web", 2, (".html", ".htm", ".xhtml"), by_source(__name__), in_software=True)

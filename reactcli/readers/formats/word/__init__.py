@@ -1,12 +1,5 @@
 """Word, through mammoth."""
 
-from reactcli.readers.formats import Format, Source
+from reactcli.readers.formats import Format, by_source
 
-
-def _open(path: str, password: str | None) -> Source:
-    from reactcli.readers.formats.word.source import read
-
-    return read(path)
-
-
-FORMAT = Format("word", 1, (".docx", ".docm"), _open)
+FORMAT = Format("word", 2, (".docx", ".docm"), by_source(__name__))

@@ -1,60 +1,51 @@
 """The numbers that Word puts before clauses and headings, which the file does not hold."""
 
-import re
 from collections import defaultdict
-from typing import Any
 
-from lxml import etree
+from reactcli.readers.flow.counting import count_on, spelled
+from reactcli.readers.formats.word.styles import Element, Styles, W, value
 
-ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
-ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
-ALPHABETS = {"Letter": "abcdefghijklmnopqrstuvwxyz", "ganada": "가나다라마바사아자차카타파하"}
-
-
-def write_numbers(root: Any, numbering: Any) -> None:
-    """Each numbered paragraph gets its number as text, and is no longer a list's item."""
-    w = f"{{{etree.QName(root).namespace}}}"
-
-    def value(element: Any, name: str, default: str = "") -> str:
-        found = None if element is None else element.find(w + name)
-        return default if found is None else str(found.get(f"{w}val", default))
-
-    schemes = {a.get(f"{w}abstractNumId"): a for a in numbering.iter(f"{w}abstractNum")}
-    lists: Any = {num.get(f"{w}numId"): num for num in numbering.iter(f"{w}num")}
-    counts: dict[str, dict[int, int]] = defaultdict(dict)
-    for mark in root.findall(f".//{w}p/{w}pPr/{w}numPr"):
-        num, depth = lists.get(value(mark, "numId")), int(value(mark, "ilvl", "0"))
-        name, paragraph = value(num, "abstractNumId"), mark.getparent().getparent()
-        levels = schemes[name].findall(f"{w}lvl") if name in schemes else []
-        is_deleted = paragraph.find(f"{w}pPr/{w}rPr/{w}del") is not None
-        if (
-            is_deleted
-            or depth >= len(levels)
-            or value(levels[depth], "numFmt") in ("bullet", "none")
-        ):
-            continue
-        restarts = num.find(f".//{w}startOverride") is not None
-        count = counts[f"list {value(mark, 'numId')}" if restarts else name]
-        starts = [int(value(level, "start", "1")) for level in levels]
-        for override in num.iterfind(f"{w}lvlOverride[@{w}ilvl='{depth}']"):
-            starts[depth] = int(value(override, "startOverride", str(starts[depth])))
-        count[depth] = count.get(depth, starts[depth] - 1) + 1
-        for deeper in [level for level in count if level > depth]:
-            del count[deeper]
-        label = value(levels[depth], "lvlText")
-        for at, level in enumerate(levels[: depth + 1]):
-            spelled = _spelled(count.get(at, starts[at]), value(level, "numFmt"))
-            label = label.replace(f"%{at + 1}", spelled)
-        run = paragraph.makeelement(f"{w}r")
-        etree.SubElement(run, f"{w}t").text = f"{label} "
-        mark.getparent().addnext(run)
-        mark.find(f"{w}numId").set(f"{w}val", "0")
+FIRSTS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
+FIRSTS |= {"ganada": "가", "chosung": "ㄱ", "decimalEnclosedCircle": "①", "decimalZero": "01"}
 
 
-def _spelled(number: int, style: str) -> str:
-    kind, text = re.sub("^(lower|upper)", "", style), ""
-    if letters := ALPHABETS.get(kind):
-        text = letters[(number - 1) % len(letters)]
-    for sign, worth in ROMAN.items() if kind == "Roman" and number < 4000 else ():
-        text, number = text + sign * (number // worth), number % worth
-    return (text.upper() if style.startswith("upper") else text) or str(number)
+class Numbering:
+    def __init__(self, root: Element, styles: Styles) -> None:
+        self._schemes = {s.get(f"{W}abstractNumId"): s for s in root.iter(f"{W}abstractNum")}
+        self._linked = {value(s, "styleLink"): s for s in self._schemes.values()}
+        self._lists = {num.get(f"{W}numId"): num for num in root.iter(f"{W}num")}
+        self._counts: dict[Element, dict[int, int]] = defaultdict(dict)
+        self._styles, self._started = styles, set[tuple[Element, int]]()
+
+    def next_label(self, paragraph: Element) -> str:
+        """Lists of one scheme count on together, but for where one says that it starts anew."""
+        num = self._lists.get(self._styles.of_paragraph(paragraph, "numPr/numId"))
+        scheme = self._schemes.get(value(num, "abstractNumId"))
+        if link := value(scheme, "numStyleLink"):
+            scheme = self._linked.get(link)
+        if scheme is None or num is None or value(paragraph, "pPr/rPr/del"):
+            return ""
+        defined = (*scheme.iter(f"{W}lvl"), *num.iter(f"{W}lvl"))
+        levels = {int(level.get(f"{W}ilvl", 0)): level for level in defined}
+        style = value(paragraph, "pPr/pStyle", "-")
+        tied = (str(depth) for depth, level in levels.items() if value(level, "pStyle") == style)
+        inherited = self._styles.of_paragraph(paragraph, "numPr/ilvl") or "0"
+        depth = int(value(paragraph, "pPr/numPr/ilvl") or next(tied, inherited))
+        own, counts = levels.get(depth), self._counts[scheme]
+        if own is None or value(own, "numFmt") == "bullet":
+            return "" if own is None else "•"
+        restart = value(num.find(f"{W}lvlOverride[@{W}ilvl='{depth}']"), "startOverride")
+        if restart and (num, depth) not in self._started:
+            counts[depth] = int(restart) - 1
+        self._started.add((num, depth))
+        running = {n: c for n, c in counts.items() if value(levels.get(n), "lvlRestart") == "0"}
+        count_on(counts, depth, int(value(own, "start", "1")))
+        counts |= running | counts
+        label = value(own, "lvlText")
+        for at, level in levels.items():
+            form = value(level, "numFmt")
+            is_legal = value(own, "isLgl") in ("1", "true", "on") and form != "decimalZero"
+            number = counts.setdefault(at, int(value(level, "start", "1"))) if at <= depth else 0
+            shown = spelled(number, "1" if is_legal else FIRSTS.get(form, "1"))
+            label = label.replace(f"%{at + 1}", "" if form == "none" else shown)
+        return label
