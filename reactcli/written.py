@@ -9,8 +9,17 @@ from pathlib import Path
 from reactcli.settings import home, private_file
 
 _GENERATOR = b'name="generator" content="reactcli"'
-_RUN_LINE = re.compile(rb"^\*[a-z_]+, .+, run (?:[0-9a-f]{10})?\*\r?$", re.MULTILINE)
-"""The line that ends each answer of a Markdown report."""
+_OWN_LINE = re.compile(
+    rb"^(?:\*[a-z_]+, .+, run (?:[0-9a-f]{10})?\*"  # ends each answer of a Markdown report
+    rb"|[0-9a-f]{10}, \d{4}-\d\d-\d\dT.+, [a-z_]+"  # opens a run that `log` prints
+    rb"|\d+ figures?: \d+ confirmed, \d+ unplaced, .+|Unsupported by the evidence: .+"
+    rb"|Sources\r?\n\[1\] .+\.\w{2,4}, (?:page|slide|sheet|\xc2\xa7) .+)\r?$",
+    re.MULTILINE,
+)
+_CSV_HEADER = re.compile(
+    rb"\W*(document\W+question\W+answer\W+status\W+pages|figure\W+verdict\W+reason\W+claim"
+    rb"|document\W+field\W+period\W+status\W+value)\W"
+)
 
 
 def sha256(path: Path) -> str:
@@ -43,5 +52,7 @@ def is_report(path: Path) -> bool:
                 return b">reactcli</dc:creator>" in about.read(2048)
         with path.open("rb") as file:
             start = file.read(2**20)
-        return _GENERATOR in start[:512] or bool(_RUN_LINE.search(start))
+        return _GENERATOR in start[:512] or bool(
+            _OWN_LINE.search(start) or _CSV_HEADER.match(start)
+        )
     return False

@@ -12,7 +12,8 @@ _SILENT = re.compile(
     r"|\*+(?=\S)(?<![\d)]\*)|(?<=\S)\*+(?![\d(])|`|(?<!\w)_+|_+(?!\w)|^[ \t]*>|\\(?=[$%])",
     re.MULTILINE | re.DOTALL,
 )
-_ANY_SPACE = re.compile(r"[^\S\t\n]")
+_ANY_SPACE = re.compile(r"(?<!\d)[^\S\t\n]|[^\S\t\n](?!\d{3})")
+"""But one that keeps a number's groups together."""
 _HEADING = re.compile(r" {0,3}#{1,6} +")
 _RULE = re.compile(r"[\s|:=-]{3,}")
 _ITEM = re.compile(r"\s*(?:[-+*•·○□]|\d{1,2}[.)]) ")

@@ -11,6 +11,8 @@ PHRASE = 4
 """Texts are compared as runs of so many words, most of which survive an edit."""
 SHARED = 0.5
 """A document is a draft if the memo has this share of its phrases. A source says much more."""
+CUT = 10
+"""A draft is at most so many times as long as the memo."""
 MIN_PHRASES = 20
 """Two or three sentences. A memo may quote all of a shorter source."""
 
@@ -22,15 +24,24 @@ def same_file(memo: Path, documents: list[Document]) -> list[Document]:
 
 
 def same_text(memo: str, documents: list[Document], catalog: Catalog) -> list[Document]:
-    """Those under any name whose text is mostly the memo's."""
-    said, found = _phrases(memo), []
+    """Those under any name that are mostly the memo's words, or have its title and some of them."""
+    said, title, found = _phrases(memo), _title(memo), []
     for document in documents:
-        if catalog.length(document.id) * SHARED > len(memo):
+        if catalog.length(document.id) > CUT * len(memo):
             continue
-        own = _phrases("\n".join(page.text for page in catalog.pages(document.id)))
-        if len(own) >= MIN_PHRASES and len(own & said) >= SHARED * len(own):
+        text = "\n".join(page.text for page in catalog.pages(document.id))
+        own = _phrases(text)
+        is_mostly = len(own) >= MIN_PHRASES and len(own & said) >= SHARED * len(own)
+        body = _phrases(text.strip().partition("\n")[2])
+        if is_mostly or (title and title == _title(text) and body & said):
             found.append(document)
     return found
+
+
+def _title(text: str) -> list[str]:
+    """Its first line, if that is no sentence."""
+    first = text.strip().partition("\n")[0].strip()
+    return [] if first.endswith(".") else terms(first)
 
 
 def _phrases(text: str) -> set[tuple[str, ...]]:

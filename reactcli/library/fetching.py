@@ -69,16 +69,16 @@ def fetch(address: str, folder: Path, settings: Settings) -> Fetched:
     path = path.rename(path.with_suffix(_ending(path, address, reply)))
     kind = formats.by_name(path.name)
     is_page = bool(kind and kind.name == "web")
-    if is_page or (kind and kind.typed):
+    if is_page or (kind and (kind.typed or kind.name == "delimited")):
         _apply_charset(path, reply.headers.get("content-type"))
     asks_password = is_page and bool(_PASSWORD_FIELD.search(path.read_bytes()))
     return Fetched(path, asks_password, redirected=bool(reply.history))
 
 
 def refuse_stand_in(fetched: Fetched, content: Content, earlier: Content | None) -> None:
-    """Raise if a web page only stands in for the document: one to sign in, or an error's."""
+    """Raise if the reply only stands in for the document: a page to sign in, or an error."""
     kind = content.reader.partition(" ")[0]
-    if kind not in ("web", "text"):
+    if kind not in ("web", "text", "markdown", "delimited"):  # any reply can be read as these
         return
     new, old = _words(content), _words(earlier) if earlier else set[str]()
     if fetched.asks_password and len(new) < SIGN_IN_WORDS and not (old and old <= new):

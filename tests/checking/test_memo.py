@@ -83,6 +83,13 @@ def test_an_earlier_draft_is_no_source_under_any_name(cli, memo, tmp_path, name)
     assert "draft of the memo: draft.md" in result.err
 
 
+def test_a_longer_draft_with_the_memos_title_is_no_source(cli, memo, tmp_path):
+    (tmp_path / "v1.md").write_text(f"# Note on tugs\n\n{TUGS.format('4,321')}")
+    cli("ingest", "v1.md")
+    cut = "# Note on tugs\n\nTern Shipping bought tugs for $4,321 million in 2023."
+    assert cli("check", "-", "--json", stdin=cut).json["claims"][0]["verdict"] == "not_found"
+
+
 def test_a_memo_may_quote_its_source_word_for_word(cli, tmp_path):
     cli(
         "ingest",

@@ -2,6 +2,7 @@ import random
 import re
 from functools import partial
 
+import openpyxl
 import pytest
 
 from reactcli import Library
@@ -98,6 +99,26 @@ def test_any_cell_of_a_table_with_years_counts(changes, header, old, new, kind):
         pair for pair in zip(old.split(" | "), new.split(" | "), strict=True) if len(set(pair)) > 1
     ]
     assert (change[0], was in change[2], now in change[3]) == (kind, True, True)
+
+
+def test_a_period_that_is_only_added_and_a_word_in_a_new_period_are_listed(changes):
+    old = table("Item | 2025 | 2026", "Rent | 500 | 520")
+    for header, row in (("2025 | 2026 | 2027", "500 | 520 | 900"), ("2026 | 2027", "520 | waived")):
+        found = changes(old, table(f"Item | {header}", f"Rent | {row}"))
+        assert f"Rent | {row}" in [change[3] for change in found]
+
+
+def test_a_workbooks_value_counts_where_its_format_hides_the_change(tmp_path):
+    for name, price in (("old", 1.2), ("new", 1.49)):
+        book = openpyxl.Workbook()
+        for row in (["Item", "Price"], ["Rope", price]):
+            book.active.append(row)
+        book.active["B2"].number_format = "0"
+        book.save(tmp_path / f"{name}.xlsx")
+    library = Library.open()
+    library.ingest([tmp_path / "old.xlsx", tmp_path / "new.xlsx"])
+    [change] = library.diff("old", "new").changes
+    assert (change.old.text, change.new.text) == ("Rope | 1 (=1.2)", "Rope | 1 (=1.49)")
 
 
 def test_when_periods_roll_on_the_other_columns_are_still_compared(changes):

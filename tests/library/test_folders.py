@@ -115,10 +115,20 @@ def test_a_report_of_ours_is_never_ingested(cli, server, tmp_path, home):
     for name in ("r.md", "r.html", "r.xlsx"):
         cli("ask", "Tugs?", "--out", folder / name)
     (folder / "piped.md").write_text(cli("export", "last").out + "\nAnd my own remark.")
+    (folder / "log.txt").write_text(cli("log", "last").out)
+    (folder / "checked.txt").write_text(cli("check", "-", stdin="Tugs cost $4,321 million.").out)
     shutil.rmtree(home / "written")  # as on a colleague's machine
     cli("show", "a.pdf", "--image", folder / "page.png")
-    assert cli("ingest", folder).out.count("reactcli wrote it") == 5
+    assert cli("ingest", folder).out.count("reactcli wrote it") == 7
     assert (cli("ingest", *folder.iterdir()).code, names()) == (0, ["a.pdf"])
+
+
+def test_an_error_in_plain_words_never_replaces_a_csv(cli, web, site):
+    web.routes["/a.csv"] = {}, b"Site,Rent\nQuay,410\nYard,245\nSlip,77\n"
+    cli("ingest", f"{site}/a.csv")
+    web.routes["/a.csv"] = {"Content-Type": "application/json"}, b'{"error": "token expired"}'
+    assert cli("ingest", f"{site}/a.csv").code == 1
+    assert "Yard | 245" in cli("show", "a.csv").out
 
 
 @pytest.mark.parametrize("was_page", [False, True])

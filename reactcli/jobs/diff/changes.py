@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from reactcli.document.places import place
 from reactcli.jobs.diff.units import key_of
 
 LONG = 1000
@@ -23,6 +24,11 @@ class Side(NamedTuple):
     page: int
     text: str
     page_label: str | None = None
+    clause: str | None = None
+
+    @property
+    def where(self) -> str:
+        return place("", self.page, self.page_label, self.clause).removeprefix(", ")
 
 
 @dataclass(frozen=True)

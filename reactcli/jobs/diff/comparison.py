@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from reactcli.document.citing import written
 from reactcli.errors import ReactError
 from reactcli.jobs.diff import matching, periods, sections
 from reactcli.jobs.diff.changes import Change, Comparison, Kind, Side
@@ -139,4 +140,4 @@ def _differences(old: Unit, new: Unit, year: int) -> Iterator[Change]:
 
 
 def _side(unit: Unit, text: str) -> Side:
-    return Side(unit.page.number, text, unit.page.label)
+    return Side(unit.page.number, text, unit.page.label, written(unit.block.clause) or None)

@@ -9,6 +9,7 @@ from reactcli.checking import amounts
 from reactcli.document.cells import Cell
 from reactcli.document.directions import CHANGE, MOVE
 from reactcli.document.periods import named_years, whole_period, without_periods
+from reactcli.document.tables import is_blank
 from reactcli.jobs.diff.sections import share
 from reactcli.jobs.diff.units import Unit, key_of
 
@@ -73,11 +74,12 @@ def _tables(units: list[Unit]) -> list[_Table]:
 
 
 def _has_rolled(old: _Table, new: _Table) -> bool:
-    """A later period has come in, only earlier ones have left, and the order is the same."""
+    """A later period has come in, an earlier one has left, and the order is the same."""
     was, now = old.dates, new.dates
     return (
         not set(was).isdisjoint(now)
         and max(now) > max(was)
+        and min(now) > min(was)
         and all(date > max(was) for date in set(now) - set(was))
         and all(date < min(now) for date in set(was) - set(now))
         and (was[0] == was[-1] or (was[0] < was[-1]) == (now[0] < now[-1]))
@@ -89,8 +91,14 @@ def _keep(table: _Table, dates: set[tuple[int, ...]]) -> None:
     kept = [c for c in table.columns if c.date in dates or not (c.date or c.compares)]
     table.header.key = repr(kept)
     for row in table.rows:
-        row.cells = [cell for cell in row.cells if _column(cell) in kept]
+        row.cells = [c for c in row.cells if _column(c) in kept or _is_new_term(c, max(dates))]
         row.key = repr([(_column(cell), key_of(cell.text)) for cell in row.cells])
+
+
+def _is_new_term(cell: Cell, last_shared: tuple[int, ...]) -> bool:
+    """A new period's figure is expected, and a word in its place, such as "waived", is not."""
+    is_worded = not cell.quantity and not is_blank(cell.text) and cell.text[0].isalpha()
+    return is_worded and _column(cell).date > last_shared
 
 
 def restated(old: Unit, new: Unit, year: int) -> tuple[list[tuple[str, str]], bool]:

@@ -3,14 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property
 
 from reactcli.document.blocks import ITEM, Block, Kind, Page
 from reactcli.document.cells import Cell, cells
 from reactcli.document.numbering import Number, opening_number
+from reactcli.document.quantities import sole_quantity
 from reactcli.document.sentences import sentences
+from reactcli.document.tables import Slot
 from reactcli.document.words import terms
 from reactcli.readers.margins import PAGE_NUMBER
 
@@ -147,8 +150,8 @@ class Splitter:
 
     def _rows(self, page: Page, block: Block, section: str, paragraph: int) -> Iterator[Unit]:
         """The header rows are one unit."""
-        table = block.table
-        assert table
+        assert block.table
+        table = replace(block.table, slots=tuple(map(_in_full, block.table.slots)))
         rows: dict[int, list[Cell]] = {}
         for cell in cells(table):
             rows.setdefault(cell.row if cell.row >= table.header_rows else -1, []).append(cell)
@@ -165,6 +168,14 @@ class Splitter:
         for number in (page.label or str(page.number), f"of {len(self._pages)}"):
             text = re.sub(rf"(?<!\w){re.escape(number)}(?!\w)", "#", text)
         return key_of(text)
+
+
+def _in_full(slot: Slot) -> Slot:
+    """A workbook's number may change by less than its format shows."""
+    shown = slot.stored and sole_quantity(slot.text)
+    if not slot.stored or (shown and shown.value == Decimal(slot.stored.face)):
+        return slot
+    return slot._replace(text=f"{slot.text} (={slot.stored.face})")
 
 
 def _text(page: Page, block: Block) -> str:
