@@ -144,7 +144,9 @@ def test_japanese_from_top_to_bottom(tmp_path, by_font):
     def draw(canvas):
         canvas.setFont(font.fontName, 12)
         for at, column in enumerate(columns):
-            lines(canvas, [column] if by_font else column, 500 - 20 * at, 760)
+            # PDFium drops a lone character of a font that this machine lacks, hence the space.
+            pieces = [column] if by_font else [f"{character} " for character in column]
+            lines(canvas, pieces, 500 - 20 * at, 760)
 
     assert read(tmp_path, draw).splitlines() == [columns[0], columns[1] + columns[2], columns[3]]
 

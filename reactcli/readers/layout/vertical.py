@@ -19,10 +19,9 @@ def take(surface: Surface) -> list[Line]:
     columns = [surface.words[:1]]
     for word in surface.words[1:]:
         last = columns[-1][-1]
-        is_under = (
-            abs(word.left - last.left) < 0.8 * size
-            and 0.2 * size < word.top - last.top < 1.7 * size
-        )
+        # Where this machine lacks the font, a full stop's box keeps only its right edge.
+        shift = min(abs(word.left - last.left), abs(word.right - last.right))
+        is_under = shift < 0.8 * size and 0.2 * size < word.top - last.top < 1.7 * size
         columns += [] if is_under and len(word.text) < 3 else [[]]
         columns[-1].append(word)
     in_long = sum(len(column) for column in columns if len(column) >= MIN_COLUMN)
