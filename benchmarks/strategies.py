@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mean, median
 
 from reactcli import AgentRunner, Library
-from reactcli.agent.marks import MARK
+from reactcli.agent.citation_marks import MARK
 from reactcli.evaluation.measures import contains
 from reactcli.evaluation.questions import read_questions
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import platformdirs
 
-from reactcli.document.words import plain
 from reactcli.errors import ReactError, UsageError
+from reactcli.language.words import plain
 
 FORMAT = 1
 STRATEGIES = ("react", "act", "cot", "cot-sc", "react-cot-sc", "cot-sc-react")

@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from reactcli.agent.citation_marks import MARK, cited_ids, rewritten
 from reactcli.agent.evidence import Evidence, defuse
-from reactcli.agent.marks import MARK, cited_ids, rewritten
 from reactcli.agent.steps import By, Citation
 from reactcli.checking.answers import rulings
-from reactcli.checking.facts import Counted, Told
 from reactcli.checking.findings import Finding, Verdict
-from reactcli.checking.sources import Ruling, Source
+from reactcli.checking.givens import Counted, Told
+from reactcli.checking.rulings import Ruling
 from reactcli.document.blocks import Kind
 from reactcli.document.contents import is_contents
-from reactcli.document.passages import Passage
 from reactcli.document.places import at_cells
-from reactcli.document.sentences import Span, sentences
-from reactcli.document.wording import wording
-from reactcli.document.words import contains, language, occurrences, stems
+from reactcli.facts.passages import Passage
+from reactcli.facts.sources import Source
+from reactcli.language.sentences import Span, sentences
+from reactcli.language.wording import wording
+from reactcli.language.words import contains, language, occurrences, stems
 
 _QUOTATION = re.compile(r'"([^"\n]+)"|“([^”\n]+)”|「([^」\n]+)」|‘([^’\n]+ [^’\n]+)’(?!\w)')
 _PAGE = re.compile(
@@ -88,7 +89,7 @@ class _Reading:
             return [self.passages[number] for number in self._cited(span)]
 
         evidence, passages = self.evidence, list(self.passages.values())
-        return rulings(self.text, self.question, cited, passages, evidence.facts, evidence.embed)
+        return rulings(self.text, self.question, cited, passages, evidence.givens, evidence.embed)
 
     def _sources(self, number: int) -> list[Source]:
         placed = sorted(self.rulings, key=lambda ruling: ruling.verdict.rank)
@@ -134,8 +135,8 @@ class _Reading:
         unknown = [number for number in cited_ids(self.answer) if number not in self.passages]
         faults = {f"[{number}]": "No passage has this id." for number in unknown}
         pages = {str(page) for p in self.passages.values() for page in (p.page, p.page_label)}
-        counted = (fact for fact in self.evidence.facts if isinstance(fact, Counted))
-        pages |= {str(page) for fact in counted for page in fact.pages}
+        counted = (given for given in self.evidence.givens if isinstance(given, Counted))
+        pages |= {str(page) for given in counted for page in given.pages}
         faults |= {
             page: "No passage is from this page." for page in self._pages if page not in pages
         }
@@ -151,7 +152,7 @@ class _Reading:
         for quotation in ("".join(groups) for groups in _QUOTATION.findall(self.text)):
             for part in filter(stems, re.split(r"\.\.\.|…|\[.*?\]", quotation)):
                 holders = [n for n in (*self.ids, *self.passages) if _says(self.passages[n], part)]
-                told = [fact.text for fact in self.evidence.facts if isinstance(fact, Told)]
+                told = [given.text for given in self.evidence.givens if isinstance(given, Told)]
                 attached += holders[:1]
                 is_told = any(contains(part, text) for text in (self.question, *told))
                 if not (holders or is_told or self._seen((0, len(self.answer)))):
@@ -180,17 +181,17 @@ class _Reading:
         by = By.MODEL if number in self.ids else By.CODE
         if passage.seen and not any(source.in_table for source in sources):
             return of_picture(number, passage, by)
-        spans = [source.figure.line for source in sources] or [self._quote(number)]
+        spans = [source.fact.line for source in sources] or [self._quote(number)]
         quote = passage.cut(min(spans)[0], max(end for _, end in spans))
         where = passage.document, passage.page, passage.page_label
         cited = Citation(
             number, *where, quote.text, by, passage.path, passage.version, quote.header
         )
-        scope = (sources[0].figure.scope or None) if sources else quote.scope
+        scope = (sources[0].fact.scope or None) if sources else quote.scope
         cited = replace(cited, clause=quote.clause, scope=scope)
-        if cells := [source for source in sources if source.figure.row is not None]:
-            first = cells[0].figure
-            boxes = tuple(dict.fromkeys(cell.figure.box for cell in cells if cell.figure.box))
+        if cells := [source for source in sources if source.fact.row is not None]:
+            first = cells[0].fact
+            boxes = tuple(dict.fromkeys(cell.fact.box for cell in cells if cell.fact.box))
             labels = first.row or None, first.column or None
             cited = replace(cited, page_label=at_cells(passage.page_label, boxes))
             return replace(cited, row=labels[0], column=labels[1], unit=cells[0].unit, boxes=boxes)
@@ -226,5 +227,5 @@ def _is_related(ruling: Ruling) -> bool:
     if not (source := ruling.source):
         return False
     ours = f"{ruling.claim.label} {ruling.claim.context}"
-    theirs = f"{source.figure.label} {source.figure.context} {source.figure.setting}"
+    theirs = f"{source.fact.label} {source.fact.context} {source.fact.setting}"
     return bool(wording(ours).words & wording(theirs).words) or language(ours) != language(theirs)

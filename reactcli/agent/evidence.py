@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
-from reactcli.checking.facts import Fact
+from reactcli.checking.givens import Given
 from reactcli.checking.likeness import Embed
 from reactcli.document import scopes
 from reactcli.document.notation import COMMA
-from reactcli.document.passages import Passage
 from reactcli.document.places import is_place, place
-from reactcli.document.words import plain
+from reactcli.facts.passages import Passage
+from reactcli.language.words import plain
 
 _LABEL = re.compile(
     r"\b(final[\s_*-]*answer|observation|thought|action(?: input)?)([\s*_\"']*)[:：]", re.I
@@ -29,7 +29,7 @@ def defuse(text: str) -> str:
 @dataclass
 class Evidence:
     passages: list[Passage] = field(default_factory=list)
-    facts: list[Fact] = field(default_factory=list)
+    givens: list[Given] = field(default_factory=list)
     embed: Embed | None = field(default=None, repr=False)
     """Lets the checker compare a claim's words with a row's by their meaning."""
 

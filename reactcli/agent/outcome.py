@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from reactcli.agent.citation_marks import cited_ids
 from reactcli.agent.citations import Checked, check, of_picture
-from reactcli.agent.marks import cited_ids
 from reactcli.agent.openings import declines, judgement
 from reactcli.agent.steps import (
     FINAL,
@@ -17,13 +17,12 @@ from reactcli.agent.steps import (
     Task,
 )
 from reactcli.agent.toolbox import Result
-from reactcli.agent.voting import has_majority
-from reactcli.checking.facts import Calculated, Told
 from reactcli.checking.findings import Verdict
-from reactcli.document.numbers import numbers_in
+from reactcli.checking.givens import Calculated, Told
 from reactcli.document.periods import periods, without_periods
-from reactcli.document.wording import wording
-from reactcli.document.words import language
+from reactcli.facts.numbers import numbers_in
+from reactcli.language.wording import wording
+from reactcli.language.words import language
 from reactcli.templates import Prompts
 
 
@@ -37,7 +36,7 @@ def _in_full(task: Task) -> str:
 
 def _checked(task: Task, answer: str, attribute: bool = True) -> Checked:
     earlier = [Told(turn.question, "question") for turn in task.turns if not turn.verdict]
-    evidence = replace(task.evidence, facts=[*task.evidence.facts, *earlier])
+    evidence = replace(task.evidence, givens=[*task.evidence.givens, *earlier])
     judged = judgement(answer) if task.claim else None
     attribute &= not declines(answer) and judged is not Judgement.NOT_ENOUGH_INFO
     if not task.claim:
@@ -62,6 +61,11 @@ def _checked(task: Task, answer: str, attribute: bool = True) -> Checked:
         if what not in restated and (what[0].isdigit() or what not in task.question)
     }
     return replace(checked, findings=findings, faults=faults)
+
+
+def has_majority(votes: dict[str, int]) -> bool:
+    """The ReAct paper's threshold: the top answer has at least half of the votes."""
+    return 2 * next(iter(votes.values())) >= sum(votes.values())
 
 
 def review(task: Task, proposal: Proposal, strategy: str, prompts: Prompts) -> Result:
@@ -94,7 +98,7 @@ def misreads_cell(task: Task, answer: str) -> bool:
 def respond(task: Task, last: Step, model: str) -> Response:
     asking_user, by_code = last.action != FINAL, last.by == By.CODE
     answer = last.observation if asking_user else str(last.action_input)
-    sums = [fact.shown for fact in task.evidence.facts if isinstance(fact, Calculated)]
+    sums = [given.shown for given in task.evidence.givens if isinstance(given, Calculated)]
     is_notice = by_code and answer not in sums
     checked = Checked(answer, [], [], {}) if asking_user else _checked(task, answer, not is_notice)
     if is_notice:  # it claims nothing

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from reactcli.agent import outcome, pictures
-from reactcli.agent.acting import ActingProtocol
 from reactcli.agent.evidence import Evidence
-from reactcli.agent.guided import GuidedProtocol
-from reactcli.agent.protocols import Asking, JsonProtocol, Setup, ToolsProtocol
+from reactcli.agent.protocols.asking import Asking, Setup
+from reactcli.agent.protocols.guided.acting import ActingProtocol
+from reactcli.agent.protocols.guided.cascade import GuidedProtocol
+from reactcli.agent.protocols.json_blob import JsonProtocol
+from reactcli.agent.protocols.tool_calls import ToolsProtocol
 from reactcli.agent.steps import (
     FINAL,
     THINK,
@@ -27,7 +29,7 @@ from reactcli.agent.steps import (
 )
 from reactcli.agent.toolbox import Result, Tool, Toolbox
 from reactcli.agent.worker import Worker
-from reactcli.checking.facts import Told
+from reactcli.checking.givens import Told
 from reactcli.checking.likeness import Embed
 from reactcli.errors import ModelError, TooLargeError, UnreadableError, UsageError
 from reactcli.models.chat import ChatModel, Request
@@ -127,7 +129,7 @@ class Runner:
         task = self._open_task(task_id)
         if input and input.strip():
             task.hint = f"{task.hint}\n{checked_question(input)}".strip()
-            task.evidence.facts.append(Told(input, "user"))
+            task.evidence.givens.append(Told(input, "user"))
         task.hurried |= answer_now
         if input or answer_now:
             task.upcoming = []
@@ -204,7 +206,7 @@ class Runner:
 
     def _remember(self, task: Task) -> None:
         task.turns, task.evidence = list(self.turns), self.evidence
-        task.earlier_facts = len(self.evidence.facts)
+        task.earlier_givens = len(self.evidence.givens)
 
     def _changed(self, task: Task, ended: Status | None = None) -> None:
         """A task has begun, taken a step, or been `interrupted` or `failed`."""

@@ -8,10 +8,10 @@ from typing import Any
 
 from reactcli.agent.evidence import Evidence
 from reactcli.checking.findings import Finding
-from reactcli.document.passages import Passage
 from reactcli.document.places import place
 from reactcli.document.scopes import aside
 from reactcli.document.tables import Box
+from reactcli.facts.passages import Passage
 
 FINAL = "Final Answer"
 THINK = "Think"
@@ -198,8 +198,8 @@ class Task:
     remember: bool = False
     turns: list[Response] = field(default_factory=list)
     evidence: Evidence = field(default_factory=Evidence)
-    earlier_facts: int = 0
-    """How many of the evidence's facts came from earlier turns."""
+    earlier_givens: int = 0
+    """How many of the evidence's givens came from earlier turns."""
     task_id: str = field(default_factory=lambda: uuid.uuid4().hex[:10])
     steps: list[Step] = field(default_factory=list)
     upcoming: list[Proposal] = field(default_factory=list)

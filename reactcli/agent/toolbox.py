@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from reactcli.agent.parser import read_object
 from reactcli.agent.pictures import Picture
 from reactcli.agent.steps import FINAL, By, Ending, Proposal, Step, Task
-from reactcli.checking.facts import Fact
+from reactcli.checking.givens import Given
 from reactcli.errors import ModelError, StorageError, UsageError
 from reactcli.templates import Prompts
 
@@ -23,7 +23,7 @@ class Result:
     passages: tuple[int, ...] = ()
     failed: bool = False
     needs_input: bool = False
-    facts: tuple[Fact, ...] = ()
+    givens: tuple[Given, ...] = ()
     """What it gave beside passages. The checker reads these, and never `text`."""
     picture: Picture | None = None
     ending: Ending | None = None
@@ -110,7 +110,7 @@ class Toolbox:
             text += "\n\n" + self._prompts("feedback.nothing_new", untried=self._untried(task))
         elif sum(step.observation.startswith(text) for step in earlier) >= 2:
             text += "\n\n" + self._prompts("feedback.circling", untried=self._untried(task))
-        task.evidence.facts += result.facts
+        task.evidence.givens += result.givens
         return replace(result, text=text)
 
     def _failure(self, kind: str, **values: Any) -> Result:

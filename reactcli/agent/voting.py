@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from reactcli.agent.marks import MARK
+from reactcli.agent.citation_marks import MARK
 from reactcli.agent.openings import declines, judgement
-from reactcli.agent.protocols import Asking
+from reactcli.agent.protocols.asking import Asking
 from reactcli.agent.steps import FINAL, NOT_FOUND, By, Proposal, Task
-from reactcli.document.words import UNSPACED_CHARACTER, fold, terms
+from reactcli.language.words import UNSPACED_CHARACTER, fold, terms
 
 TEMPERATURE = 0.7
 
@@ -39,8 +39,3 @@ def vote(asking: Asking, task: Task, samples: int) -> Proposal:
     winner = dict(reversed(ballots))[next(iter(votes))]
     spoilt = {"(unreadable)": samples - len(ballots)} if len(ballots) < samples else {}
     return replace(winner, votes=votes | spoilt)
-
-
-def has_majority(votes: dict[str, int]) -> bool:
-    """The ReAct paper's threshold: the top answer has at least half of the votes."""
-    return 2 * next(iter(votes.values())) >= sum(votes.values())

@@ -14,7 +14,7 @@ the model may act and how it is asked for the answer:
 
 from dataclasses import dataclass
 
-from reactcli.agent.protocols import Asking
+from reactcli.agent.protocols.asking import Asking
 from reactcli.agent.steps import FINAL, By, Proposal, Task
 from reactcli.agent.voting import vote
 

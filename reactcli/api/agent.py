@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reactcli.agent import outcome
+from reactcli.agent.citation_marks import rewritten
 from reactcli.agent.evidence import GONE, Evidence, defuse
-from reactcli.agent.marks import rewritten
 from reactcli.agent.runner import Runner, protocol_for
 from reactcli.agent.steps import FINAL, Doing, Listener, Response, Status, Step, Task
 from reactcli.agent.toolbox import Tool
-from reactcli.api.library import Library, listed
+from reactcli.api.holdings import Holdings, listed
 from reactcli.document.tables import Box
 from reactcli.errors import UsageError
 from reactcli.history.log import Log
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 
 def reading_tools(
-    library: Library, shelf: Shelf, k: int | None, guided: bool, model: "ChatModel"
+    library: Holdings, shelf: Shelf, k: int | None, guided: bool, model: "ChatModel"
 ) -> list[Tool]:
     """The tools that need no chat model."""
     search = doc_search(shelf, library.retriever, k, guided, lambda: model.context)
@@ -59,7 +59,7 @@ class AgentRunner(Runner):
 
     def __init__(
         self,
-        library: Library | None,
+        library: Holdings | None,
         model: "ChatModel",
         settings: Settings,
         tools: Iterable["BaseTool"] = (),
@@ -93,7 +93,7 @@ class AgentRunner(Runner):
     @classmethod
     def from_library(
         cls,
-        library: Library,
+        library: Holdings,
         model: "str | BaseChatModel | None" = None,
         tools: Iterable["BaseTool"] = (),
         *,
@@ -155,7 +155,7 @@ class AgentRunner(Runner):
             pages = {(p.path, p.page, p.version): p for p in passages if p.text}
             stale = {key for key, passage in pages.items() if not self.library.source_of(passage)}
             passages[:] = [GONE if (p.path, p.page, p.version) in stale else p for p in passages]
-            self.evidence.facts = [] if stale else self.evidence.facts
+            self.evidence.givens = [] if stale else self.evidence.givens
         super()._remember(task)
         task.turns = [
             replace(turn, citations=[c for c in turn.citations if self.evidence.get(c.id)])

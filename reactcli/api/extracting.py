@@ -1,24 +1,22 @@
 """`Library.extract`: the reports, and the agent that is asked where code cannot decide."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reactcli.agent.steps import Response
+from reactcli.api.holdings import Holdings
 from reactcli.document.periods import Period
-from reactcli.document.words import language
-from reactcli.jobs.extraction import Ask, Extraction, extract
-from reactcli.jobs.fields import parse_fields, parse_period
-from reactcli.jobs.finding import Finder
-from reactcli.jobs.lookups import Report
+from reactcli.jobs.extract.extraction import Ask, Extraction, extract
+from reactcli.jobs.extract.fields import parse_fields, parse_period
+from reactcli.jobs.extract.lookups import Report
+from reactcli.jobs.memo.page_finder import Finder
+from reactcli.language.words import language
 from reactcli.library.documents import Document
 from reactcli.library.embedding import Progress
 
-if TYPE_CHECKING:
-    from reactcli.api.library import Library
-
 
 def run(
-    library: "Library",
+    library: Holdings,
     fields: list[str],
     periods: list[str],
     documents: list[Document],
@@ -32,12 +30,12 @@ def run(
     return extract(reports, wanted, dates, ask, progress)
 
 
-def asking(library: "Library", model: Any, fresh: bool) -> Ask:
+def asking(library: Holdings, model: Any, fresh: bool) -> Ask:
     """Through the grid, which takes from the log what it has asked before."""
 
     def ask(wanted: list[tuple[Document, str, Period | None]]) -> Iterator[tuple[int, Response]]:
         from reactcli.api.agent import AgentRunner
-        from reactcli.api.grid import Cell, fill
+        from reactcli.api.asking import Cell, fill
 
         agent = AgentRunner.from_library(library, model)
         cells = [

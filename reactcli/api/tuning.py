@@ -11,12 +11,12 @@ from pathlib import Path
 from reactcli.errors import ReactError, UsageError
 from reactcli.history import examples
 from reactcli.history.log import Log
-from reactcli.jobs.tuning import lessons
+from reactcli.jobs.tune import lessons
 from reactcli.library.embedding import Progress
 from reactcli.models import downloads, local, to_gguf
 from reactcli.models.profiles import TUNING_BASE
 from reactcli.models.tokens import tokenizer
-from reactcli.reports import files
+from reactcli.reports import safe_writer
 from reactcli.settings import home, private_file
 
 log = logging.getLogger("reactcli")
@@ -50,7 +50,7 @@ def tune(
         raise UsageError("End the name of --out with .gguf, and give --epochs 1 or more.")
     if not local.is_repository(base):
         raise UsageError(f"--base is a Hugging Face repository, such as {TUNING_BASE}.")
-    target = files.Target(out, [data] if data else [], lambda _: force)
+    target = safe_writer.Target(out, [data] if data else [], lambda _: force)
     given = lessons.read(data) if data else examples.examples(Log().runs(library=library))
     if not all(map(find_spec, ("torch", "peft"))):
         raise ReactError(
@@ -64,7 +64,7 @@ def tune(
     made = (lessons.lesson(example, encode, family) for example in given)
     learnt, held = lessons.split([lesson for lesson in made if lesson.own])
 
-    from reactcli.jobs.tuning.training import Training
+    from reactcli.jobs.tune.training import Training
 
     job = hashlib.sha256(json.dumps([base, epochs, learnt]).encode()).hexdigest()[:16]
     folder = private_file(home() / "tuning" / job / "model.gguf").parent

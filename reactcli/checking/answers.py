@@ -4,20 +4,21 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from reactcli.checking import amounts
 from reactcli.checking.checker import check, claims_in
-from reactcli.checking.facts import WRITTEN_SUM, Fact, Told, with_facts, written_sums
 from reactcli.checking.findings import Verdict
+from reactcli.checking.givens import WRITTEN_SUM, Given, Told, with_givens, written_sums
 from reactcli.checking.likeness import Embed, Likeness, name_words
-from reactcli.checking.sources import Ruling, sources_in
-from reactcli.document.directions import CHANGE, MOVE
+from reactcli.checking.rulings import Ruling
 from reactcli.document.drafts import draft
-from reactcli.document.figures import Figure
-from reactcli.document.numbers import YEAR, numbers_in, years_in
-from reactcli.document.passages import Passage
 from reactcli.document.periods import named_years, periods, without_periods
-from reactcli.document.sentences import Span
-from reactcli.document.wording import wording
+from reactcli.facts import amounts
+from reactcli.facts.fact import Fact
+from reactcli.facts.numbers import YEAR, numbers_in, years_in
+from reactcli.facts.passages import Passage
+from reactcli.facts.sources import sources_in
+from reactcli.language.directions import CHANGE, MOVE
+from reactcli.language.sentences import Span
+from reactcli.language.wording import wording
 
 MAX_OTHERS = 12
 """Uncited passages that are looked at for one figure."""
@@ -29,21 +30,21 @@ def rulings(
     question: str,
     cited: Callable[[Span], list[Passage]],
     passages: Sequence[Passage],
-    facts: Sequence[Fact],
+    givens: Sequence[Given],
     embed: Embed | None,
 ) -> list[Ruling]:
     """`cited` gives the passages that a sentence cites. `question` fills in what a reply omits."""
-    facts = [*facts, *written_sums(answer)]
+    givens = [*givens, *written_sums(answer)]
     page = draft(WRITTEN_SUM.sub(lambda match: " " * len(match[0]), answer))
     claims = claims_in(page, question, {passage.decimal for passage in passages})
     if claims:
-        claims[0] = [_as_reply(figure, question) for figure in claims[0]]
+        claims[0] = [_as_reply(fact, question) for fact in claims[0]]
 
-    def own(claim: Figure, line: list[Figure]) -> list[Passage]:
+    def own(claim: Fact, line: list[Fact]) -> list[Passage]:
         return _named(claim, cited(claim.line))
 
-    def wider(claim: Figure, line: list[Figure]) -> list[Passage]:
-        holding = [p for p in passages if any(_may_hold(p, figure) for figure in line)]
+    def wider(claim: Fact, line: list[Fact]) -> list[Passage]:
+        holding = [p for p in passages if any(_may_hold(p, fact) for fact in line)]
         found = [*cited(claim.line), *holding[-MAX_OTHERS:], *passages[-MAX_OTHERS:]]
         return _named(claim, list(dict.fromkeys(found)))
 
@@ -54,9 +55,9 @@ def rulings(
     sources = [source for passage in passages[-4 * MAX_OTHERS :] for source in sources_in(passage)]
     names = name_words(f"{answer} {question}", (passage.document for passage in passages))
     if not _AGREES.match(answer):
-        facts.append(Told(question, "question"))
-    settled = [with_facts(r, facts, sources, Likeness(r.claim, names, None)) for r in first]
-    known = _years(question, passages, facts)
+        givens.append(Told(question, "question"))
+    settled = [with_givens(r, givens, sources, Likeness(r.claim, names, None)) for r in first]
+    known = _years(question, passages, givens)
     kept = [r for r in settled if r.claim.quantity.unit != YEAR or _is_telling(r, question, known)]
     for line in claims:
         if line[0].quantity.unit != YEAR:
@@ -68,32 +69,32 @@ def rulings(
     return sorted(kept, key=lambda ruling: ruling.claim.span)
 
 
-def _as_reply(figure: Figure, question: str) -> Figure:
+def _as_reply(fact: Fact, question: str) -> Fact:
     """The first sentence is about what was asked, and for the period that was asked."""
     named = set(named_years(question))
-    if figure.period and figure.period.implied and len(named) == 1:
-        figure = replace(figure, period=figure.period._replace(implied=False))
-    if len(wording(figure.label).words) > 1 or figure.row is not None:
-        return figure
+    if fact.period and fact.period.implied and len(named) == 1:
+        fact = replace(fact, period=fact.period._replace(implied=False))
+    if len(wording(fact.label).words) > 1 or fact.row is not None:
+        return fact
     asked = without_periods(question)
     for number in numbers_in(asked):
         asked = asked.replace(number.text, " ")
     moved = bool(MOVE.search(question) or CHANGE.search(question)) and named != set()
-    alone = len(numbers_in(figure.sentence)) == 1
-    is_change = figure.is_change or (moved and alone and not figure.direction)
-    return replace(figure, label=f"{asked} {figure.label}", is_change=is_change)
+    alone = len(numbers_in(fact.sentence)) == 1
+    is_change = fact.is_change or (moved and alone and not fact.direction)
+    return replace(fact, label=f"{asked} {fact.label}", is_change=is_change)
 
 
-def _named(claim: Figure, passages: list[Passage]) -> list[Passage]:
+def _named(claim: Fact, passages: list[Passage]) -> list[Passage]:
     """One company's figure is not confirmed by another's report."""
     names = {p.document: name_words(claim.label, [p.document]) for p in passages}
     most = max(map(len, names.values()), default=0)
     return [passage for passage in passages if len(names[passage.document]) == most]
 
 
-def _may_hold(passage: Passage, claim: Figure) -> bool:
+def _may_hold(passage: Passage, claim: Fact) -> bool:
     limits = amounts.bounds(claim)
-    return any(amounts.agreement(claim, source.figure, limits) for source in sources_in(passage))
+    return any(amounts.agreement(claim, source.fact, limits) for source in sources_in(passage))
 
 
 def _better(first: Ruling, second: Ruling, cited: Callable[[Span], list[Passage]]) -> Ruling:
@@ -106,9 +107,9 @@ def _better(first: Ruling, second: Ruling, cited: Callable[[Span], list[Passage]
     return second if found else first
 
 
-def _years(question: str, passages: Sequence[Passage], facts: Sequence[Fact]) -> set[int]:
+def _years(question: str, passages: Sequence[Passage], givens: Sequence[Given]) -> set[int]:
     """Every year that the evidence names or plainly implies."""
-    texts = [question, *(fact.text for fact in facts if isinstance(fact, Told))]
+    texts = [question, *(given.text for given in givens if isinstance(given, Told))]
     years = {
         mention.period.year + n for text in texts for mention in periods(text) for n in (0, -1)
     }

@@ -8,43 +8,44 @@ from reactcli.checking import derived
 from reactcli.checking.findings import Verdict
 from reactcli.checking.judge import Judge
 from reactcli.checking.likeness import Embed, Likeness, name_words
-from reactcli.checking.sources import Ruling, Source, sources_in
+from reactcli.checking.rulings import Ruling
 from reactcli.document.blocks import Kind, Page
 from reactcli.document.decimal_marks import decimal_mark, with_notation
-from reactcli.document.figures import Figure
-from reactcli.document.figuring import figures
 from reactcli.document.notation import COMMA, POINT
-from reactcli.document.numbers import YEAR
-from reactcli.document.passages import Passage
 from reactcli.document.quantities import quantities
-from reactcli.document.words import language, stems
+from reactcli.facts.fact import Fact
+from reactcli.facts.numbers import YEAR
+from reactcli.facts.of_page import facts
+from reactcli.facts.passages import Passage
+from reactcli.facts.sources import Source, sources_in
+from reactcli.language.words import language, stems
 
 DOUBTS: dict[Kind | None, str] = {
     Kind.PICTURE: "It was read from a picture by OCR. Look at the page.",
     Kind.NOTE: "It stands in a comment or a note, and not in the text.",
 }
-Lookup = Callable[[Figure, list[Figure]], Sequence[Passage]]
+Lookup = Callable[[Fact, list[Fact]], Sequence[Passage]]
 """Where to look for a figure, given with all those of its sentence or row."""
 
 
-def claims_in(page: Page, heading: str = "", marks: Set[str] = frozenset()) -> list[list[Figure]]:
+def claims_in(page: Page, heading: str = "", marks: Set[str] = frozenset()) -> list[list[Fact]]:
     """By sentence or row. Beside other figures, a year only says when.
 
     A text too short to show its notation has that of its sources, whose `marks` these are.
     """
     decimal = decimal_mark([page], language(page.text)) or (COMMA if marks == {COMMA} else POINT)
-    found = figures(page.text, list(with_notation(page, decimal)), heading, decimal)
-    found.sort(key=lambda figure: (figure.line, figure.span))
-    lines = [list(group) for _, group in groupby(found, lambda figure: figure.line)]
+    found = facts(page.text, list(with_notation(page, decimal)), heading, decimal)
+    found.sort(key=lambda fact: (fact.line, fact.span))
+    lines = [list(group) for _, group in groupby(found, lambda fact: fact.line)]
     dated = [[f for f in line if f.quantity.unit != YEAR] or line for line in lines]
     return [kept for line in dated if (kept := [f for f in line if not _is_header(f)])]
 
 
-def _is_header(figure: Figure) -> bool:
-    return figure.quantity.unit == YEAR and figure.box is None and "|" in figure.sentence
+def _is_header(fact: Fact) -> bool:
+    return fact.quantity.unit == YEAR and fact.box is None and "|" in fact.sentence
 
 
-def check(claims: list[list[Figure]], lookup: Lookup, embed: Embed | None) -> list[list[Ruling]]:
+def check(claims: list[list[Fact]], lookup: Lookup, embed: Embed | None) -> list[list[Ruling]]:
     lines = [_Line(line, lookup, embed) for line in claims]
     for at, line in enumerate(lines):
         around = [*lines[max(0, at - 3) : at], *lines[at + 1 : at + 3]]
@@ -53,7 +54,7 @@ def check(claims: list[list[Figure]], lookup: Lookup, embed: Embed | None) -> li
 
 
 class _Line:
-    def __init__(self, claims: list[Figure], lookup: Lookup, embed: Embed | None) -> None:
+    def __init__(self, claims: list[Fact], lookup: Lookup, embed: Embed | None) -> None:
         pages = [lookup(claim, claims) for claim in claims]
         self._sources = [[s for passage in found for s in sources_in(passage)] for found in pages]
         said = " ".join(f"{claim.context} {claim.setting}" for claim in claims)
@@ -71,7 +72,7 @@ class _Line:
 
         def is_sure(ruling: Ruling, likeness: Likeness) -> bool:
             source = ruling.source
-            told = source and not source.in_table and likeness(source.figure).gain > 0.5
+            told = source and not source.in_table and likeness(source.fact).gain > 0.5
             return ruling.verdict is Verdict.CONFIRMED or bool(told and not ruling.verdict.is_fault)
 
         others = (
@@ -79,7 +80,7 @@ class _Line:
         )
         return [source for pair in others if is_sure(*pair) for source in pair[0].sources]
 
-    def _rule(self, n: int, claim: Figure, beside: list[Source]) -> Ruling:
+    def _rule(self, n: int, claim: Fact, beside: list[Source]) -> Ruling:
         return Judge(claim, self._sources[n], self._likeness[n], beside).rule()
 
     def claimed(self) -> list[Ruling]:
@@ -124,11 +125,9 @@ def _is_level(ruling: Ruling) -> bool:
 def _is_label(ruling: Ruling, line: list[Ruling]) -> bool:
     """It is part of the name of another figure's row, as in "aged 80 and over"."""
     placed = [
-        r.source.figure for r in line if r is not ruling and r.source and not r.verdict.is_fault
+        r.source.fact for r in line if r is not ruling and r.source and not r.verdict.is_fault
     ]
-    said = " ".join(
-        f"{figure.label} {figure.context} {figure.setting}" for figure in placed if figure.row
-    )
+    said = " ".join(f"{fact.label} {fact.context} {fact.setting}" for fact in placed if fact.row)
     claimed = ruling.claim.quantity
     return any((q.size, q.unit) == (claimed.size, claimed.unit) for q in quantities(said))
 
@@ -139,10 +138,10 @@ def _is_own_count(ruling: Ruling, sources: Sequence[Source]) -> bool:
     if ruling.verdict not in open_ or not quantity.text.isalpha() or quantity.size > 10:
         return False
 
-    def counted(figure: Figure) -> set[str]:
-        return stems(" ".join(figure.sentence[figure.span[1] - figure.line[0] :].split()[:2]))
+    def counted(fact: Fact) -> set[str]:
+        return stems(" ".join(fact.sentence[fact.span[1] - fact.line[0] :].split()[:2]))
 
-    return not any(counted(ruling.claim) & counted(s.figure) for s in sources if not s.in_table)
+    return not any(counted(ruling.claim) & counted(s.fact) for s in sources if not s.in_table)
 
 
 def _in_order(ruling: Ruling, line: list[Ruling]) -> Ruling:

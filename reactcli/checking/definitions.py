@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from reactcli.checking.pointing import Grid
-from reactcli.document.directions import CHANGE
 from reactcli.document.periods import named_years, without_periods
-from reactcli.document.sentences import sentences
+from reactcli.facts.cell_names import Grid
+from reactcli.language.directions import CHANGE
+from reactcli.language.sentences import sentences
 
 MAX_LENGTH = 2_000
 """Of a formula, once the terms that it defines in turn are filled in."""

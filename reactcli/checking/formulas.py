@@ -6,9 +6,9 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from reactcli.checking.pointing import Grid
-from reactcli.checking.sources import KOREAN_SCALES, SCALE_WORDS, Source
 from reactcli.document.quantities import PERCENT, POINTS, Quantity
+from reactcli.facts.cell_names import Grid
+from reactcli.facts.sources import KOREAN_SCALES, SCALE_WORDS, Source
 
 FUNCTIONS = ("change", "percent_change", "percent_of", "average")
 CELL = re.compile(r"\[([^\[\]|]+) \| ([^\[\]|]+)\]")
@@ -43,7 +43,7 @@ def resolve(formula: str, grids: Sequence[Grid]) -> Term:
     named = {token: pointed(token, grids) for token in tokens if CELL.fullmatch(token)}
     if missing := [token for token, cell in named.items() if not cell]:
         raise ValueError(f"there is no cell {missing[0]}")
-    scales = [cell.figure.quantity.scale for cell in named.values() if cell]
+    scales = [cell.fact.quantity.scale for cell in named.values() if cell]
     scale = min(filter(None, scales), default=0)
 
     def value(token: str) -> Term:
@@ -54,14 +54,14 @@ def resolve(formula: str, grids: Sequence[Grid]) -> Term:
     if tokens:
         raise ValueError("it is not a whole expression")
     # A number is never rescaled, so beside a figure of another scale the result has no known unit.
-    scales = [cell.figure.quantity.scale for cell in term.cells if cell not in named.values()]
+    scales = [cell.fact.quantity.scale for cell in term.cells if cell not in named.values()]
     is_mixed = len({scale, *scales} - {0}) > 1
     return term._replace(kind="number") if is_mixed and term.kind == "amount" else term
 
 
 def _of_cell(cell: Source, scale: int) -> Term:
     """With its sign, in the formula's scale."""
-    quantity = cell.figure.quantity
+    quantity = cell.fact.quantity
     if quantity.unit in (PERCENT, POINTS):
         text, kind = f"{quantity.size:f}%", "rate" if quantity.unit == PERCENT else "points"
     else:
@@ -75,10 +75,10 @@ def _of_number(token: str, grids: Sequence[Grid]) -> Term:
     if text.endswith(PERCENT):
         return Term(text, kind="rate")
     cells = (cell for grid in grids for row in grid.rows.values() for cell in row.values())
-    same = [cell for cell in cells if f"{cell.figure.quantity.face:f}" == text.lstrip("-")]
+    same = [cell for cell in cells if f"{cell.fact.quantity.face:f}" == text.lstrip("-")]
     if len(same) != 1 or text in CONSTANTS or len(text) < 2:
         return Term(text)
-    is_rate = same[0].figure.quantity.unit in (PERCENT, POINTS)
+    is_rate = same[0].fact.quantity.unit in (PERCENT, POINTS)
     return Term(text, tuple(same), "number" if is_rate else "amount")
 
 
@@ -113,7 +113,7 @@ def _kind(left: Term, sign: str, right: Term) -> str:
 
 
 def _has_scale(term: Term) -> bool:
-    return any(cell.figure.quantity.scale for cell in term.cells)
+    return any(cell.fact.quantity.scale for cell in term.cells)
 
 
 def _term(tokens: list[str], value: Callable[[str], Term]) -> Term:
@@ -153,14 +153,14 @@ def shown(value: Decimal, term: Term) -> str:
     text = f"{value:,.{2 if abs(value) >= Decimal('0.1') else 4}f}".rstrip("0").rstrip(".")
     if term.kind != "amount":
         return text + {"number": "", "points": " percentage points"}.get(term.kind, PERCENT)
-    amounts = [cell.figure.quantity for cell in term.cells]
+    amounts = [cell.fact.quantity for cell in term.cells]
     amounts = [quantity for quantity in amounts if quantity.unit not in (PERCENT, POINTS)]
     return with_unit(text, min(amounts, key=lambda quantity: quantity.scale or 99))
 
 
 def copied(cell: Source) -> str:
     """A cell's figure as an answer."""
-    quantity = cell.figure.quantity
+    quantity = cell.fact.quantity
     return with_unit(f"{'-' * quantity.negative}{quantity.face:,f}", quantity)
 
 

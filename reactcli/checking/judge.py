@@ -9,18 +9,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from reactcli.checking import amounts, changes
-from reactcli.checking.amounts import Agreement
+from reactcli.checking import growth
 from reactcli.checking.findings import Verdict
 from reactcli.checking.likeness import Likeness, Score
-from reactcli.checking.sources import Ruling, Source, sources_in
+from reactcli.checking.rulings import Ruling
 from reactcli.document import scopes
 from reactcli.document.calendar import Fit
-from reactcli.document.directions import SPENDING
-from reactcli.document.figures import Figure
 from reactcli.document.notation import POINT
-from reactcli.document.numbers import YEAR
 from reactcli.document.quantities import PERCENT, POINTS
+from reactcli.facts import amounts
+from reactcli.facts.amounts import Agreement
+from reactcli.facts.fact import Fact
+from reactcli.facts.numbers import YEAR
+from reactcli.facts.sources import Source, sources_in
+from reactcli.language.directions import SPENDING
 
 TIE, LEAD = 0.35, 0.6
 """A rival within TIE of a match is no better. One ahead by LEAD is clearly so."""
@@ -50,7 +52,7 @@ class Outcome(NamedTuple):
 
 class Judge:
     def __init__(
-        self, claim: Figure, sources: Sequence[Source], likeness: Likeness, beside: list[Source]
+        self, claim: Fact, sources: Sequence[Source], likeness: Likeness, beside: list[Source]
     ) -> None:
         """`beside` are the sources of the other figures in the claim's sentence."""
         self.claim, self.likeness, self._beside = claim, likeness, beside
@@ -58,25 +60,25 @@ class Judge:
         self._bounds = amounts.bounds(claim)
         pool = list(sources)
         if claim.is_change:
-            levels = (s for s in sources if likeness(s.figure).own or s in beside)
+            levels = (s for s in sources if likeness(s.fact).own or s in beside)
             dated = (s for s in levels if s.fit(claim.period) is not Fit.OTHER)
-            pool += [change for level in dated for change in changes.changes(claim, level)]
-        found = [self._candidate(s) for s in pool if amounts.comparable(claim.quantity, s.figure)]
+            pool += [change for level in dated for change in growth.changes(claim, level)]
+        found = [self._candidate(s) for s in pool if amounts.comparable(claim.quantity, s.fact)]
         found.sort(key=lambda c: (-c.score.total, -c.fit, bool(c.source.inputs)))
         self._scope = scopes.asked(f"{claim.label} {claim.context}") or scopes.asked(claim.setting)
-        self._all = [c for c in found if scopes.fits(self._scope, c.source.figure)]
-        self._elsewhere = [c for c in found if not scopes.fits(self._scope, c.source.figure)]
+        self._all = [c for c in found if c.source.fact.is_in_scope(self._scope)]
+        self._elsewhere = [c for c in found if not c.source.fact.is_in_scope(self._scope)]
 
     def _candidate(self, source: Source) -> Candidate:
-        claim, score = self.claim, self.likeness(source.figure)
+        claim, score = self.claim, self.likeness(source.fact)
         beside = any(one.is_beside(other) for other in self._beside for one in source.printed)
         if beside and (claim.is_change or claim.is_base or not source.in_table or not score.own):
             score = Score(
                 max(score.total, 0) + 1, score.gain + 1, max(score.own, 1), 1, score.reach
             )
-        if claim.is_change != source.figure.is_change:
+        if claim.is_change != source.fact.is_change:
             score = score._replace(total=score.total - TIE)
-        agreement = amounts.agreement(claim, source.figure, self._bounds)
+        agreement = amounts.agreement(claim, source.fact, self._bounds)
         if source.inputs and agreement < Agreement.FACE:
             agreement = Agreement.NONE
         return Candidate(
@@ -89,7 +91,7 @@ class Judge:
         fit = source.fit(period)
         if fit is Fit.UNKNOWN and period and source.in_table and not source.inputs:
             firm = period._replace(implied=False)
-            if any(other.fit(firm) is Fit.SAME for other in changes.neighbours(source)):
+            if any(other.fit(firm) is Fit.SAME for other in growth.neighbours(source)):
                 return source.fit(firm)
         return fit
 
@@ -100,7 +102,7 @@ class Judge:
         other = next((c.source for c in same if c.fit is not Fit.OTHER), None)
         if not other or ruling.verdict is Verdict.CONFIRMED:
             return ruling
-        reason = f"{self.claim.quantity.text} is the figure of {scopes.NAMES[other.figure.scope]}."
+        reason = f"{self.claim.quantity.text} is the figure of {scopes.NAMES[other.fact.scope]}."
         if ruling.verdict is Verdict.CONTRADICTED and self._scope:
             return replace(ruling, reason=f"{reason} {ruling.reason}", is_firm=True)
         return Ruling(self.claim, Verdict.UNPLACED, reason, other, is_firm=True)
@@ -134,10 +136,10 @@ class Judge:
     def _preference(self, match: Candidate) -> tuple[bool, bool, bool]:
         """The figure as printed, in a table, is the best to show."""
         source = match.source
-        exact = source.figure.quantity.size == self.claim.quantity.size
+        exact = source.fact.quantity.size == self.claim.quantity.size
         return not source.inputs, exact or not self._rare, source.in_table
 
-    def _rivals(self, like: Figure) -> Iterable[Candidate]:
+    def _rivals(self, like: Fact) -> Iterable[Candidate]:
         """Other values for the claimed period, best first."""
         claim = self.claim
         return (
@@ -145,15 +147,15 @@ class Judge:
             for c in self._all
             if not c.agreement
             and c.fit is Fit.SAME
-            and c.source.figure.is_change == claim.is_change
-            and _kind(c.source.figure) == _kind(like)
-            and not amounts.is_rounding_of(c.source.figure.quantity, claim.quantity)
+            and c.source.fact.is_change == claim.is_change
+            and _kind(c.source.fact) == _kind(like)
+            and not amounts.is_rounding_of(c.source.fact.quantity, claim.quantity)
             and (claim.is_change or c.source not in self._beside)
         )
 
     def _is_named(self, candidate: Candidate, strictly: bool = False) -> bool:
         """Whether the claim's words are this figure's."""
-        score, tabular = candidate.score, candidate.source.figure.row is not None
+        score, tabular = candidate.score, candidate.source.fact.row is not None
         if self.claim.quantity.unit == YEAR:
             return score.reach >= (0.85 if strictly else 0.6) and score.total >= 2
         if strictly:
@@ -175,7 +177,7 @@ class Judge:
             return None
         rival, doubt = self._better(match)
         if rival and not (fault and named):
-            is_ = f"{claim.quantity.text} is {source.name}" if source.figure.row else ""
+            is_ = f"{claim.quantity.text} is {source.name}" if source.fact.row else ""
             reason = "; ".join(filter(None, (is_, self._gives(rival.source, is_ != ""))))
             ruling = Ruling(claim, Verdict.CONTRADICTED, reason, rival.source, (source,))
             return Outcome(match, ruling, rival.score.total)
@@ -186,7 +188,7 @@ class Judge:
         elif match.fit is not Fit.SAME:
             reason = "It is on the page, but its period could not be told."
         elif doubt or not (named or self._is_meant(match)):
-            said = f"as {source.name}" if source.figure.row else "in this sentence"
+            said = f"as {source.name}" if source.fact.row else "in this sentence"
             reason = f"It is on the page {said}, which may not be what is claimed."
         else:
             ruling = self._ruling(Verdict.CONFIRMED, self._gives(source), source)
@@ -196,7 +198,7 @@ class Judge:
     def _better(self, match: Candidate) -> tuple[Candidate | None, bool]:
         """A rival that is clearly what the claim is about, and whether one may be."""
         source, least, doubt = match.source, match.score.total, False
-        for rival in self._rivals(source.figure):
+        for rival in self._rivals(source.fact):
             lead = rival.score.total - least
             if lead <= 0.05:
                 break
@@ -213,9 +215,7 @@ class Judge:
         if source.in_table and not source.inputs and not self._is_named(match):
             own, best, other = self._meanings(match)
             if other and best >= STANDS_OUT and best - own >= LAGS:
-                rivals = (
-                    c for c in self._rivals(source.figure) if c.source is other and self._rare
-                )
+                rivals = (c for c in self._rivals(source.fact) if c.source is other and self._rare)
                 return next((c for c in rivals if c.score.total >= least - TIE), None), True
         return None, doubt
 
@@ -225,9 +225,9 @@ class Judge:
         column = [
             other
             for other in sources_in(source.passage)
-            if other.shares_table(source) and other.figure.place[1] == source.figure.place[1]
+            if other.shares_table(source) and other.fact.place[1] == source.fact.place[1]
         ]
-        scores = self.likeness.meanings([other.figure for other in column])
+        scores = self.likeness.meanings([other.fact for other in column])
         others = [(z, s) for z, s in zip(scores, column, strict=True) if s is not source]
         best, other = max(others, key=lambda pair: pair[0], default=(0, None))
         return scores[column.index(source)], best, other
@@ -242,9 +242,9 @@ class Judge:
     def _fault(self, match: Candidate) -> Ruling | None:
         """What is wrong with the claim, if it is about this figure."""
         source, claim = match.source, self.claim
-        figure, said = source.figure, claim.quantity.text
+        fact, said = source.fact, claim.quantity.text
         if match.fit is Fit.OTHER:
-            others = changes.neighbours(source)
+            others = growth.neighbours(source)
             right = next((s for s in others if s.fit(claim.period) is Fit.SAME), None)
             if match.agreement < Agreement.FACE or source.inputs:
                 return self._ruling(
@@ -256,50 +256,50 @@ class Judge:
         if match.agreement is Agreement.SCALE:
             reason = f"The scale is wrong: the page gives {source.shown}"
             is_plain = source.passage.decimal == POINT
-            reason += "." if is_plain else f", which is {figure.quantity.size:,f}."
+            reason += "." if is_plain else f", which is {fact.quantity.size:,f}."
         elif match.agreement is Agreement.UNIT:
-            unit = {PERCENT: "percent", POINTS: "percentage points"}.get(figure.quantity.unit)
-            reason = f"The unit is wrong: {source.shown} is in {unit or figure.quantity.unit}."
+            unit = {PERCENT: "percent", POINTS: "percentage points"}.get(fact.quantity.unit)
+            reason = f"The unit is wrong: {source.shown} is in {unit or fact.quantity.unit}."
         elif moved := self._other_way(source):
             reason = f"It {moved}."
-        elif self._other_sign(figure):
-            kind = "negative: a loss or an outflow" if figure.polarity < 0 else "positive"
+        elif self._other_sign(fact):
+            kind = "negative: a loss or an outflow" if fact.polarity < 0 else "positive"
             reason = f"The sign is wrong: the page gives {source.shown}, which is {kind}."
         else:
             return None
         return self._ruling(Verdict.CONTRADICTED, reason, source)
 
-    def _other_sign(self, figure: Figure) -> bool:
+    def _other_sign(self, fact: Fact) -> bool:
         claim = self.claim
-        if claim.is_change or figure.is_change:
-            return claim.quantity.negative and figure.direction > 0
-        if claim.quantity.negative and not (figure.polarity or figure.quantity.negative):
-            return not SPENDING.search(figure.label.lower())
-        return claim.polarity * figure.polarity < 0
+        if claim.is_change or fact.is_change:
+            return claim.quantity.negative and fact.direction > 0
+        if claim.quantity.negative and not (fact.polarity or fact.quantity.negative):
+            return not SPENDING.search(fact.label.lower())
+        return claim.polarity * fact.polarity < 0
 
     def _other_way(self, source: Source) -> str:
         """How it moved, if the claim says the opposite."""
-        claim, way, since = self.claim, source.figure.direction, ""
+        claim, way, since = self.claim, source.fact.direction, ""
         if not claim.direction:
             return ""
         if source.inputs:
             since = f" from {source.inputs[1].shown} to {source.inputs[0].shown}"
         elif not claim.is_change:
-            bases = [s for s in self._beside if s in changes.neighbours(source)]
-            if before := (bases[0] if len(bases) == 1 else changes.earlier(source)):
-                way = changes.movement(source, before, claim.polarity <= 0)
+            bases = [s for s in self._beside if s in growth.neighbours(source)]
+            if before := (bases[0] if len(bases) == 1 else growth.earlier(source)):
+                way = growth.movement(source, before, claim.polarity <= 0)
                 since = f" from {before.shown} to {source.shown}"
-        elif not source.figure.is_change:
-            way = -1 if source.figure.quantity.negative else 0
+        elif not source.fact.is_change:
+            way = -1 if source.fact.quantity.negative else 0
         return f"{'rose' if way > 0 else 'fell'}{since}" if way * claim.direction < 0 else ""
 
     def _gives(self, source: Source, within: bool = False) -> str:
         if source.inputs:
             now, before = source.inputs
             return f"From {before.shown} to {now.shown} is a change of {source.shown}."
-        if source.figure.row:
+        if source.fact.row:
             return f"{source.name} is {source.shown}."
-        (start, end), (first, last) = source.figure.span, source.figure.line
+        (start, end), (first, last) = source.fact.span, source.fact.line
         text = source.passage.text[max(first, start - AROUND) : min(last, end + AROUND)]
         words = text.split()[start - AROUND > first : -1 if end + AROUND < last else None]
         return f"{'the' if within else 'The'} page says: {' '.join(words)}"
@@ -308,8 +308,8 @@ class Judge:
         return Ruling(self.claim, verdict, reason, source)
 
 
-def _kind(figure: Figure) -> str:
-    unit = figure.quantity.unit
+def _kind(fact: Fact) -> str:
+    unit = fact.quantity.unit
     if unit in amounts.RATES:
         return unit
-    return "large" if figure.quantity.size >= 10_000 else "small"
+    return "large" if fact.quantity.size >= 10_000 else "small"

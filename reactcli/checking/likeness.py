@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from reactcli.document.figures import Figure
-from reactcli.document.wording import Wording, key, wording
+from reactcli.facts.fact import Fact
+from reactcli.language.wording import Wording, key, wording
 
 Embed = Callable[[Sequence[str]], Any]
 """Texts to unit vectors, as the rows of an array."""
@@ -59,7 +59,7 @@ def name_words(text: str, documents: Iterable[str]) -> frozenset[str]:
 
 
 class Likeness:
-    def __init__(self, claim: Figure, names: frozenset[str], embed: Embed | None) -> None:
+    def __init__(self, claim: Fact, names: frozenset[str], embed: Embed | None) -> None:
         self._names, self._embed = names, embed
         self._said = [wording(text) for text in (claim.setting, claim.context, claim.label)]
         self._weights = {
@@ -80,8 +80,8 @@ class Likeness:
         self._phrase = self._unnamed(claim.label) or self._unnamed(claim.context or claim.setting)
         self._scores = lru_cache(maxsize=None)(self._score)
 
-    def __call__(self, figure: Figure) -> Score:
-        return self._scores(figure.label, figure.context, figure.setting, figure.row is not None)
+    def __call__(self, fact: Fact) -> Score:
+        return self._scores(fact.label, fact.context, fact.setting, fact.row is not None)
 
     def _score(self, label: str, context: str, setting: str, tabular: bool) -> Score:
         earned: dict[str, float] = {}
@@ -122,12 +122,12 @@ class Likeness:
         kept = (word for word in text.split() if wording(word).words - self._names)
         return " ".join(kept)
 
-    def meanings(self, figures: Sequence[Figure]) -> list[float]:
+    def meanings(self, facts: Sequence[Fact]) -> list[float]:
         """How far each label's meaning stands out among these, in standard deviations."""
-        labels = [self._unnamed(core(figure.label)) or "total" for figure in figures]
+        labels = [self._unnamed(core(fact.label)) or "total" for fact in facts]
         # A small embedder has not learnt abbreviations, and its guesses at them mislead.
         if self._is_jargon or not (self._embed and self._phrase) or len(set(labels)) < 3:
-            return [0.0] * len(figures)
+            return [0.0] * len(facts)
         distinct = list(dict.fromkeys(labels))
         vectors = self._embed([self._phrase, *distinct])
         cosines = vectors[1:] @ vectors[0]

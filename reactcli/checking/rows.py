@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reactcli.checking.likeness import Embed, core
-from reactcli.document.figures import Figure
-from reactcli.document.wording import wording
+from reactcli.facts.fact import Fact
+from reactcli.language.wording import wording
 
 _OPTIONAL = wording("net, provided by, used in, activities, flows, common").words
 """Words of accounting's grammar, whose presence does not make a row another thing."""
@@ -26,7 +26,7 @@ class Fit(NamedTuple):
     at: int
 
 
-def fits(name: str, rows: Sequence[Figure], embed: Embed | None) -> list[Fit]:
+def fits(name: str, rows: Sequence[Fact], embed: Embed | None) -> list[Fit]:
     """One for each row, best first."""
     labels = [row.label for row in rows]
     asked, bare = wording(name), [core(label).strip() or label for label in labels]
@@ -53,7 +53,7 @@ def fits(name: str, rows: Sequence[Figure], embed: Embed | None) -> list[Fit]:
     return sorted(found, key=lambda fit: (-fit.exact, -fit.score, fit.at))
 
 
-def is_movement(figure: Figure) -> bool:
+def is_movement(fact: Fact) -> bool:
     """A stock, such as inventories, is also listed as a change, which its name does not mean."""
-    is_total = re.match(r"(?i)total\b|net cash\b", figure.label)
-    return not is_total and bool(re.search(r"(?i)\bchanges?\b|증감|변동", figure.group))
+    is_total = re.match(r"(?i)total\b|net cash\b", fact.label)
+    return not is_total and bool(re.search(r"(?i)\bchanges?\b|증감|변동", fact.group))

@@ -50,16 +50,16 @@ def ask(
     if step and (each or questions or out):
         raise UsageError("--step steers one run. Leave it out, or ask one question without --out.")
 
-    from reactcli.cli import answers, grid
+    from reactcli.cli import answer_view, grid
     from reactcli.cli.session import Session
-    from reactcli.reports import files
+    from reactcli.reports import safe_writer
 
     asked += grid.read_questions(questions) if questions else []
-    chosen = files.format_of(out, kind, grid.FORMATS)
+    chosen = safe_writer.format_of(out, kind, grid.FORMATS)
     inputs = [*map(Path, pdfs or ()), *([questions] if questions else [])]
     target = saving.target(out, force, [open_library(settings)], inputs, kind)
     session = Session(settings, docs, pdfs, password, step)
     if each or questions or out:
         return grid.run(session, asked, each, target, chosen, fresh, as_json)
     response = session.run(session.agent.create_task(asked[0]))
-    return answers.print_response(response, as_json, settings.usage or settings.verbose)
+    return answer_view.print_response(response, as_json, settings.usage or settings.verbose)

@@ -33,10 +33,10 @@ def check(
     as_json: Json = False,
 ) -> int:
     """Trace every figure of a memo to its page. Exits with 3 unless all are confirmed."""
-    from reactcli.jobs.memo import MAX_CHARACTERS
-    from reactcli.reports import files, memo
+    from reactcli.jobs.memo.tracing import MAX_CHARACTERS
+    from reactcli.reports import memo_page, safe_writer
 
-    chosen = files.format_of(out, kind, memo.FORMATS)
+    chosen = safe_writer.format_of(out, kind, memo_page.FORMATS)
     library = open_library(settings)
     target = saving.target(out, force, [library], [file], kind)
     given = piped.read(MAX_CHARACTERS) if str(file) == "-" else file.expanduser()
@@ -45,7 +45,7 @@ def check(
     if target:
         title = "Memo" if str(file) == "-" else file.name
         with library.cropper(password) as crop:
-            saving.save(target, memo.render(checked, title, chosen, crop))
+            saving.save(target, memo_page.render(checked, title, chosen, crop))
     with suppress(BrokenPipeError):  # after `| head`, the exit code still tells
         output.emit(checked.to_dict()) if as_json else _print(checked)
     return 0 if all(claim.verdict == "confirmed" for claim in checked.claims) else 3

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from reactcli.cli import answers, ingest, output, piped, saving
+from reactcli.cli import answer_view, ingest, output, piped, saving
 from reactcli.cli.export import render
 from reactcli.cli.session import Session
 from reactcli.errors import ReactError, UsageError
@@ -84,7 +84,7 @@ class Conversation:
     def _turn(self, line: str) -> None:
         session = self._session
         response = session.run(session.agent.create_task(line, remember=True))
-        answers.print_response(response, self._as_json, session.settings.usage)
+        answer_view.print_response(response, self._as_json, session.settings.usage)
         if not self._as_json:
             output.say("")
 
@@ -109,12 +109,12 @@ class Conversation:
         elif self._as_json:
             output.emit({"citations": [asdict(citation) for citation in turns[-1].citations]})
         else:
-            answers.print_sources(turns[-1].citations)
+            answer_view.print_sources(turns[-1].citations)
 
     def _open(self, number: str) -> None:
         turns = [turn for turn in self._session.agent.turns if turn.citations]
-        citation = answers.source(turns[-1] if turns else None, number)
-        path = answers.show_source(self._session.library, citation, self._password)
+        citation = answer_view.source(turns[-1] if turns else None, number)
+        path = answer_view.show_source(self._session.library, citation, self._password)
         self._tell(f"Page {citation.page} of {citation.document}: {path}")
 
     def _docs(self, _: str) -> None:

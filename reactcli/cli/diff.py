@@ -28,20 +28,20 @@ def diff(
     as_json: Json = False,
 ) -> None:
     """List what was added, removed, reworded and restated between two documents."""
-    from reactcli.reports import files
+    from reactcli.reports import safe_writer
 
-    files.format_of(out, kind, ("html",))
+    safe_writer.format_of(out, kind, ("html",))
     library = open_library(settings)
     target = saving.target(out, force, [library], kind=kind)
     compared = library.diff(old, new, section)
     if target:
-        from reactcli.reports import pages
+        from reactcli.reports import web_page
 
         title, sample = (
             f"{compared.old} and {compared.new}",
             " ".join(c.section for c in compared.changes),
         )
-        saving.save(target, pages.render("diff", title, sample, compared=compared))
+        saving.save(target, web_page.render("diff", title, sample, compared=compared))
     if as_json:
         return output.emit(compared.to_dict())
     heading = None

@@ -40,9 +40,9 @@ def export(
 ) -> None:
     """Write past runs as a report, a spreadsheet or fine-tuning data."""
     from reactcli.history.log import UNFINISHED, Log
-    from reactcli.reports import files
+    from reactcli.reports import safe_writer
 
-    if files.format_of(out, kind, FORMATS) == "xlsx" and not out:
+    if safe_writer.format_of(out, kind, FORMATS) == "xlsx" and not out:
         raise UsageError("Name a file for it, as in --out runs.xlsx.")
     log = Log()
     chosen = [log.find(run) for run in runs or ()] or [
@@ -72,12 +72,12 @@ def render(
 ) -> bytes:
     """`documents` are those of a grid's runs."""
     from reactcli.history import examples, exports, report
-    from reactcli.reports import files
+    from reactcli.reports import safe_writer
 
     def draw(run: "Run", cited: "Citation") -> bytes:
         return library_of(run.library, settings).draw_citation(cited, password)
 
-    match kind := files.format_of(out, kind, FORMATS):
+    match kind := safe_writer.format_of(out, kind, FORMATS):
         case "html":
             return report.html(runs, draw, documents)
         case "csv" | "xlsx":

@@ -11,7 +11,7 @@ from reactcli.cli.progress import Bar
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:
-    from reactcli.jobs.extraction import Extraction
+    from reactcli.jobs.extract.extraction import Extraction
 
 
 @flags(*RETRIEVAL, *MODEL, "protocol", "max_steps", "jobs", "save")
@@ -37,11 +37,11 @@ def extract(
     as_json: Json = False,
 ) -> int:
     """Take named figures from each document, each with its source."""
-    from reactcli.jobs.fields import listed
-    from reactcli.reports import figures, files
+    from reactcli.jobs.extract.fields import listed
+    from reactcli.reports import field_sheets, safe_writer
     from reactcli.textfiles import read_text
 
-    chosen, library = files.format_of(out, kind, figures.FORMATS), open_library(settings)
+    chosen, library = safe_writer.format_of(out, kind, field_sheets.FORMATS), open_library(settings)
     target = saving.target(out, force, [library], [fields] if fields else [], kind)
     named = [*(field or ()), *(listed(read_text(fields.expanduser())) if fields else ())]
     with Bar("figures") as bar:
@@ -51,7 +51,7 @@ def extract(
     statuses = [str(result.status) for result in found.results]
     if target:
         whole = "failed" not in statuses and "found" in statuses
-        saving.save(target, figures.render(found, chosen), whole)
+        saving.save(target, field_sheets.render(found, chosen), whole)
     output.emit(found.to_dict()) if as_json else _print(found)
     if missing := statuses.count("not_found"):
         way = (
@@ -66,7 +66,7 @@ def extract(
 
 
 def _print(found: "Extraction") -> None:
-    from reactcli.reports.figures import Layout
+    from reactcli.reports.field_sheets import Layout
 
     layout = Layout(found)
     rows = (

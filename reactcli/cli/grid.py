@@ -6,15 +6,15 @@ from dataclasses import astuple, replace
 from pathlib import Path
 
 from reactcli.agent.steps import Response, Status, Usage
-from reactcli.api.grid import Cell, fill
-from reactcli.cli import answers, output, saving
+from reactcli.api.asking import Cell, fill
+from reactcli.cli import answer_view, output, saving
 from reactcli.cli.export import render
 from reactcli.cli.progress import Bar
 from reactcli.cli.session import Session
 from reactcli.errors import UsageError
 from reactcli.history import exports
 from reactcli.history.log import Run
-from reactcli.reports.files import Target
+from reactcli.reports.safe_writer import Target
 from reactcli.settings import checked_question
 from reactcli.textfiles import read_text
 
@@ -71,12 +71,12 @@ def run(
         ]
         output.table(("Document", "Question", "Answer", "Pages"), shown, lines=True)
     if session.settings.usage or session.settings.verbose:
-        output.note(answers.describe_usage(_total([r.usage for r in filled.values()])))
+        output.note(answer_view.describe_usage(_total([r.usage for r in filled.values()])))
         output.note("`reactcli log` lists the runs, and `reactcli log RUN` shows a trace.")
     if failed := sum(response.status == Status.FAILED for response in filled.values()):
         output.note(f"{failed} of {len(cells)} failed. Run it again to retry only those.", "red")
         return 1
-    return max(map(answers.exit_code, filled.values()))
+    return max(map(answer_view.exit_code, filled.values()))
 
 
 def _total(usages: list[Usage]) -> Usage:

@@ -12,8 +12,8 @@ import typer
 from reactcli.cli import output
 from reactcli.cli.options import LIBRARY, Json, Password, flags, open_library
 from reactcli.cli.progress import Bar
-from reactcli.document.words import plain
 from reactcli.errors import ReactError, UsageError
+from reactcli.language.words import plain
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:

@@ -85,13 +85,13 @@ def _record(run: "Run", settings: Settings) -> dict[str, Any]:
 
 
 def _replay(run: "Run", settings: Settings) -> None:
-    from reactcli.cli import answers, trace
+    from reactcli.cli import answer_view, trace
 
     response = run.response
     output.say((f"{response.run}, {run.started}, {response.model}, {response.status}", "dim"))
     output.say(("Question: ", "bold"), f"{response.question}\n")
     trace.replay(response)
-    answers.print_response(response, False, True)
+    answer_view.print_response(response, False, True)
     if changed := changed_pages(run, settings):
         output.say((f"Changed since this answer: {'; '.join(changed)}. Ask again.", "yellow"))
 

@@ -20,7 +20,7 @@ def open_source(
     as_json: Json = False,
 ) -> None:
     """Show a source of the last answer on its marked page."""
-    from reactcli.cli import answers
+    from reactcli.cli import answer_view
     from reactcli.history.log import UNFINISHED, Log
 
     runs = (
@@ -30,8 +30,8 @@ def open_source(
     )
     if not runs:
         raise ReactError('There is no answer yet. Ask first: reactcli ask "QUESTION".')
-    cited = answers.source(runs[-1].response, number)
-    path = answers.show_source(library_of(runs[-1].library, settings), cited, password)
+    cited = answer_view.source(runs[-1].response, number)
+    path = answer_view.show_source(library_of(runs[-1].library, settings), cited, password)
     if as_json:
         output.emit({"document": cited.document, "page": cited.page, "image": path})
     else:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from reactcli.document.words import plain
+from reactcli.language.words import plain
 from reactcli.models.endpoints import redact
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def markdown(source: str, marks: dict[str, str]) -> None:
     from rich.text import Text
     from rich.theme import Theme
 
-    from reactcli.reports.markdown import PARSER
+    from reactcli.reports.inert_markdown import PARSER
 
     screen, page = console(False), Markdown("", hyperlinks=False)
     page.parsed = PARSER.parse(plain(source))

@@ -6,7 +6,7 @@ import time
 from typing import TYPE_CHECKING
 
 from reactcli.cli import output, piped
-from reactcli.document.words import plain
+from reactcli.language.words import plain
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from reactcli.cli import output
 from reactcli.cli.progress import confirm
 from reactcli.errors import UsageError
-from reactcli.reports.files import Target
+from reactcli.reports.safe_writer import Target
 
 if TYPE_CHECKING:
     from reactcli.api.library import Library

@@ -9,9 +9,9 @@ import typer
 from reactcli.cli import output, saving
 from reactcli.cli.options import LIBRARY, Doc, Force, Json, PageRange, Password, flags, open_library
 from reactcli.document.places import place
-from reactcli.document.words import contains, occurrences
 from reactcli.errors import UsageError
-from reactcli.reports.files import format_of
+from reactcli.language.words import contains, occurrences
+from reactcli.reports.safe_writer import format_of
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def _say_marked(text: str, highlight: str) -> None:
 
 
 def _clause(library: "Library", doc: str, number: str, highlight: str, as_json: bool) -> None:
-    from reactcli.retrieval.clauses import clause
+    from reactcli.retrieval.clause_text import clause
 
     name, parts = clause(library.store.catalog, library.document(doc), number)
     if as_json:

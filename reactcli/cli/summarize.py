@@ -17,7 +17,7 @@ def summarize(
     as_json: Json = False,
 ) -> int:
     """Summarise whole documents, with citations."""
-    from reactcli.cli.answers import print_response
+    from reactcli.cli.answer_view import print_response
     from reactcli.cli.session import Session
 
     session = Session(settings, docs)

@@ -30,9 +30,9 @@ def tables(
     as_json: Json = False,
 ) -> None:
     """List a document's tables, print those of some pages, or write them to a file."""
-    from reactcli.reports import files, tables
+    from reactcli.reports import safe_writer, table_sheets
 
-    chosen = files.format_of(out, kind, tables.FORMATS)
+    chosen = safe_writer.format_of(out, kind, table_sheets.FORMATS)
     if kind and not out and (as_json or chosen == "xlsx"):
         raise UsageError(f"Name a file for it, as in --out tables.{chosen}.")
     library = open_library(settings)
@@ -46,11 +46,11 @@ def tables(
     if (out or kind) and not found:
         raise ReactError(f"{nothing} Nothing was written. `reactcli show` prints a page as read.")
     if target:
-        saving.save(target, tables.render(found, chosen))
+        saving.save(target, table_sheets.render(found, chosen))
     if as_json:
         output.emit({"tables": [table.to_dict() for table in found]})
     elif kind and not out:
-        sys.stdout.buffer.write(tables.render(found, chosen))
+        sys.stdout.buffer.write(table_sheets.render(found, chosen))
     elif not found:
         output.note(nothing)
     elif not out and pages:

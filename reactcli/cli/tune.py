@@ -28,7 +28,7 @@ def tune(
 ) -> None:
     """Teach a small model from good runs. Needs the extra reactcli[tune]."""
     from reactcli.api.agent import AgentRunner
-    from reactcli.reports.files import Target
+    from reactcli.reports.safe_writer import Target
 
     # Asked here, since the progress bar would hide the question.
     force = force or Target(out, may_replace=saving.agrees_to_replace).replaces_work

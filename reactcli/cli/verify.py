@@ -20,7 +20,7 @@ def verify(
     as_json: Json = False,
 ) -> int:
     """Judge a claim: SUPPORTS, REFUTES or NOT ENOUGH INFO."""
-    from reactcli.cli.answers import print_response
+    from reactcli.cli.answer_view import print_response
     from reactcli.cli.session import Session
 
     claim = typed_question(claim)

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from reactcli.document.notation import POINT
-from reactcli.document.sentences import Span, sentences
 from reactcli.document.tables import Box, Slot, Table
+from reactcli.language.sentences import Span, sentences
 
 ITEM = re.compile(
     r"([•·●○◦▪■□◆◇❍➢➔❖✓ㅇ※*–-]|\(?(\d{1,2}|[ivx]{2,4}|[a-z가나다라마바사])[.)]|\[\d+\]) |[①-⑳]"

@@ -6,8 +6,8 @@ from dataclasses import replace
 from reactcli.document.blocks import ITEM, Block, Kind, Page
 from reactcli.document.currencies import SIGN
 from reactcli.document.quantities import PERCENT
-from reactcli.document.sentences import sentences
 from reactcli.document.units import stated_unit
+from reactcli.language.sentences import sentences
 
 NUMBERED = re.compile(r"[<\[]?((?i:table|exhibit|schedule) ?[A-Z]?[-.]?[\dIVX]|표 ?\d)")
 FIGURE = re.compile(r"[<\[]?((?i:figure|fig\.?|chart|graph|exhibit) ?[A-Z]?[-.]?\d|그림 ?\d)")

@@ -13,7 +13,7 @@ from reactcli.language import any_of
 Path = tuple[str, ...]
 """A clause's levels. One that starts with a bracket or a space is read with the one before."""
 
-_PART_WORDS = language.words(lambda lexicon: lexicon.part_words)
+_PART_WORDS = language.listed(lambda lexicon: lexicon.part_words)
 _WORD = rf"(?:{any_of(CLAUSE_WORDS)}|art|sec|{any_of(_PART_WORDS)})"
 _NUMBER = r"(?:\d{1,4}[a-z]?(?:\.\d{1,3})*|(?-i:[IVXL]{1,6}))(?: ?\(\w{1,5}\))*(?![\w])"
 _KOREAN = rf"(?:부칙 )?제 ?\d{{1,4}} ?조(?:의 ?\d+)?(?: ?제? ?\d+ ?[항호]| ?[①-⑳]| ?[{GANADA}]목)*"

@@ -13,8 +13,8 @@ from reactcli.document.notation import COMMA, POINT, UNKNOWN
 from reactcli.document.places import page_ranges
 from reactcli.document.quantities import SCALES
 from reactcli.document.tables import Table
-from reactcli.document.words import STOP_WORDS
 from reactcli.language import LEXICONS, any_of
+from reactcli.language.words import STOP_WORDS
 
 DECISIVE = 3
 """So many tables, or amounts in prose, overrule the language. Fewer may be quotations."""

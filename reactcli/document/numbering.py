@@ -8,8 +8,8 @@ from reactcli import language
 GANADA = "가나다라마바사아자차카타파하"
 """The Korean a, b, c."""
 CLAUSE_WORDS = language.meanings(lambda lexicon: lexicon.clause_words)
-DIVISION_WORDS = language.words(lambda lexicon: lexicon.division_words)
-ANNEX_WORDS = language.words(lambda lexicon: lexicon.annex_words)
+DIVISION_WORDS = language.listed(lambda lexicon: lexicon.division_words)
+ANNEX_WORDS = language.listed(lambda lexicon: lexicon.annex_words)
 NUMBERED_WORDS = [*CLAUSE_WORDS, *DIVISION_WORDS, *ANNEX_WORDS]
 SPELLED = language.meanings(lambda lexicon: lexicon.number_words)
 _WORDS = language.any_of(NUMBERED_WORDS)

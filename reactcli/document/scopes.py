@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from reactcli import language
 from reactcli.document.blocks import Block, Kind, Page
 from reactcli.document.contents import is_contents
-from reactcli.document.figures import Figure
 from reactcli.document.numbering import opening_number
 from reactcli.document.periods import without_periods
 from reactcli.document.tables import Table
@@ -49,10 +48,10 @@ def of_field(name: str) -> tuple[str, str]:
     return "", name
 
 
-def fits(wanted: str, figure: Figure) -> bool:
+def fits(wanted: str, scope: str, label: str) -> bool:
     """The group's is meant unless the company's is asked for, by words that are not the row's."""
-    is_company = wanted == COMPANY and not _COMPANY_IN_PROSE.search(figure.label)
-    return figure.scope != (GROUP if is_company else COMPANY)
+    is_company = wanted == COMPANY and not _COMPANY_IN_PROSE.search(label)
+    return scope != (GROUP if is_company else COMPANY)
 
 
 def aside(scope: str | None) -> str:

@@ -16,11 +16,11 @@ from reactcli.document.currencies import (
     currency,
 )
 from reactcli.document.quantities import LETTERS, NUMERALS, PERCENT, SCALES
-from reactcli.document.words import UNSPACED_CHARACTER
 from reactcli.language import any_of
+from reactcli.language.words import UNSPACED_CHARACTER
 
-_LEADS = language.words(lambda lexicon: lexicon.unit_is)
-_COUNTERS = language.words(lambda lexicon: lexicon.counters)
+_LEADS = language.listed(lambda lexicon: lexicon.unit_is)
+_COUNTERS = language.listed(lambda lexicon: lexicon.counters)
 _IN = any_of(word for word in _LEADS if word.isascii())
 _WORD = rf"(?i:{any_of(word for word in SCALES if SCALES[word] > 2)})"
 _SCALE = re.compile(

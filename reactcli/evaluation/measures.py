@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from statistics import mean, median
 from typing import Any
 
-from reactcli.agent.marks import MARK
-from reactcli.document.words import language
-from reactcli.evaluation import numbers
+from reactcli.agent.citation_marks import MARK
+from reactcli.evaluation import numeric
 from reactcli.evaluation.questions import ALL_PAGES_KINDS, Question
+from reactcli.language.words import language
 
 MAX_WORDS = 60
 
@@ -51,8 +51,8 @@ class Record:
     @property
     def numeric(self) -> bool | None:
         """None where the gold answer is no figure."""
-        gold = numbers.gold_figure(self.question.answer or "")
-        return numbers.is_right(self.given, self.question.question, gold) if gold else None
+        gold = numeric.gold_figure(self.question.answer or "")
+        return numeric.is_right(self.given, self.question.question, gold) if gold else None
 
     @property
     def given(self) -> str:
@@ -78,7 +78,7 @@ def contains(answer: str, gold: str) -> bool:
     return (
         len(answer.split()) <= MAX_WORDS
         and bool(wanted and re.search(rf"(?<!\S){re.escape(wanted)}{ending}", said))
-        and numbers.holds_figures(answer, gold)
+        and numeric.holds_figures(answer, gold)
     )
 
 
@@ -105,7 +105,7 @@ def measure(records: list[Record]) -> dict[str, Any]:
         "contains": _share(contains(r.given, gold) for r, gold in graded),
         "numeric": _share(r.numeric for r, _ in graded if r.numeric is not None),
         "em": _share(
-            tokens(r.given) == tokens(gold) and numbers.holds_figures(r.given, gold)
+            tokens(r.given) == tokens(gold) and numeric.holds_figures(r.given, gold)
             for r, gold in graded
         ),
         "f1": _share(f1(r.given, gold) for r, gold in graded),

@@ -5,8 +5,8 @@ import logging
 from collections.abc import Iterator
 from typing import Any
 
-from reactcli.agent import transcript
-from reactcli.agent.marks import MARK, rewritten
+from reactcli.agent.citation_marks import MARK, rewritten
+from reactcli.agent.protocols import transcript
 from reactcli.agent.steps import FINAL, By, Exchange, Response, Status
 from reactcli.history.log import Log, Run
 from reactcli.templates import Prompts

@@ -4,10 +4,10 @@ import csv
 import re
 from collections.abc import Iterable, Sequence
 
-from reactcli.agent.showing import reasons, shown
+from reactcli.agent.citation_marks import reasons, shown
 from reactcli.agent.steps import Response
-from reactcli.document.words import plain
 from reactcli.history.log import Run
+from reactcli.language.words import plain
 from reactcli.reports.sheets import Workbook, as_csv
 
 COLUMNS = {"document": 28, "question": 40, "answer": 60, "status": 11, "pages": 10, "quotes": 70}

@@ -8,16 +8,16 @@ from fnmatch import fnmatchcase
 from pathlib import PurePath
 from typing import Any
 
+from reactcli.agent.citation_marks import rewritten
 from reactcli.agent.evidence import GONE, Evidence
-from reactcli.agent.marks import rewritten
 from reactcli.agent.steps import Exchange, Response, Status, Task
-from reactcli.checking import facts
+from reactcli.checking import givens
 from reactcli.database import Database
-from reactcli.document.passages import Passage
-from reactcli.document.words import fold
 from reactcli.errors import ReactError
+from reactcli.facts.passages import Passage
 from reactcli.history import alive
-from reactcli.history.migrations import MIGRATIONS
+from reactcli.history.log_migrations import MIGRATIONS
+from reactcli.language.words import fold
 from reactcli.readers import formats
 from reactcli.settings import home
 
@@ -72,7 +72,7 @@ class Log(Database):
         }
         evidence = {
             "passages": {n: task.evidence.passages[n - 1].to_dict() for n in used},
-            "facts": list(map(facts.encode, task.evidence.facts[task.earlier_facts :])),
+            "facts": list(map(givens.encode, task.evidence.givens[task.earlier_givens :])),
         }
         started = datetime.now(UTC).isoformat(timespec="seconds")
         stored = response.to_dict(), evidence, _packed(task.exchanges)
@@ -146,7 +146,7 @@ class Log(Database):
                     evidence.passages[at] = passage
                 else:
                     moved[at + 1] = evidence.add(passage)
-            evidence.facts += map(facts.decode, stored["facts"])
+            evidence.givens += map(givens.decode, stored["facts"])
             if (turn := _run(row).response).status not in UNFINISHED:
                 turns.append(_with_ids(turn, moved))
         return turns, evidence

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Callable, Sequence
 
-from reactcli.agent import showing
+from reactcli.agent import citation_marks
 from reactcli.agent.steps import Citation
 from reactcli.errors import ReactError
 from reactcli.history.log import Run
-from reactcli.reports import crops, markdown, pages
+from reactcli.reports import crops, inert_markdown, web_page
 
 Draw = Callable[[Run, Citation], bytes]
 MAX_BYTES = 850_000
@@ -37,7 +37,7 @@ def html(runs: list[Run], draw: Draw, documents: Sequence[str | None] = ()) -> b
     for number, (document, run) in enumerate(zip(documents, runs, strict=False)):
         grid.setdefault(document or "All documents", {})[run.response.question] = number
     questions = list(dict.fromkeys(run.response.question for run in runs))
-    return pages.render(
+    return web_page.render(
         "runs",
         questions[0],
         " ".join(questions),
@@ -46,7 +46,7 @@ def html(runs: list[Run], draw: Draw, documents: Sequence[str | None] = ()) -> b
         grid=grid,
         documents=documents,
         questions=questions,
-        showing=showing,
-        markdown=markdown.html,
+        showing=citation_marks,
+        markdown=inert_markdown.html,
         as_json=lambda value: json.dumps(value, ensure_ascii=False),
     )

@@ -19,7 +19,7 @@ def meanings(entry: Callable[[Lexicon], Mapping[str, Meaning]]) -> dict[str, Mea
     return {word: meant for one in LEXICONS.values() for word, meant in entry(one).items()}
 
 
-def words(entry: Callable[[Lexicon], Iterable[str]]) -> list[str]:
+def listed(entry: Callable[[Lexicon], Iterable[str]]) -> list[str]:
     return list(dict.fromkeys(word for one in LEXICONS.values() for word in entry(one)))
 
 

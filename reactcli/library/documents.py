@@ -11,8 +11,8 @@ from urllib.parse import unquote
 
 from reactcli.document.calendar import Calendar
 from reactcli.document.profile import DocumentProfile
-from reactcli.document.words import contains
 from reactcli.errors import ReactError
+from reactcli.language.words import contains
 from reactcli.library.addresses import is_url, remembered
 from reactcli.readers import formats
 

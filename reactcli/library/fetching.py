@@ -12,8 +12,8 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from reactcli.document.blocks import Content
-from reactcli.document.words import keywords
 from reactcli.errors import ReadError
+from reactcli.language.words import keywords
 from reactcli.library.documents import PIPED, file_name
 from reactcli.library.files import MAX_BYTES
 from reactcli.models.endpoints import bypass_proxy

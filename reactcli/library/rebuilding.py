@@ -4,7 +4,7 @@ from reactcli.document.blocks import Page
 from reactcli.errors import ReactError
 from reactcli.library import chunking
 from reactcli.library.catalog import vectors
-from reactcli.library.catalog.pages import text_digest
+from reactcli.library.catalog.page_rows import text_digest
 from reactcli.library.embedding import Progress
 from reactcli.library.store import Store
 

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from reactcli.document.words import STOP_WORDS
 from reactcli.language import LEXICONS
+from reactcli.language.words import STOP_WORDS
 from reactcli.readers.pages import SOFT_HYPHEN, WRAP, Sheet
 
 _BROKEN = re.compile(rf"(?<![\w-])([\w-]*){SOFT_HYPHEN}(\w*)")

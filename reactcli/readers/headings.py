@@ -4,7 +4,7 @@ import re
 
 from reactcli.document.blocks import Kind
 from reactcli.document.numbering import opening_number
-from reactcli.document.words import STOP_WORDS
+from reactcli.language.words import STOP_WORDS
 from reactcli.readers.layout.marks import around
 from reactcli.readers.pages import Line
 

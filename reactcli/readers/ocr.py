@@ -12,8 +12,8 @@ from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
 from reactcli.document.tables import Box
-from reactcli.document.words import language
 from reactcli.errors import ReadError
+from reactcli.language.words import language
 from reactcli.readers.layout.marks import Word
 from reactcli.readers.layout.rows import level_lines
 from reactcli.readers.pages import SOFT_HYPHEN

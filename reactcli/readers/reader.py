@@ -36,7 +36,7 @@ class Worker:
     def start(self) -> subprocess.Popen[bytes]:
         if self._process is None:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "reactcli.readers.worker"],
+                [sys.executable, "-P", "-m", "reactcli.readers.child"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

@@ -10,7 +10,7 @@ from reactcli.document.captions import FIGURE, captioned
 from reactcli.document.decimal_marks import doubts
 from reactcli.document.places import page_ranges
 from reactcli.document.tables import Table
-from reactcli.document.words import language
+from reactcli.language.words import language
 from reactcli.readers import breaks, continuation, headings, margins, sides
 from reactcli.readers.pages import About, Line, Sheet
 

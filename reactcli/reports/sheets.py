@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reactcli.document.words import plain
+from reactcli.language.words import plain
 
 MAX_CELL = 32_000
 """Excel's limit is 32,767 characters."""

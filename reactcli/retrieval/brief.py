@@ -3,10 +3,10 @@
 from statistics import mean, pstdev
 
 from reactcli.document.blocks import Block
-from reactcli.document.passages import Passage
-from reactcli.document.sentences import Span
 from reactcli.document.tables import is_amount
-from reactcli.document.words import UNSPACED_CHARACTER, contains, stems
+from reactcli.facts.passages import Passage
+from reactcli.language.sentences import Span
+from reactcli.language.words import UNSPACED_CHARACTER, contains, stems
 from reactcli.retrieval.query import question
 from reactcli.retrieval.ranking import Rerank
 from reactcli.retrieval.retriever import Hit

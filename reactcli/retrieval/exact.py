@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reactcli.document.blocks import Page
-from reactcli.document.words import keywords, occurrences, terms
+from reactcli.language.words import keywords, occurrences, terms
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.catalog.schema import SHIFT

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from reactcli.document.blocks import Page
 from reactcli.document.tables import is_amount
-from reactcli.document.words import keywords, stems, terms
-from reactcli.library.catalog import Catalog, figures
+from reactcli.language.words import keywords, stems, terms
+from reactcli.library.catalog import Catalog, fact_index
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.catalog.schema import SHIFT
 from reactcli.library.documents import Document
-from reactcli.retrieval.headings import bare
+from reactcli.retrieval.named_headings import bare
 
 MIN_MENTIONS = 3
 MAX_TABLES = 5
@@ -81,7 +81,7 @@ def statements(catalog: Catalog, document: Document) -> list[Statement]:
     openings = Counter(line for top in tops for line in set(top.splitlines()))
     index, own = Keywords(catalog, [document]), stems(f"{document.title} {document.name}")
     runs: list[list[Statement]] = []
-    for page_id in figures.tabular(catalog, document.id, MIN_ROWS, MAX_ABOVE):
+    for page_id in fact_index.tabular(catalog, document.id, MIN_ROWS, MAX_ABOVE):
         page, tables = catalog.page(page_id), []
         for start, line in _lines_over_amounts(page):
             title = bare(line)

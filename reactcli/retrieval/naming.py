@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from reactcli.document.periods import periods
-from reactcli.document.words import keywords, stems
+from reactcli.language.words import keywords, stems
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.documents import Document

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from reactcli.document.words import keywords, stems, terms
+from reactcli.language.words import keywords, stems, terms
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.keywords import FEW_DOCUMENTS, MAX_TERMS, Keywords
 from reactcli.library.documents import Document

@@ -8,7 +8,7 @@ from functools import cache
 
 from reactcli.document import scopes
 from reactcli.document.blocks import block_at
-from reactcli.document.words import stems
+from reactcli.language.words import stems
 from reactcli.library.catalog import Chunk
 from reactcli.retrieval import signals
 from reactcli.retrieval.query import Query

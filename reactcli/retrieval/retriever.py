@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reactcli.document.blocks import Page
-from reactcli.document.passages import Passage
-from reactcli.document.words import language
 from reactcli.errors import ModelError, UsageError
+from reactcli.facts.passages import Passage
+from reactcli.language.words import language
 from reactcli.library.catalog import Chunk
 from reactcli.library.catalog.schema import SHIFT
 from reactcli.library.catalog.vectors import check_dimensions, index_id

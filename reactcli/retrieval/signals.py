@@ -8,11 +8,11 @@ from typing import NamedTuple
 from reactcli.document import citing
 from reactcli.document.numbering import opening_number
 from reactcli.document.periods import periods
-from reactcli.document.words import stems
-from reactcli.library.catalog import clauses
+from reactcli.language.words import stems
+from reactcli.library.catalog import clause_index
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.catalog.schema import SHIFT
-from reactcli.retrieval import headings, landmarks, widen
+from reactcli.retrieval import landmarks, named_headings, widen
 from reactcli.retrieval.query import Query
 
 PICTURES = stems("chart graph figure diagram picture image photo map plot 그림 그래프 도표 사진")
@@ -85,7 +85,9 @@ def rows(query: Query) -> Ranked:
 
 
 def heading_words(query: Query) -> Ranked:
-    found = [h for h in headings.named(query.catalog, query.index, query.text) if h.cover >= 0.5]
+    found = [
+        h for h in named_headings.named(query.catalog, query.index, query.text) if h.cover >= 0.5
+    ]
     return Ranked([Place(h.page, h.start) for h in found], found[0].cover if found else 0)
 
 
@@ -96,7 +98,9 @@ def named_places(query: Query) -> Ranked:
     ]
     pages = [p for d in query.few for p in landmarks.pages_named(query.catalog, d, query.text)]
     found = (
-        headings.named(query.catalog, query.index, query.text)[:1] if len(query.words) < 12 else []
+        named_headings.named(query.catalog, query.index, query.text)[:1]
+        if len(query.words) < 12
+        else []
     )
     captions += ((heading.page, heading.start) for heading in found if heading.exact)
     cited = [place for d in query.few for place in _clauses_named(query, d.id, query.text)]
@@ -107,7 +111,7 @@ def _clauses_named(query: Query, document: int, text: str) -> list[Place]:
     return [
         Place((document << SHIFT) + start.page, start.start + OPENING)
         for wanted in islice(citing.mentions(text), 3)
-        for start in clauses.starts(query.catalog, document, wanted)[:2]
+        for start in clause_index.starts(query.catalog, document, wanted)[:2]
     ]
 
 
@@ -140,7 +144,7 @@ def named_sections(query: Query) -> Ranked:
         places += _clauses_named(query, chunk.page >> SHIFT, text[opening.end if opening else 0 :])
         places += [
             Place(heading.page, heading.start)
-            for heading in headings.referred_to(query.catalog, query.index, text)
+            for heading in named_headings.referred_to(query.catalog, query.index, text)
             if heading.text not in chunk.section and heading.page >> SHIFT == chunk.page >> SHIFT
         ]
     return Ranked(places[:2])

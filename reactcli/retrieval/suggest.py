@@ -2,8 +2,8 @@
 
 import difflib
 
-from reactcli.document.passages import Passage
-from reactcli.document.words import keywords, stems
+from reactcli.facts.passages import Passage
+from reactcli.language.words import keywords, stems
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.documents import Document

@@ -6,8 +6,8 @@ from itertools import takewhile
 
 from reactcli.document.blocks import ITEM, Block, Kind, Page
 from reactcli.document.captions import caption_start
-from reactcli.document.passages import Passage
-from reactcli.document.sentences import Span
+from reactcli.facts.passages import Passage
+from reactcli.language.sentences import Span
 from reactcli.library.documents import Document
 
 MAX_SENTENCE = 700

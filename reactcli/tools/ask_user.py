@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.checking.facts import Told
+from reactcli.checking.givens import Told
 from reactcli.templates import Prompts
 from reactcli.tools.base import Input, built_in
 
@@ -20,6 +20,6 @@ def ask_user(prompts: Prompts, ask: AskUser | None) -> Tool:
         reply = ask(given.question) if ask else None
         if not reply:
             return Result(given.question, needs_input=True)
-        return Result(prompts("observations.reply", reply=reply), facts=(Told(reply, "user"),))
+        return Result(prompts("observations.reply", reply=reply), givens=(Told(reply, "user"),))
 
     return built_in("ask_user", prompts, Question, run, read_only=False)

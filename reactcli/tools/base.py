@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.document.passages import Passage
+from reactcli.facts.passages import Passage
 from reactcli.library.documents import Document, select, select_one
 from reactcli.library.store import Store
 from reactcli.templates import Prompts

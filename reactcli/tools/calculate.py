@@ -7,8 +7,8 @@ from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
 from reactcli.checking import formulas
 from reactcli.checking.arithmetic import evaluate
-from reactcli.checking.facts import Calculated
-from reactcli.checking.pointing import grids
+from reactcli.checking.givens import Calculated
+from reactcli.facts.cell_names import grids
 from reactcli.templates import Prompts
 from reactcli.tools.base import Input, built_in
 
@@ -36,6 +36,6 @@ def calculate(prompts: Prompts, guided: bool) -> Tool:
             shown = formulas.shown(value, term) if term else f"{value:f}"
             sums.append(Calculated(expression, value, shown))
             lines.append(f"{expression} = {shown}")
-        return Result("\n".join(lines), facts=tuple(sums))
+        return Result("\n".join(lines), givens=tuple(sums))
 
     return built_in("calculate", prompts, Sum, run, guided=True)

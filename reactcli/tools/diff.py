@@ -3,11 +3,11 @@
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.checking.facts import Counted
-from reactcli.document.passages import Passage
-from reactcli.document.words import stems
+from reactcli.checking.givens import Counted
+from reactcli.facts.passages import Passage
 from reactcli.jobs.diff.changes import Kind, Side
 from reactcli.jobs.diff.comparison import compare
+from reactcli.language.words import stems
 from reactcli.library.documents import Document
 from reactcli.retrieval.widen import passage
 from reactcli.tools.base import Input, Shelf, built_in
@@ -63,6 +63,6 @@ def diff(shelf: Shelf) -> Tool:
             more=sum(counts) - len(listed),
         )
         ids = dict.fromkeys(side[1] for *_, sides in listed for side in sides)
-        return Result(text, tuple(ids), facts=(Counted((*counts, sum(counts))),))
+        return Result(text, tuple(ids), givens=(Counted((*counts, sum(counts))),))
 
     return built_in("diff", shelf.prompts, Pair, run)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.document.words import language, stems
+from reactcli.language.words import language, stems
 from reactcli.retrieval import brief, suggest, widen
 from reactcli.retrieval.retriever import Retriever
 from reactcli.tools.base import Input, Shelf, built_in, numbered

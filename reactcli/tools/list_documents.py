@@ -3,7 +3,7 @@
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.checking.facts import Counted, Told
+from reactcli.checking.givens import Counted, Told
 from reactcli.library.outline import outline
 from reactcli.tools.base import Input, Shelf, built_in
 
@@ -19,9 +19,9 @@ def list_documents(shelf: Shelf) -> Tool:
         documents = shelf.documents(given.document)
         rows = [(defuse(d.name), defuse(d.title), d.language, d.pages) for d in documents]
         titles = Told("; ".join(f"{d.name}; {d.title}" for d in documents), "titles")
-        facts = titles, Counted((len(rows), *(d.pages for d in documents)))
+        givens = titles, Counted((len(rows), *(d.pages for d in documents)))
         if not given.document or documents[1:]:
-            return Result(shelf.prompts("observations.documents", documents=rows), facts=facts)
+            return Result(shelf.prompts("observations.documents", documents=rows), givens=givens)
         entries = [
             (n, defuse(text), p)
             for n, text, p in outline(shelf.store.catalog, documents[0], MAX_ENTRIES)
@@ -30,6 +30,6 @@ def list_documents(shelf: Shelf) -> Tool:
         pages = Counted((), tuple(page for *_, page in entries))
         values = dict(zip(("name", "title", "language", "pages"), rows[0], strict=True))
         text = shelf.prompts("observations.outline", entries=entries, **values)
-        return Result(text, facts=(*facts, headings, pages))
+        return Result(text, givens=(*givens, headings, pages))
 
     return built_in("list_documents", shelf.prompts, Which, run)

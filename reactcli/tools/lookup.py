@@ -7,8 +7,8 @@ from pydantic import Field
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.checking.facts import Counted
-from reactcli.document.passages import Passage
+from reactcli.checking.givens import Counted
+from reactcli.facts.passages import Passage
 from reactcli.retrieval import exact, suggest, widen
 from reactcli.tools.base import Input, Shelf, built_in, numbered
 
@@ -44,6 +44,6 @@ def lookup(shelf: Shelf) -> Tool:
             passages=shown,
             near=suggest.near(catalog, documents, absent),
         )
-        return Result(text, ids, facts=(counted,))
+        return Result(text, ids, givens=(counted,))
 
     return built_in("lookup", shelf.prompts, Lookup, run)

@@ -11,9 +11,9 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from reactcli.agent.steps import Ending, Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.checking.facts import Told
-from reactcli.document.words import plain
+from reactcli.checking.givens import Told
 from reactcli.errors import UsageError
+from reactcli.language.words import plain
 from reactcli.models.chat import untraced
 
 
@@ -38,7 +38,7 @@ def adapt(tool: BaseTool) -> Tool:
         if isinstance(result, dict | list):
             result = json.dumps(result, ensure_ascii=False, default=str)
         text = plain(str(result))
-        return Result(text, facts=(Told(text, "tool"),))
+        return Result(text, givens=(Told(text, "tool"),))
 
     about = " ".join(tool.description.split())
     returns = getattr(getattr(tool, "func", None), "__annotations__", {}).get("return")

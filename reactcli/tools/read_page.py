@@ -2,11 +2,11 @@
 
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.checking.facts import Counted
+from reactcli.checking.givens import Counted
 from reactcli.document.places import page_ranges
 from reactcli.errors import UsageError
 from reactcli.library.paging import choose_pages
-from reactcli.retrieval.clauses import clause
+from reactcli.retrieval.clause_text import clause
 from reactcli.retrieval.widen import passage
 from reactcli.tools.base import Input, Shelf, built_in, numbered
 
@@ -40,6 +40,6 @@ def read_page(shelf: Shelf, sees: bool) -> Tool:
             sees=sees,
             total=document.pages,
         )
-        return Result(text, ids, facts=(Counted((document.pages,)),))
+        return Result(text, ids, givens=(Counted((document.pages,)),))
 
     return built_in("read_page", shelf.prompts, Pages, run)

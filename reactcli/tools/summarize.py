@@ -7,17 +7,17 @@ from dataclasses import dataclass
 
 from langchain_core.messages import HumanMessage
 
+from reactcli.agent.citation_marks import cited_ids, rewritten
 from reactcli.agent.citations import check
 from reactcli.agent.evidence import Evidence, defuse
-from reactcli.agent.marks import cited_ids, rewritten
 from reactcli.agent.parser import without_thinking
+from reactcli.agent.protocols.transcript import shorten
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.agent.transcript import shorten
 from reactcli.document.blocks import Page
-from reactcli.document.passages import Passage
-from reactcli.document.sentences import finished, sentences
 from reactcli.errors import ModelError, ReactError, TooLargeError
+from reactcli.facts.passages import Passage
+from reactcli.language.sentences import finished, sentences
 from reactcli.library.documents import Document
 from reactcli.library.paging import choose_pages
 from reactcli.models.chat import MIN_CONTEXT, ChatModel, Request, estimate_tokens

@@ -6,7 +6,7 @@ from reactcli import AgentRunner, Library
 from reactcli.agent.citations import check
 from reactcli.agent.evidence import Evidence
 from reactcli.document.drafts import draft
-from reactcli.document.passages import Passage
+from reactcli.facts.passages import Passage
 from tests.pdfs import pdf, statement
 from tests.server import act, final
 

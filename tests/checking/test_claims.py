@@ -7,8 +7,8 @@ import pytest
 from reactcli.checking.checker import check, claims_in
 from reactcli.document.calendar import Calendar
 from reactcli.document.drafts import draft
-from reactcli.document.passages import Passage
 from reactcli.document.periods import periods
+from reactcli.facts.passages import Passage
 
 PAGE = """# Statement of income
 (In millions, except per share data)

@@ -117,7 +117,7 @@ def test_a_pound_sign_piped_in_windows_1252_is_no_dollar(cli, memo):
 def test_an_empty_memo_and_a_word_memo_over_the_limit_are_refused(cli, memo, tmp_path, monkeypatch):
     empty = cli("check", "-", stdin=" \n")
     assert (empty.code, "memo is empty" in empty.err) == (2, True)
-    monkeypatch.setattr("reactcli.jobs.memo.MAX_CHARACTERS", 100)
+    monkeypatch.setattr("reactcli.jobs.memo.tracing.MAX_CHARACTERS", 100)
     long = cli("check", offices.word(tmp_path / "long.docx", filler(1)))
     assert (long.code, "over the limit" in long.err) == (2, True)
 

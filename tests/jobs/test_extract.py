@@ -2,7 +2,7 @@ import pytest
 from openpyxl import load_workbook
 
 from reactcli import Library
-from reactcli.jobs.fields import listed
+from reactcli.jobs.extract.fields import listed
 from tests.pdfs import CASH_FLOW, statement
 from tests.server import Fault, act, final
 

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from reactcli.jobs.tuning import lessons
+from reactcli.jobs.tune import lessons
 from reactcli.models import downloads
 from reactcli.models.to_gguf import FAMILIES
 from reactcli.models.tokens import tokenizer

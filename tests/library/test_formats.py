@@ -16,7 +16,7 @@ from tests.server import Fault, act, final
 CATALOG, LOG = "libraries/default/catalog.sqlite3", "log.sqlite3"
 DIES_IN_THE_STEP = """
 import os
-from reactcli.{} import migrations
+import reactcli.{} as migrations
 def die(*_): os._exit(9)
 migrations.typed_page = die
 from reactcli.cli.main import run
@@ -54,7 +54,10 @@ def test_each_format_opens_whole_without_its_originals(cli, server, home, number
 
 @pytest.mark.parametrize(
     ("package", "file", "command", "kept"),
-    [("library.catalog", CATALOG, ["list"], "harbour"), ("history", LOG, ["log", "last"], "2022")],
+    [
+        ("library.catalog.migrations", CATALOG, ["list"], "harbour"),
+        ("history.log_migrations", LOG, ["log", "last"], "2022"),
+    ],
 )
 def test_a_kill_in_a_migration_loses_nothing(cli, format_1, home, package, file, command, kept):
     code = DIES_IN_THE_STEP.format(package, command)

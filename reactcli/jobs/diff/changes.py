@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from reactcli.document.places import place
-from reactcli.jobs.diff.units import key_of
+from reactcli.jobs.diff.splitting import key_of
 
 LONG = 1000
 """Words. Past this, common words are not matched first, which takes quadratic time."""

@@ -10,10 +10,10 @@ from itertools import groupby
 
 from reactcli.document.citing import written
 from reactcli.errors import ReactError
-from reactcli.jobs.diff import matching, periods, sections
+from reactcli.jobs.diff import matching, period_columns, sections
 from reactcli.jobs.diff.changes import Change, Comparison, Kind, Side
 from reactcli.jobs.diff.matching import Pairs
-from reactcli.jobs.diff.units import Role, Splitter, Unit
+from reactcli.jobs.diff.splitting import Role, Splitter, Unit
 from reactcli.library.catalog import Catalog
 from reactcli.library.documents import Document
 
@@ -59,7 +59,7 @@ class _Alignment:
         self.reworded |= matching.reworded(*matching.rest(old, new, same))
 
     def _add_section(self, old: list[Unit], new: list[Unit]) -> None:
-        periods.roll_on(old, new)
+        period_columns.roll_on(old, new)
         for ours, theirs in sections.matched(old, new, {Role.HEADING, Role.LABEL}):
             self._add_titles(ours.title, theirs.title)
             self.add_text(ours.units, theirs.units)
@@ -132,7 +132,7 @@ def _run(entry: Entry) -> tuple[Kind, int]:
 
 
 def _differences(old: Unit, new: Unit, year: int) -> Iterator[Change]:
-    figures, is_all = periods.restated(old, new, year)
+    figures, is_all = period_columns.restated(old, new, year)
     for was, now in figures:
         yield Change(Kind.RESTATED, new.section, _side(old, was), _side(new, now))
     if not is_all:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
 
 from reactcli.jobs.diff.sections import share
-from reactcli.jobs.diff.units import Role, Unit
+from reactcli.jobs.diff.splitting import Role, Unit
 
 REWORDED = 0.3
 """The share of their words at which one sentence is a rewording of another."""

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from reactcli.document.words import contains
-from reactcli.jobs.diff.units import Role, Unit
+from reactcli.jobs.diff.splitting import Role, Unit
+from reactcli.language.words import contains
 
 SAME_SECTION = 0.35
 """The share of their words at which two sections under different titles are one."""

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from reactcli.database import Database
 from reactcli.document.blocks import Content, Page
 from reactcli.document.profile import DocumentProfile, profiled
-from reactcli.library.catalog import clauses, figures
-from reactcli.library.catalog import pages as page_rows
+from reactcli.library.catalog import clause_index, fact_index, page_rows
 from reactcli.library.catalog.migrations import MIGRATIONS
 from reactcli.library.catalog.schema import KEYWORD_TABLES, SCHEMA, SHIFT, id_range, number
 from reactcli.library.chunking import Span
@@ -225,8 +224,8 @@ class Catalog(Database):
             db.execute("DELETE FROM documents WHERE id = ?", [document])
             for table in ("pages", "chunks", *KEYWORD_TABLES):
                 db.execute(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", id_range(document))
-            figures.drop(db, document)
-            clauses.drop(db, document)
+            fact_index.drop(db, document)
+            clause_index.drop(db, document)
             self.set(litter=1)
 
     def sweep(self) -> None:

@@ -7,7 +7,7 @@ import sqlite3
 from reactcli.document.flat import FLAT_READER, typed_page
 from reactcli.document.profile import profiled
 from reactcli.library.addresses import remembered
-from reactcli.library.catalog import clauses, figures, pages
+from reactcli.library.catalog import clause_index, fact_index, page_rows
 from reactcli.library.catalog.schema import ADDED, CLAUSES, id_range, number
 
 _RAISED = re.compile("[⁰¹²³⁴-⁹ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ]")
@@ -25,12 +25,12 @@ def _to_blocks(db: sqlite3.Connection) -> None:
             "SELECT * FROM pages WHERE id = ?", [at]
         ).fetchone()
         page = typed_page(number(at), label, text, (start, end), json.loads(headings), has_figures)
-        db.execute("UPDATE pages SET blocks = ? WHERE id = ?", [pages.packed(page.blocks), at])
+        db.execute("UPDATE pages SET blocks = ? WHERE id = ?", [page_rows.packed(page.blocks), at])
         if _RAISED.search(text):
-            pages.index_page(db, at, page)
+            page_rows.index_page(db, at, page)
             chunks = db.execute("SELECT id, section, start, end FROM chunks WHERE page = ?", [at])
             for chunk, section, first, last in chunks.fetchall():
-                pages.index_chunk(db, chunk, section, text[first:last])
+                page_rows.index_chunk(db, chunk, section, text[first:last])
     db.execute("ALTER TABLE pages DROP figures")
     for statement in ("ALTER TABLE documents ADD calendar TEXT NOT NULL DEFAULT '[]'", *ADDED):
         db.execute(statement)  # the next step fills them
@@ -52,14 +52,16 @@ def _to_profiles(db: sqlite3.Connection) -> None:
     db.execute(CLAUSES)
     for document, language in db.execute("SELECT id, language FROM documents").fetchall():
         rows = db.execute("SELECT * FROM pages WHERE id BETWEEN ? AND ?", id_range(document))
-        profile, marked = profiled(list(map(pages.read, rows)), language)
+        profile, marked = profiled(list(map(page_rows.read, rows)), language)
         db.execute("UPDATE documents SET profile = ? WHERE id = ?", [json.dumps(profile), document])
-        figures.drop(db, document)
-        clauses.index(db, document, marked)
+        fact_index.drop(db, document)
+        clause_index.index(db, document, marked)
         for page in marked:
             at = id_range(document)[0] + page.number
-            db.execute("UPDATE pages SET blocks = ? WHERE id = ?", [pages.packed(page.blocks), at])
-            figures.index(db, at, page, profile.decimal)
+            db.execute(
+                "UPDATE pages SET blocks = ? WHERE id = ?", [page_rows.packed(page.blocks), at]
+            )
+            fact_index.index(db, at, page, profile.decimal)
 
 
 MIGRATIONS = (_to_blocks, _to_profiles)

@@ -11,7 +11,7 @@ from zipfile import BadZipFile, ZipFile
 from lxml import etree
 
 from reactcli.errors import ReadError
-from reactcli.readers.formats import File, stream
+from reactcli.readers.inputs import File, stream
 
 MAX_BYTES, MAX_XML, MAX_MEMBERS = 1_000_000_000, 100_000_000, 50_000
 COMPOUND = b"\xd0\xcf\x11\xe0"

@@ -9,7 +9,7 @@ from openpyxl.utils.datetime import from_excel
 
 from reactcli.document.blocks import Kind
 from reactcli.document.tables import Slot
-from reactcli.document.words import RAISE
+from reactcli.language.words import RAISE
 from reactcli.readers.flow import lines, maths
 from reactcli.readers.flow.counting import count_on, spelled
 from reactcli.readers.flow.displayed import displayed, stored

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from reactcli.document.blocks import Kind
 from reactcli.document.tables import Slot, count_header_rows
-from reactcli.document.words import plain
 from reactcli.errors import ReadError
+from reactcli.language.words import plain
 from reactcli.readers.layout.slots import closed_up
 from reactcli.readers.pages import Grid, Line
 

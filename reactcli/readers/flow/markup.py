@@ -7,8 +7,8 @@ from lxml import html
 
 from reactcli.document.blocks import Kind
 from reactcli.document.tables import Slot, is_amount
-from reactcli.document.words import RAISE
 from reactcli.errors import ReadError
+from reactcli.language.words import RAISE
 from reactcli.readers.flow import lines, maths
 from reactcli.readers.flow.counting import spelled
 from reactcli.readers.pages import Line

@@ -7,22 +7,18 @@ import pkgutil
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from io import BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from reactcli.document.tables import Box
+from reactcli.readers.inputs import File
 from reactcli.readers.pages import About, Sheet
-from reactcli.textfiles import as_text, read_text
 
 SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".pages": ".docx", ".hwp": ".hwpx"}
 SAVE_AS |= {".ppt": ".pptx", ".odp": ".pptx", ".xls": ".xlsx", ".xlsb": ".xlsx", ".ods": ".xlsx"}
 SAVE_AS |= {".numbers": ".xlsx", ".mht": ".html", ".mhtml": ".html", ".msg": ".eml"}
 SAVE_AS |= {".heic": ".jpg"}
 """Documents that cannot be read, and the way out."""
-
-File = str | bytes
-"""A path, or the content of a file that lies inside another."""
 
 
 class Source(Protocol):
@@ -64,14 +60,6 @@ class Format(NamedTuple):
 def by_source(package: str) -> Callable[[File, str | None], Source]:
     """The `open` of a format that takes no password, and whose `source.py` has a `read`."""
     return lambda file, password: import_module(f"{package}.source").read(file)
-
-
-def stream(file: File) -> BinaryIO:
-    return BytesIO(file) if isinstance(file, bytes) else Path(file).open("rb")
-
-
-def text_of(file: File) -> str:
-    return as_text(file) if isinstance(file, bytes) else read_text(Path(file))
 
 
 @cache

@@ -2,7 +2,8 @@
 
 import re
 
-from reactcli.readers.formats import File, Format, Source, text_of
+from reactcli.readers.formats import Format, Source
+from reactcli.readers.inputs import File, text_of
 
 _SWALLOWS = (
     r"(?is)<(?=(script|style|title|select|textarea|template|iframe|svg)\b(?!.{0,20000}?</\1))"

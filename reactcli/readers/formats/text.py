@@ -4,7 +4,8 @@ from reactcli.document.drafts import runs_on
 from reactcli.document.tables import Slot
 from reactcli.readers.flow import lines
 from reactcli.readers.flow.source import Flow, sections
-from reactcli.readers.formats import File, Format, Source, text_of
+from reactcli.readers.formats import Format, Source
+from reactcli.readers.inputs import File, text_of
 from reactcli.readers.pages import Line
 
 

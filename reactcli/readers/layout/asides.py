@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import groupby, pairwise
 
-from reactcli.document.words import STOP_WORDS
+from reactcli.language.words import STOP_WORDS
 from reactcli.readers.layout.marks import Surface, Word, box_of, usual_height
 
 LARGE = 1.5

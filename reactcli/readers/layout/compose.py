@@ -13,7 +13,7 @@ from reactcli.readers.layout import (
     tidy,
     vertical,
 )
-from reactcli.readers.layout.figures import Figures
+from reactcli.readers.layout.charts import Figures
 from reactcli.readers.layout.marks import (
     Surface,
     Word,

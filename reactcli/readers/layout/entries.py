@@ -1,19 +1,6 @@
 """A form's values, each put beside the label that a person would read with it."""
 
-from typing import NamedTuple
-
-from reactcli.document.tables import Box
-from reactcli.readers.layout.marks import DOTS, Surface, Word, usual_height
-
-
-class Entry(NamedTuple):
-    text: str
-    box: Box
-    name: str
-    """What to call it when the page has no label for it."""
-    tick: bool = False
-    typed: bool = False
-    """Free text, which fills in a blank only if it lies on one, and is otherwise a comment."""
+from reactcli.readers.layout.marks import DOTS, Entry, Surface, Word, usual_height
 
 
 def place(surface: Surface) -> None:

@@ -3,14 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from reactcli.document.tables import Box
-from reactcli.document.words import KANA_HAN
+from reactcli.language.words import KANA_HAN
 from reactcli.readers.pages import SOFT_HYPHEN
-
-if TYPE_CHECKING:
-    from reactcli.readers.layout.entries import Entry
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 LEADER = re.compile(r"[.·…_]{4,}")
@@ -44,6 +41,18 @@ class Rule(NamedTuple):
     end: float
 
 
+class Entry(NamedTuple):
+    """A value that was filled into a form."""
+
+    text: str
+    box: Box
+    name: str
+    """What to call it when the page has no label for it."""
+    tick: bool = False
+    typed: bool = False
+    """Free text, which fills in a blank only if it lies on one, and is otherwise a comment."""
+
+
 @dataclass
 class Surface:
     width: float
@@ -54,7 +63,7 @@ class Surface:
     down: list[Rule] = field(default_factory=list)
     fills: list[Box] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
-    entries: list["Entry"] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 

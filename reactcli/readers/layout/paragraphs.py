@@ -6,7 +6,7 @@ from statistics import median
 
 from reactcli.document.blocks import ITEM
 from reactcli.document.numbering import opening_number
-from reactcli.document.words import STOP_WORDS
+from reactcli.language.words import STOP_WORDS
 from reactcli.readers.layout.marks import Word, box_of, join
 from reactcli.readers.layout.rows import Row
 from reactcli.readers.pages import SOFT_HYPHEN, WRAP, Line

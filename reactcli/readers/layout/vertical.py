@@ -2,7 +2,7 @@
 
 import re
 
-from reactcli.document.words import KANA_HAN
+from reactcli.language.words import KANA_HAN
 from reactcli.readers.layout.marks import Surface, Word, box_of, usual_height
 from reactcli.readers.pages import Line
 

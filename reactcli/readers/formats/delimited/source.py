@@ -10,7 +10,7 @@ from itertools import islice
 from reactcli.errors import ReadError
 from reactcli.readers.flow import grids, lines
 from reactcli.readers.flow.source import Flow
-from reactcli.readers.formats import File, text_of
+from reactcli.readers.inputs import File, text_of
 
 SEPARATORS = "\t;|,"
 """The first wins a tie: beside semicolons, a comma is a decimal mark."""

@@ -3,8 +3,8 @@
 from reactcli.errors import ReadError
 from reactcli.readers.flow import archive, lines
 from reactcli.readers.flow.source import Flow, sections
-from reactcli.readers.formats import File
 from reactcli.readers.formats.web.source import parsed, shown
+from reactcli.readers.inputs import File
 
 
 def read(file: File) -> Flow:

@@ -9,11 +9,11 @@ from lxml import etree
 
 from reactcli.document.blocks import Kind
 from reactcli.document.tables import Slot, is_amount
-from reactcli.document.words import RAISE
+from reactcli.language.words import RAISE
 from reactcli.readers.flow import archive, lines
 from reactcli.readers.flow.counting import count_on, spelled
 from reactcli.readers.flow.source import Flow, sections
-from reactcli.readers.formats import File
+from reactcli.readers.inputs import File
 from reactcli.readers.pages import Line
 
 Element = Any

@@ -10,8 +10,8 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from reactcli.document.tables import Box
 from reactcli.errors import ReadError
-from reactcli.readers.formats import File, stream
 from reactcli.readers.formats.pdf.source import Pdf
+from reactcli.readers.inputs import File, stream
 from reactcli.readers.pages import MAX_PAGES, About, Sheet
 
 LONG_SIDE = 11.7

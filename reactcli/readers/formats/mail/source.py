@@ -16,9 +16,10 @@ from reactcli.errors import ReadError
 from reactcli.readers import formats
 from reactcli.readers.flow import lines, markup
 from reactcli.readers.flow.source import Flow, sections
-from reactcli.readers.formats import File, Source, stream
+from reactcli.readers.formats import Source
 from reactcli.readers.formats.text import typed_lines
 from reactcli.readers.formats.web.source import shown
+from reactcli.readers.inputs import File, stream
 from reactcli.readers.pages import MAX_PAGES, About, Sheet
 from reactcli.textfiles import decode
 

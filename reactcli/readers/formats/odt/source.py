@@ -8,8 +8,8 @@ from reactcli.readers.flow import archive, markup, maths
 from reactcli.readers.flow.counting import count_on, spelled
 from reactcli.readers.flow.markup import NOTE, TITLE, Element
 from reactcli.readers.flow.source import Flow, sections
-from reactcli.readers.formats import File
 from reactcli.readers.formats.pdf.glyphs import symbols
+from reactcli.readers.inputs import File
 
 TAGS = {"table": "table", "table-header-rows": "thead", "table-row": "tr", "ruby-text": "rt"}
 SILENT = """tracked-changes covered-table-cell table-of-content creator date creator-initials number

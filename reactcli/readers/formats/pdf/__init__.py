@@ -1,6 +1,7 @@
 """PDF, through PDFium."""
 
-from reactcli.readers.formats import File, Format, Source
+from reactcli.readers.formats import Format, Source
+from reactcli.readers.inputs import File
 
 
 def _open(file: File, password: str | None) -> Source:

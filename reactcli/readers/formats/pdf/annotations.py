@@ -9,8 +9,7 @@ import pypdfium2.raw as raw
 from reactcli.document.tables import Box
 from reactcli.readers.formats.pdf import bare
 from reactcli.readers.formats.pdf.drawing import Drawing, Matrix, Patch
-from reactcli.readers.layout.entries import Entry
-from reactcli.readers.layout.marks import Rule
+from reactcli.readers.layout.marks import Entry, Rule
 
 BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 CHOICES = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)

@@ -13,7 +13,7 @@ from typing import Any
 
 import pypdfium2.raw as raw
 
-from reactcli.document.words import plain
+from reactcli.language.words import plain
 
 
 def address(handle: Any) -> int:

@@ -5,7 +5,7 @@ from collections import Counter
 from string import ascii_lowercase
 
 from reactcli.document.quantities import sole_quantity
-from reactcli.document.words import FUNCTION_WORDS
+from reactcli.language.words import FUNCTION_WORDS
 from reactcli.readers.layout.marks import Word
 
 _NOISE = re.compile("[\ufffd\ue000-\uf8ff]|■■|[¡-±´-¶¸º-ÿ]{3}")

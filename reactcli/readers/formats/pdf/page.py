@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from reactcli.document.tables import Box
-from reactcli.readers.formats.pdf import annotations, scans, wording
+from reactcli.readers.formats.pdf import annotations, scans, spelling
 from reactcli.readers.formats.pdf.drawing import Drawing, upright
 from reactcli.readers.formats.pdf.legibility import legible, length
 from reactcli.readers.formats.pdf.textlayer import Run, TextLayer, open_text
@@ -40,7 +40,7 @@ def look(page: pdfium.PdfPage, mode: str, slow: Callable[[], None]) -> Look:
         runs = sight.visible(layer.runs())
     if sight.hidden:
         runs = _retyped(page, drawing, sheet, runs, sight.hidden)
-    words, unmapped = wording.words(runs)
+    words, unmapped = spelling.words(runs)
     pictures = drawing.images + drawing.shapes
     lines = drawing.across, drawing.down, drawing.fills
     surface = Surface(width, height, words, *lines, pictures, entries, comments)

@@ -7,9 +7,9 @@ from itertools import accumulate
 import pypdfium2 as pdfium
 from PIL import Image, ImageDraw
 
-from reactcli.document.sentences import sentences
 from reactcli.document.tables import Box
-from reactcli.document.words import occurrences
+from reactcli.language.sentences import sentences
+from reactcli.language.words import occurrences
 from reactcli.readers import ocr
 from reactcli.readers.formats.pdf.page import look
 from reactcli.readers.layout.compose import reading_order

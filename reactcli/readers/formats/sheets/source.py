@@ -18,8 +18,8 @@ from reactcli.document.tables import Slot
 from reactcli.readers.flow import archive, drawings, grids, lines
 from reactcli.readers.flow.displayed import displayed, stored
 from reactcli.readers.flow.source import Flow
-from reactcli.readers.formats import File
-from reactcli.readers.formats.sheets.editing import UNCALCULATED, editor
+from reactcli.readers.formats.sheets.xlsx_edits import UNCALCULATED, editor
+from reactcli.readers.inputs import File
 from reactcli.readers.pages import Line, Sheet
 
 HIDDEN = " (hidden)"

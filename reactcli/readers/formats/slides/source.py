@@ -11,8 +11,8 @@ from reactcli.document.blocks import Kind
 from reactcli.document.tables import Slot
 from reactcli.readers.flow import archive, drawings, lines
 from reactcli.readers.flow.source import Flow, sheet
-from reactcli.readers.formats import File
 from reactcli.readers.formats.slides.order import in_order, labelled
+from reactcli.readers.inputs import File
 from reactcli.readers.pages import Line
 
 FURNITURE = {"sldNum", "ftr", "dt"}

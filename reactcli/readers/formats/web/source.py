@@ -7,7 +7,7 @@ from w3lib.encoding import html_body_declared_encoding, read_bom
 from reactcli.errors import ReadError
 from reactcli.readers.flow import lines, markup
 from reactcli.readers.flow.source import Flow, sections
-from reactcli.readers.formats import File, stream
+from reactcli.readers.inputs import File, stream
 from reactcli.readers.pages import Line
 from reactcli.textfiles import MAX_BYTES, decode
 

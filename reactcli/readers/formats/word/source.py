@@ -11,12 +11,12 @@ from lxml import etree
 from reactcli.document.blocks import Kind
 from reactcli.readers.flow import archive, drawings, lines, markup
 from reactcli.readers.flow.source import Flow, sections
-from reactcli.readers.formats import File
 from reactcli.readers.formats.text import typed_lines
 from reactcli.readers.formats.web.source import parsed, shown
-from reactcli.readers.formats.word.editing import OUTLINE, edit, text_of
-from reactcli.readers.formats.word.numbering import Numbering
+from reactcli.readers.formats.word.docx_edits import OUTLINE, edit, text_of
+from reactcli.readers.formats.word.list_numbers import Numbering
 from reactcli.readers.formats.word.styles import Element, Styles, W
+from reactcli.readers.inputs import File
 from reactcli.readers.margins import PAGE_NUMBER
 from reactcli.readers.pages import Line
 from reactcli.textfiles import as_text

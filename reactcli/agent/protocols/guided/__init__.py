@@ -1,0 +1,1 @@
+"""The protocol for small models, whose replies a grammar holds."""

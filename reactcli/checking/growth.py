@@ -1,0 +1,79 @@
+"""How a figure has moved since the period before, from the row or sentence that gives both."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from reactcli.document.periods import periods
+from reactcli.document.quantities import PERCENT, POINTS, Quantity
+from reactcli.facts.fact import Fact
+from reactcli.facts.numbers import YEAR
+from reactcli.facts.sources import Source, sources_in
+
+
+def neighbours(source: Source) -> list[Source]:
+    """The same thing for other periods."""
+    fact = source.fact
+    return [
+        other
+        for other in sources_in(source.passage)
+        if other.fact.line == fact.line
+        and other is not source
+        and (other.fact.quantity.unit == fact.quantity.unit != YEAR)
+        and other.fact.is_change == fact.is_change
+        and (other.fact.context == fact.context if source.in_table else _paired(fact, other))
+    ]
+
+
+def _paired(fact: Fact, other: Source) -> bool:
+    return fact.label.startswith(other.fact.label) or other.fact.label.startswith(fact.label)
+
+
+def earlier(source: Source, years: Iterable[int] = ()) -> Source | None:
+    """The one of a year among these, or else of the year before."""
+    calendar, period = source.passage.calendar, source.fact.period
+    year = calendar.year_of(period) if period and not period.earlier else 0
+    wanted = max((named for named in years if named < year), default=year - 1)
+    for other in neighbours(source):
+        then = other.fact.period
+        if not (then and period and year and not then.earlier):
+            if other.fact.is_base and not source.fact.is_base:
+                return other
+        elif calendar.year_of(then) == wanted and then.months == period.months:
+            return other
+    return None
+
+
+def movement(now: Source, before: Source, of_loss: bool) -> int:
+    """1 for a rise. A loss or a cost that rises gets larger, whatever sign it is printed with."""
+    one, other = now.signed, before.signed
+    if one <= 0 and other <= 0 and of_loss:
+        one, other = -one, -other
+    return (one > other) - (one < other)
+
+
+def changes(claim: Fact, level: Source) -> Iterator[Source]:
+    """The growth and the difference, as if the page printed them."""
+    calendar = level.passage.calendar
+    named = [calendar.year_of(mention.period) for mention in periods(claim.sentence)]
+    if level.fact.is_change or not (before := earlier(level, filter(None, named))):
+        return
+    now, then = level.fact.quantity, before.fact.quantity
+    gap = abs(level.signed - before.signed)
+    unit = POINTS if now.unit == PERCENT else now.unit
+    worked = [(gap.scaleb(-now.scale), now.scale, unit)]
+    if then.size:
+        worked.append((gap / then.size * 100, 0, PERCENT))
+    if not (now.unit or now.scale):
+        worked.append((gap, 0, POINTS))
+    way = movement(level, before, claim.polarity <= 0)
+    for face, scale, name in worked:
+        quantity = Quantity(written(face, name), face, scale, name, start=now.start)
+        fact = replace(level.fact, quantity=quantity, is_change=True, direction=way, polarity=0)
+        yield Source(fact, level.passage, (level, before))
+
+
+def written(face: Decimal, unit: str) -> str:
+    places = 1 if unit == PERCENT and abs(face) >= 1 else 2 if abs(face) >= 1 else 4
+    text = f"{face:,.{places}f}".rstrip("0").rstrip(".")
+    return text + {PERCENT: PERCENT, POINTS: " points"}.get(unit, "")

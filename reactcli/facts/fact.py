@@ -1,0 +1,61 @@
+"""A figure with what it is said of. A page, a model's answer and a memo are all read into these."""
+
+from dataclasses import dataclass
+
+from reactcli.document import scopes
+from reactcli.document.periods import Period
+from reactcli.document.quantities import Quantity
+from reactcli.document.tables import Box
+from reactcli.language.sentences import Span
+from reactcli.language.wording import wording
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Fact:
+    quantity: Quantity
+    """Its `start` is its place in the text."""
+    line: Span
+    """Its sentence or row."""
+    label: str
+    """Its row's label, or the words of its clause."""
+    context: str = ""
+    """Its column's headers and its row's group, or the rest of its sentence."""
+    setting: str = ""
+    """Its table's caption, or the heading and the sentence before."""
+    period: Period | None = None
+    is_change: bool = False
+    """It is the size of a rise or a fall, and not a level."""
+    direction: int = 0
+    """1 if it, or the level that it gives, is said to have risen, and -1 if fallen."""
+    is_base: bool = False
+    """It is what another figure is compared with."""
+    polarity: int = 0
+    """1 for a profit, -1 for a loss, and 0 where that is not said."""
+    hedge: str = ""
+    """about, over or under."""
+    table: int | None = None
+    """Where its table starts in the text."""
+    place: tuple[int, int] = (0, 0)
+    """Its cell's row and column."""
+    row: str | None = None
+    column: str | None = None
+    box: Box | None = None
+    group: str = ""
+    """The label that its row stands under."""
+    sentence: str = ""
+    """The text of its line."""
+    scope: str = ""
+    """Whose accounts it is from, where a report has several."""
+
+    @property
+    def span(self) -> Span:
+        return self.quantity.start, self.quantity.end
+
+    def is_in_scope(self, wanted: str) -> bool:
+        return scopes.fits(wanted, self.scope, self.label)
+
+    @property
+    def is_loose(self) -> bool:
+        """Its scale or its percent sign may stand elsewhere, as in a table or a chart."""
+        listed = "|" in self.sentence or len(wording(self.sentence).words) < 4
+        return self.table is not None or (listed and not self.sentence.endswith("."))

@@ -1,0 +1,1 @@
+"""`extract`: named figures from each of many reports."""

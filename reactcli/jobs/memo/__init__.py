@@ -1,0 +1,1 @@
+"""`check`: every figure of a memo, traced to its page."""

@@ -1,0 +1,39 @@
+"""Where the sentences of prose begin and end."""
+
+import re
+
+from reactcli import language
+from reactcli.language import any_of
+
+Span = tuple[int, int]
+
+_LINE = re.compile(r"[^\n]+")
+_BREAK = re.compile(
+    r"(?<=[。！？])|(?<=[다음함임됨요]\.) +"
+    r"|(?:(?<=[^\sA-Z.][.?!])|(?<=[A-Z]{2}\.)|(?<=[.?!][\"”’)]))"
+    r"(?<!^\d\.) +(?=[\"“(]?[^\sa-z|])",
+    re.MULTILINE,
+)
+_ABBREVIATED = re.compile(rf"\b(?:{any_of(language.listed(lambda one: one.abbreviations))})\.$")
+_DAY = re.compile(rf"\d\. +(?i:{any_of(language.LEXICONS['German'].months)}) \d{{4}}")
+"""As in "31. Dezember 2022"."""
+
+
+def sentences(text: str, start: int = 0, end: int | None = None) -> list[Span]:
+    """Their spans, in all of a text or a part. A line's end is a sentence's end."""
+    spans = []
+    for line in _LINE.finditer(text, start, len(text) if end is None else end):
+        at = line.start()
+        for gap in _BREAK.finditer(text, at, line.end()):
+            stop = gap.start()
+            if not (_ABBREVIATED.search(text, stop - 6, stop) or _DAY.match(text, stop - 2)):
+                spans.append((at, stop))
+                at = gap.end()
+        spans.append((at, line.end()))
+    return [(first, last) for first, last in spans if text[first:last].strip()]
+
+
+def finished(text: str) -> str:
+    """Of a text that was cut off, its whole sentences."""
+    ends = [end for _, end in sentences(text) if text[end - 1] in '.!?"']
+    return text[: ends[-1]] if ends else f"{text} …"
