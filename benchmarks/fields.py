@@ -30,5 +30,6 @@ if __name__ == "__main__":
         outcome = "right" if right else "wrong" if found.status == "found" else "empty"
         counts[outcome] += 1
         if not right:
-            print(outcome, entry["file"], entry["field"], value, found.row, found.page, flush=True)
+            where = found.note or f"{value} in {found.row}, {found.column}, page {found.page}"
+            print(outcome, entry["file"], f"{entry['field']}: {where}", flush=True)
     print(dict(counts), f"of {len(entries)} in {time.monotonic() - started:.0f} s")

@@ -17,6 +17,7 @@ from reactcli.document.contents import is_contents
 from reactcli.document.places import at_cells
 from reactcli.facts.passages import Passage
 from reactcli.facts.sources import Source
+from reactcli.language import listed
 from reactcli.language.sentences import Span, sentences
 from reactcli.language.wording import wording
 from reactcli.language.words import contains, language, occurrences, stems
@@ -26,7 +27,7 @@ _PAGE = re.compile(
     r"\b(?:pages?|pp?\.) ?\d+(?:(?:,? and |, |[-–])\d+\b(?![,.]\d))*|(?<![\d,.])\d+ ?(?:쪽|페이지)",
     re.I,
 )
-_ABOUT_CONTENTS = stems("contents section chapter page appendix heading title 목차 페이지")
+_ABOUT_CONTENTS = stems(" ".join(listed(lambda lexicon: lexicon.contents)))
 SUPPORTS = 0.6
 """The share of a sentence's own words that a passage has, for code to cite it."""
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from reactcli.checking.givens import Given
-from reactcli.checking.likeness import Embed
 from reactcli.document import scopes
 from reactcli.document.notation import COMMA
 from reactcli.document.places import is_place, place
+from reactcli.facts.matcher import Embed
 from reactcli.facts.passages import Passage
 from reactcli.language.words import plain
 

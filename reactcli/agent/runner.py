@@ -30,8 +30,8 @@ from reactcli.agent.steps import (
 from reactcli.agent.toolbox import Result, Tool, Toolbox
 from reactcli.agent.worker import Worker
 from reactcli.checking.givens import Told
-from reactcli.checking.likeness import Embed
 from reactcli.errors import ModelError, TooLargeError, UnreadableError, UsageError
+from reactcli.facts.matcher import Embed
 from reactcli.models.chat import ChatModel, Request
 from reactcli.models.replies import Reply
 from reactcli.settings import Settings, checked_question

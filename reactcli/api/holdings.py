@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from langchain_core.retrievers import BaseRetriever
 
     from reactcli.agent.steps import Citation
-    from reactcli.checking.likeness import Embed
     from reactcli.document.extracts import PageTable
+    from reactcli.facts.matcher import Embed
     from reactcli.facts.passages import Passage
     from reactcli.library.embedding import Progress
     from reactcli.library.ingest import FileResult

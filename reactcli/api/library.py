@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from reactcli.checking.findings import Memo
     from reactcli.jobs.diff.changes import Comparison
-    from reactcli.jobs.extract.extraction import Extraction
+    from reactcli.jobs.extract.results import Extraction
     from reactcli.library.embedding import Progress
 
 
@@ -69,16 +69,23 @@ class Library(Holdings):
         progress: "Progress" = lambda *_: None,
     ) -> "Extraction":
         """Named figures from each document. `model=False` leaves out what code cannot decide."""
-        from reactcli.api import extracting
+        from reactcli.jobs.extract.extraction import extract
+        from reactcli.jobs.extract.fields import parse_fields, parse_period
+        from reactcli.jobs.extract.lookups import Report
+        from reactcli.retrieval.fact_index import FactIndex
 
         chosen = select(self.store.documents(), listed(documents))
-        dates = listed(str(periods) if isinstance(periods, int) else periods)
-        ask = (
-            None
-            if model is False
-            else extracting.asking(self, None if model is True else model, fresh)
-        )
-        return extracting.run(self, listed(fields), dates, chosen, ask, progress)
+        wanted = parse_fields(listed(fields))
+        typed = listed(str(periods) if isinstance(periods, int) else periods)
+        dates = [parse_period(period) for period in dict.fromkeys(typed)]
+        helper = None
+        if model is not False:
+            from reactcli.api.extracting import ModelHelper
+
+            helper = ModelHelper(self, None if model is True else model, fresh)
+        index = FactIndex(self.store.catalog, chosen)
+        reports = [Report(index, document, self.meanings) for document in chosen]
+        return extract(reports, wanted, dates, helper, progress)
 
     def diff(self, old: str, new: str, section: str | None = None) -> "Comparison":
         """What was added, removed, reworded and restated, in all or under one heading."""

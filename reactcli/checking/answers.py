@@ -7,22 +7,24 @@ from dataclasses import replace
 from reactcli.checking.checker import check, claims_in
 from reactcli.checking.findings import Verdict
 from reactcli.checking.givens import WRITTEN_SUM, Given, Told, with_givens, written_sums
-from reactcli.checking.likeness import Embed, Likeness, name_words
+from reactcli.checking.owners import name_words
 from reactcli.checking.rulings import Ruling
 from reactcli.document.drafts import draft
 from reactcli.document.periods import named_years, periods, without_periods
 from reactcli.facts import amounts
 from reactcli.facts.fact import Fact
+from reactcli.facts.matcher import Embed, LabelMatcher
 from reactcli.facts.numbers import YEAR, numbers_in, years_in
 from reactcli.facts.passages import Passage
 from reactcli.facts.sources import sources_in
-from reactcli.language.directions import CHANGE, MOVE
+from reactcli.language import any_of, listed
+from reactcli.language.directions import is_movement
 from reactcli.language.sentences import Span
 from reactcli.language.wording import wording
 
 MAX_OTHERS = 12
 """Uncited passages that are looked at for one figure."""
-_AGREES = re.compile(r"\W*(yes|correct|true|네|예|맞)\b", re.IGNORECASE)
+_AGREES = re.compile(rf"\W*({any_of(listed(lambda lexicon: lexicon.agrees))})\b", re.IGNORECASE)
 
 
 def rulings(
@@ -56,7 +58,9 @@ def rulings(
     names = name_words(f"{answer} {question}", (passage.document for passage in passages))
     if not _AGREES.match(answer):
         givens.append(Told(question, "question"))
-    settled = [with_givens(r, givens, sources, Likeness(r.claim, names, None)) for r in first]
+    settled = [
+        with_givens(r, givens, sources, LabelMatcher.of_claim(r.claim, names, embed)) for r in first
+    ]
     known = _years(question, passages, givens)
     kept = [r for r in settled if r.claim.quantity.unit != YEAR or _is_telling(r, question, known)]
     for line in claims:
@@ -79,7 +83,7 @@ def _as_reply(fact: Fact, question: str) -> Fact:
     asked = without_periods(question)
     for number in numbers_in(asked):
         asked = asked.replace(number.text, " ")
-    moved = bool(MOVE.search(question) or CHANGE.search(question)) and named != set()
+    moved = is_movement(question) and bool(named)
     alone = len(numbers_in(fact.sentence)) == 1
     is_change = fact.is_change or (moved and alone and not fact.direction)
     return replace(fact, label=f"{asked} {fact.label}", is_change=is_change)

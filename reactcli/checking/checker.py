@@ -7,15 +7,16 @@ from itertools import groupby
 from reactcli.checking import derived
 from reactcli.checking.findings import Verdict
 from reactcli.checking.judge import Judge
-from reactcli.checking.likeness import Embed, Likeness, name_words
+from reactcli.checking.owners import name_words
 from reactcli.checking.rulings import Ruling
 from reactcli.document.blocks import Kind, Page
 from reactcli.document.decimal_marks import decimal_mark, with_notation
 from reactcli.document.notation import COMMA, POINT
 from reactcli.document.quantities import quantities
 from reactcli.facts.fact import Fact
+from reactcli.facts.matcher import Embed, LabelMatcher
 from reactcli.facts.numbers import YEAR
-from reactcli.facts.of_page import facts
+from reactcli.facts.of_page import read_facts
 from reactcli.facts.passages import Passage
 from reactcli.facts.sources import Source, sources_in
 from reactcli.language.words import language, stems
@@ -34,7 +35,7 @@ def claims_in(page: Page, heading: str = "", marks: Set[str] = frozenset()) -> l
     A text too short to show its notation has that of its sources, whose `marks` these are.
     """
     decimal = decimal_mark([page], language(page.text)) or (COMMA if marks == {COMMA} else POINT)
-    found = facts(page.text, list(with_notation(page, decimal)), heading, decimal)
+    found = read_facts(page.text, list(with_notation(page, decimal)), heading, decimal)
     found.sort(key=lambda fact: (fact.line, fact.span))
     lines = [list(group) for _, group in groupby(found, lambda fact: fact.line)]
     dated = [[f for f in line if f.quantity.unit != YEAR] or line for line in lines]
@@ -60,7 +61,7 @@ class _Line:
         said = " ".join(f"{claim.context} {claim.setting}" for claim in claims)
         documents = (passage.document for found in pages for passage in found)
         names = name_words(f"{claims[0].sentence} {said}", documents)
-        self._likeness = [Likeness(claim, names, embed) for claim in claims]
+        self._matcher = [LabelMatcher.of_claim(claim, names, embed) for claim in claims]
         self.rulings = [self._rule(n, claim, []) for n, claim in enumerate(claims)]
         if claims[1:]:  # a figure that is placed tells which row the others are from
             for n in sorted(range(len(claims)), key=lambda n: claims[n].is_change):
@@ -70,18 +71,18 @@ class _Line:
     def _beside(self, n: int) -> list[Source]:
         """One in prose counts even if it is not placed: two values in a sentence are no chance."""
 
-        def is_sure(ruling: Ruling, likeness: Likeness) -> bool:
+        def is_sure(ruling: Ruling, matcher: LabelMatcher) -> bool:
             source = ruling.source
-            told = source and not source.in_table and likeness(source.fact).gain > 0.5
+            told = source and not source.in_table and matcher.overlap(source.fact).gain > 0.5
             return ruling.verdict is Verdict.CONFIRMED or bool(told and not ruling.verdict.is_fault)
 
         others = (
-            pair for m, pair in enumerate(zip(self.rulings, self._likeness, strict=True)) if m != n
+            pair for m, pair in enumerate(zip(self.rulings, self._matcher, strict=True)) if m != n
         )
         return [source for pair in others if is_sure(*pair) for source in pair[0].sources]
 
     def _rule(self, n: int, claim: Fact, beside: list[Source]) -> Ruling:
-        return Judge(claim, self._sources[n], self._likeness[n], beside).rule()
+        return Judge(claim, self._sources[n], self._matcher[n], beside).rule()
 
     def claimed(self) -> list[Ruling]:
         return [
@@ -101,7 +102,7 @@ class _Line:
             )
             worked = derived.from_figures(claim, own, True)
             if not worked and not (ruling.verdict is Verdict.CONTRADICTED and ruling.others):
-                worked = derived.from_rows(claim, self._sources[n], self._likeness[n])
+                worked = derived.from_rows(claim, self._sources[n], self._matcher[n])
             if not worked and ruling.verdict is Verdict.NOT_FOUND and near != own:
                 worked = derived.from_figures(claim, near, False)
             if worked and not (worked.verdict is ruling.verdict is Verdict.UNPLACED):

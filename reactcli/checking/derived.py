@@ -1,23 +1,29 @@
 """Figures that no page prints: growth rates, margins, differences and sums of others."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations, permutations
 from typing import NamedTuple
 
 from reactcli.checking.findings import Verdict
-from reactcli.checking.growth import movement, written
-from reactcli.checking.likeness import Likeness
+from reactcli.checking.growth import movement, rounded
 from reactcli.checking.rulings import Ruling
 from reactcli.document.calendar import Fit
 from reactcli.document.currencies import CURRENCIES
 from reactcli.document.periods import named_years
 from reactcli.document.quantities import PERCENT, POINTS
-from reactcli.facts import amounts
+from reactcli.facts import amounts, expr
+from reactcli.facts.expr import Expr, Number, Operation, evaluate
 from reactcli.facts.fact import Fact
+from reactcli.facts.formula_writer import written
+from reactcli.facts.matcher import LabelMatcher
 from reactcli.facts.sources import Source
 
 MAX_TERMS, MAX_OPERANDS, MAX_ROWS = 5, 8, 4
+MAX_FACTOR = 10_000
+"""An amount of money is multiplied by a count or a rate, and never by another large amount."""
 
 
 class Operand(NamedTuple):
@@ -27,12 +33,34 @@ class Operand(NamedTuple):
     sure: bool
     """It is confirmed itself."""
 
+    @property
+    def is_rate(self) -> bool:
+        return self.source.fact.quantity.unit in amounts.RATES
+
+    def number(self, negative: bool = False) -> Number:
+        fact = self.source.fact
+        quantity = replace(
+            fact.quantity, text=self.text, face=self.size, scale=0, negative=negative
+        )
+        return Number(quantity, fact.id)
+
+
+Formula = tuple[Expr, tuple[Operand, ...], int]
+"""With what it is made of, and its `way`."""
+
 
 class Worked(NamedTuple):
     size: Decimal
-    formula: str
+    expr: Expr
     operands: tuple[Operand, ...]
     way: int = 0
+    """1 if it is a rise from one period to the next, and -1 if a fall."""
+
+    @property
+    def formula(self) -> str:
+        if self.way:
+            return f"From {self.operands[1].text} to {self.operands[0].text}"
+        return written(self.expr)
 
 
 def operands(rulings: Sequence[Ruling]) -> list[Operand]:
@@ -64,18 +92,21 @@ def from_figures(claim: Fact, given: list[Operand], same_sentence: bool) -> Ruli
     return None
 
 
-def from_rows(claim: Fact, sources: Sequence[Source], likeness: Likeness) -> Ruling | None:
+def from_rows(claim: Fact, sources: Sequence[Source], matcher: LabelMatcher) -> Ruling | None:
     """From the rows that the claim names: a share of their total, or their sum or difference."""
     rate, words = claim.quantity.unit == PERCENT, claim.sentence
     if amounts.digits(claim.quantity) < (2 if claim.quantity.unit in amounts.RATES else 3):
         return None
     cells = [s for s in sources if s.in_table and not s.fact.is_change]
-    named = [s for s in cells if likeness(s.fact).own >= 0.5 and likeness(s.fact).total > 0]
-    named.sort(key=lambda source: -likeness(source.fact).total)
+    named = [
+        s for s in cells if matcher.overlap(s.fact).own >= 0.5 and matcher.overlap(s.fact).total > 0
+    ]
+    named.sort(key=lambda source: -matcher.overlap(source.fact).total)
     dated = [source for source in named if source.fit(claim.period) is Fit.SAME]
 
     def is_named(source: Source) -> bool:
-        return likeness(source.fact).covered >= 0.5 or likeness(source.fact).own >= 2
+        overlap = matcher.overlap(source.fact)
+        return overlap.covered >= 0.5 or overlap.own >= 2
 
     for first in dated[: 3 * MAX_ROWS]:
         column = [s for s in cells if s.shares_table(first) and _place(s)[1] == _place(first)[1]]
@@ -83,13 +114,13 @@ def from_rows(claim: Fact, sources: Sequence[Source], likeness: Likeness) -> Rul
         groups = (
             [rows, [s for s in dated if s.is_beside(first)][:MAX_ROWS]] if first in rows else []
         )
-        near_best = likeness(first.fact).total >= likeness(dated[0].fact).total - 1
+        near_best = matcher.overlap(first.fact).total >= matcher.overlap(dated[0].fact).total - 1
         if rate and near_best and first is next(s for s in dated if s in column):
             totals = [s for s in column if s.fact.row and "total" in s.fact.row.lower()]
             wholes = {column[0], max(column, key=lambda s: s.fact.quantity.size), *totals[:3]}
             groups += [[first, whole] for whole in column if whole in wholes - {first}]
         years = named_years(words)
-        if years[1:] and likeness(first.fact).covered >= 0.5:
+        if years[1:] and matcher.overlap(first.fact).covered >= 0.5:
             span = range(min(years), max(years) + 1)
             groups += [[s for s in cells if s.is_beside(first) and s.year in span]]
         for group in groups:
@@ -108,52 +139,51 @@ def _place(source: Source) -> tuple[int, int]:
 
 
 def _results(claim: Fact, given: list[Operand]) -> Iterator[Worked]:
+    for formula, used, way in (*_of_pairs(claim, given), *_of_many(claim, given)):
+        with suppress(ValueError):  # it divides by zero, or mixes units
+            yield Worked(abs(evaluate(formula).whole), formula, used, way)
+
+
+def _of_pairs(claim: Fact, given: list[Operand]) -> Iterator[Formula]:
+    """Growth, shares, differences, ratios and products, as far as the claim's unit allows."""
     unit = claim.quantity.unit
     for one, other in permutations(given, 2):
         if one.source is other.source:
             continue
-        rates = [o.source.fact.quantity.unit in amounts.RATES for o in (one, other)]
-        pair = one, other
-        opposite = one.source.signed * other.source.signed < 0
-        way = movement(one.source, other.source, claim.polarity <= 0) * _is_later(one, other)
-        gap = one.size + other.size if opposite and way else abs(one.size - other.size)
-        if rates[0] != rates[1]:
-            if rates[0] and unit not in amounts.RATES:
-                yield Worked(one.size * other.size / 100, f"{one.text} of {other.text}", pair)
+        pair, first, second = (one, other), one.number(), other.number()
+        if one.is_rate != other.is_rate:
+            if one.is_rate and unit not in amounts.RATES:
+                yield Operation("*", (first, second)), pair, 0
             continue
-        if (
-            unit == PERCENT
-            and other.size
-            and (way or (claim.is_change and not _is_later(other, one)))
-        ):
-            yield Worked(gap / other.size * 100, f"From {other.text} to {one.text}", pair, way)
-        if unit == PERCENT and other.size and not claim.is_change:
-            yield Worked(one.size / other.size * 100, f"{one.text} / {other.text}", pair)
-        ordered = way or (one.size > other.size and not _is_later(other, one))
-        if ordered and (unit != PERCENT or (rates[0] and not way)):
-            yield Worked(gap, f"{one.text} - {other.text}", pair, way)
-        if unit not in amounts.RATES and other.size:
-            priced = other.source.fact.quantity.unit in CURRENCIES
-            if not (priced and unit in CURRENCIES):
-                yield Worked(one.size / other.size, f"{one.text} / {other.text}", pair)
-            if not priced or one.size < 10_000:
-                yield Worked(one.size * other.size, f"{one.text} x {other.text}", pair)
-    alike = [
-        o
-        for o in given
-        if (o.source.fact.quantity.unit in amounts.RATES) == (unit in amounts.RATES)
-    ]
+        way = movement(one.source, other.source, claim.polarity <= 0) * _is_later(one, other)
+        old = other.number(negative=bool(way) and one.source.signed * other.source.signed < 0)
+        may_follow = not _is_later(other, one)
+        if unit == PERCENT and (way or (claim.is_change and may_follow)):
+            yield expr.growth(old, first), pair, way
+        if unit == PERCENT and not claim.is_change:
+            yield expr.share(first, second), pair, 0
+        is_ordered = way or (one.size > other.size and may_follow)
+        if is_ordered and (unit != PERCENT or (one.is_rate and not way)):
+            yield expr.change(old, first), pair, way
+        if unit not in amounts.RATES:
+            is_priced = other.source.fact.quantity.unit in CURRENCIES
+            if not (is_priced and unit in CURRENCIES):
+                yield Operation("/", (first, second)), pair, 0
+            if not is_priced or one.size < MAX_FACTOR:
+                yield Operation("*", (first, second)), pair, 0
+
+
+def _of_many(claim: Fact, given: list[Operand]) -> Iterator[Formula]:
+    """Sums, and of all the figures together their average and what the rest leave of the first."""
+    unit = claim.quantity.unit
+    alike = [operand for operand in given if operand.is_rate == (unit in amounts.RATES)]
     for count in range(2, MAX_TERMS + 1) if unit != POINTS else ():
-        for terms in combinations(alike, count):
-            total, formula = (
-                sum((o.size for o in terms), Decimal(0)),
-                " + ".join(o.text for o in terms),
-            )
-            yield Worked(total, formula, terms)
+        for used in combinations(alike, count):
+            first, *rest = numbers = [operand.number() for operand in used]
+            yield expr.total(*numbers), used, 0
             if count == len(alike):
-                yield Worked(total / count, f"({formula}) / {count}", terms)
-                rest = " - ".join(o.text for o in terms)
-                yield Worked(abs(2 * terms[0].size - total), rest, terms)
+                yield expr.average(*numbers), used, 0
+                yield Operation("-", (first, expr.total(*rest))), used, 0
 
 
 def _is_later(one: Operand, other: Operand) -> bool:
@@ -180,11 +210,11 @@ def _agrees(claim: Fact, worked: Worked) -> bool:
 def _shown(claim: Fact, worked: Worked) -> str:
     quantity = claim.quantity
     face = worked.size.scaleb(-quantity.scale)
-    return written(face, quantity.unit) + _scale(claim)
+    return rounded(face, quantity.unit) + _scale(claim)
 
 
 def _scale(claim: Fact) -> str:
-    """The words after the claim's digits, unless `written` gives them."""
+    """The words after the claim's digits, unless `rounded` gives them."""
     quantity = claim.quantity
     tail = quantity.text[len(quantity.text.rstrip(" abcdefghijklmnopqrstuvwxyzKMB만억조원")) :]
     return tail if quantity.scale and tail != quantity.text and quantity.unit != POINTS else ""

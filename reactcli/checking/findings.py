@@ -56,6 +56,8 @@ class Finding:
     """It was read from a picture, by OCR or by a model."""
     clause: str | None = None
     scope: str | None = None
+    facts: tuple[str, ...] = ()
+    """The ids of the facts that it rests on."""
 
     @property
     def where(self) -> str:
@@ -72,6 +74,7 @@ class Finding:
         typed: dict[str, Any] = {
             "verdict": Verdict(data["verdict"]),
             "boxes": tuple(map(tuple, data["boxes"])),
+            "facts": tuple(data.get("facts", ())),
         }
         return cls(**data | typed)
 

@@ -1,4 +1,4 @@
-"""What a run knows beside its passages, and what that does for a figure which they lack."""
+"""What a run was given beside its passages, and what that does for a figure which they lack."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,14 +6,15 @@ from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from reactcli.checking.arithmetic import evaluate
 from reactcli.checking.findings import Verdict
-from reactcli.checking.growth import written
-from reactcli.checking.likeness import Likeness
+from reactcli.checking.growth import rounded
 from reactcli.checking.rulings import Ruling
 from reactcli.document.quantities import Quantity, quantities
 from reactcli.facts import amounts
+from reactcli.facts.expr import Number, evaluate, leaves
 from reactcli.facts.fact import Fact
+from reactcli.facts.formula_parser import parse
+from reactcli.facts.matcher import LabelMatcher
 from reactcli.facts.sources import Source
 
 _CONSTANTS = {*range(13), 52, 60, 360, 365, *(10**power for power in range(13))}
@@ -29,6 +30,8 @@ class Calculated:
     value: Decimal
     shown: str = ""
     """Rounded, with its unit where that is known."""
+    facts: tuple[str, ...] = ()
+    """The ids of the facts that the formula named."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,8 @@ def encode(given: Given) -> dict[str, Any]:
 def decode(stored: dict[str, Any]) -> Given:
     match stored["kind"]:
         case "Calculated":
-            return Calculated(stored["expression"], Decimal(stored["value"]), stored["shown"])
+            value, facts = Decimal(stored["value"]), tuple(stored.get("facts", ()))
+            return Calculated(stored["expression"], value, stored["shown"], facts)
         case "Counted":
             return Counted(tuple(stored["numbers"]), tuple(stored["pages"]))
     return Told(stored["text"], stored["by"])
@@ -66,13 +70,13 @@ def written_sums(text: str) -> Iterator[Calculated]:
     """Those that a text shows its working for, as in "(19 - 11) / 11 = 73%"."""
     for match in WRITTEN_SUM.finditer(text):
         try:
-            yield Calculated(match[0], Decimal(evaluate(match[0])))
+            yield Calculated(match[0], evaluate(parse(match[0])).number)
         except ValueError:
             continue
 
 
 def with_givens(
-    ruling: Ruling, givens: Sequence[Given], sources: Sequence[Source], likeness: Likeness
+    ruling: Ruling, givens: Sequence[Given], sources: Sequence[Source], matcher: LabelMatcher
 ) -> Ruling:
     claim = ruling.claim
     if ruling.verdict is Verdict.CONFIRMED:
@@ -85,11 +89,11 @@ def with_givens(
         Decimal(n): [] for given in givens if isinstance(given, Counted) for n in given.numbers
     }
     for worked in (given for given in givens if isinstance(given, Calculated)):
-        if (inputs := _inputs(worked, known, sources, likeness)) is None:
+        if (inputs := _inputs(worked, known, sources, matcher)) is None:
             continue
         known[abs(worked.value)] = inputs
         if _is(claim, abs(worked.value), _ANY_SCALE) and (
-            found := _of_sum(ruling, worked, inputs, likeness)
+            found := _of_sum(ruling, worked, inputs, matcher)
         ):
             return found
     if not ruling.verdict.is_fault:
@@ -115,17 +119,18 @@ def _inputs(
     worked: Calculated,
     known: dict[Decimal, list[Source]],
     sources: Sequence[Source],
-    likeness: Likeness,
+    matcher: LabelMatcher,
 ) -> list[Source] | None:
     """A result is only as good as its inputs. None if one has no source, or all are constants."""
     found: list[Source] = []
     grounded = False
-    for operand in quantities(re.sub(r"[-−+*/^×x÷()]|, ", " ; ", worked.expression)):
+    for operand in _operands(worked):
         earlier = next((known[value] for value in known if _same(operand, value)), None)
         holders = [source for source in sources if _holds(source.fact.quantity, operand)]
-        best = max(holders, key=lambda source: likeness(source.fact).total, default=None)
+        holders = [source for source in holders if source.fact.id in worked.facts] or holders
+        best = max(holders, key=lambda source: matcher.overlap(source.fact).total, default=None)
         constant = operand.face in _CONSTANTS
-        if best and not (constant and likeness(best.fact).total <= 0):
+        if best and not (constant and matcher.overlap(best.fact).total <= 0):
             found.append(best)
         elif earlier is not None:
             found += earlier
@@ -135,6 +140,15 @@ def _inputs(
             return None
         grounded = True
     return found if grounded else None
+
+
+def _operands(worked: Calculated) -> list[Quantity]:
+    try:
+        return [
+            leaf.quantity for leaf in leaves(parse(worked.expression)) if isinstance(leaf, Number)
+        ]
+    except ValueError:  # written out, a long formula may pass the parser's limits
+        return []
 
 
 def _same(operand: Quantity, value: Decimal) -> bool:
@@ -149,18 +163,18 @@ def _holds(stated: Quantity, operand: Quantity) -> bool:
 
 
 def _of_sum(
-    ruling: Ruling, worked: Calculated, inputs: list[Source], likeness: Likeness
+    ruling: Ruling, worked: Calculated, inputs: list[Source], matcher: LabelMatcher
 ) -> Ruling | None:
     claim = ruling.claim
     if ruling.verdict is Verdict.CONTRADICTED and ruling.source:
         recomputed = ruling.source.inputs or ruling.others
         if recomputed or (ruling.is_matched and ruling.source in inputs):
             return None  # the sum is right, and is not the one that the sentence speaks of
-    reason = f"{worked.expression.strip()} is {written(worked.value, '')}."
+    reason = f"{worked.expression.strip()} is {rounded(worked.value, '')}."
     years = {source.year for source in inputs} - {0}
     claimed = inputs[0].passage.calendar.year_of(claim.period) if years and claim.period else 0
     dated = not claimed or claimed in years
-    if inputs and dated and all(likeness(source.fact).total > 0 for source in inputs):
+    if inputs and dated and all(matcher.overlap(source.fact).total > 0 for source in inputs):
         return Ruling(claim, Verdict.CONFIRMED, reason, inputs[0], tuple(inputs[1:]))
     reason += " Its inputs are in the evidence, but may not be what is claimed."
     return Ruling(claim, Verdict.UNPLACED, reason, next(iter(inputs), None), tuple(inputs[1:]))

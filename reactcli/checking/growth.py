@@ -6,6 +6,8 @@ from decimal import Decimal
 
 from reactcli.document.periods import periods
 from reactcli.document.quantities import PERCENT, POINTS, Quantity
+from reactcli.facts import expr
+from reactcli.facts.expr import Number, evaluate
 from reactcli.facts.fact import Fact
 from reactcli.facts.numbers import YEAR
 from reactcli.facts.sources import Source, sources_in
@@ -44,6 +46,11 @@ def earlier(source: Source, years: Iterable[int] = ()) -> Source | None:
     return None
 
 
+def as_number(source: Source) -> Number:
+    """With the sign that its label gives it: a loss of 5 is -5."""
+    return Number(replace(source.fact.quantity, negative=source.signed < 0), source.fact.id)
+
+
 def movement(now: Source, before: Source, of_loss: bool) -> int:
     """1 for a rise. A loss or a cost that rises gets larger, whatever sign it is printed with."""
     one, other = now.signed, before.signed
@@ -58,22 +65,21 @@ def changes(claim: Fact, level: Source) -> Iterator[Source]:
     named = [calendar.year_of(mention.period) for mention in periods(claim.sentence)]
     if level.fact.is_change or not (before := earlier(level, filter(None, named))):
         return
-    now, then = level.fact.quantity, before.fact.quantity
-    gap = abs(level.signed - before.signed)
-    unit = POINTS if now.unit == PERCENT else now.unit
-    worked = [(gap.scaleb(-now.scale), now.scale, unit)]
-    if then.size:
-        worked.append((gap / then.size * 100, 0, PERCENT))
+    now, old, new = level.fact.quantity, as_number(before), as_number(level)
+    gap = abs(evaluate(expr.change(old, new)).whole)
+    worked = [(gap.scaleb(-now.scale), now.scale, POINTS if now.unit == PERCENT else now.unit)]
+    if before.fact.quantity.size:
+        worked.append((abs(evaluate(expr.growth(old, new)).whole), 0, PERCENT))
     if not (now.unit or now.scale):
         worked.append((gap, 0, POINTS))
     way = movement(level, before, claim.polarity <= 0)
     for face, scale, name in worked:
-        quantity = Quantity(written(face, name), face, scale, name, start=now.start)
+        quantity = Quantity(rounded(face, name), face, scale, name, start=now.start)
         fact = replace(level.fact, quantity=quantity, is_change=True, direction=way, polarity=0)
         yield Source(fact, level.passage, (level, before))
 
 
-def written(face: Decimal, unit: str) -> str:
+def rounded(face: Decimal, unit: str) -> str:
     places = 1 if unit == PERCENT and abs(face) >= 1 else 2 if abs(face) >= 1 else 4
     text = f"{face:,.{places}f}".rstrip("0").rstrip(".")
     return text + {PERCENT: PERCENT, POINTS: " points"}.get(unit, "")

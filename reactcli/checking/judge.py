@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from reactcli.checking import growth
 from reactcli.checking.findings import Verdict
-from reactcli.checking.likeness import Likeness, Score
 from reactcli.checking.rulings import Ruling
 from reactcli.document import scopes
 from reactcli.document.calendar import Fit
@@ -20,14 +19,13 @@ from reactcli.document.quantities import PERCENT, POINTS
 from reactcli.facts import amounts
 from reactcli.facts.amounts import Agreement
 from reactcli.facts.fact import Fact
+from reactcli.facts.matcher import LabelMatcher, Overlap
 from reactcli.facts.numbers import YEAR
-from reactcli.facts.sources import Source, sources_in
+from reactcli.facts.sources import Source
 from reactcli.language.directions import SPENDING
 
 TIE, LEAD = 0.35, 0.6
 """A rival within TIE of a match is no better. One ahead by LEAD is clearly so."""
-STANDS_OUT, LAGS = 2.0, 1.5
-"""In standard deviations of meaning, among the rows of a table."""
 AROUND = 90
 """Characters of a sentence that are shown on each side of its figure."""
 RARE = 3
@@ -36,7 +34,7 @@ RARE = 3
 
 class Candidate(NamedTuple):
     source: Source
-    score: Score
+    score: Overlap
     agreement: Agreement
     fit: Fit
 
@@ -52,15 +50,15 @@ class Outcome(NamedTuple):
 
 class Judge:
     def __init__(
-        self, claim: Fact, sources: Sequence[Source], likeness: Likeness, beside: list[Source]
+        self, claim: Fact, sources: Sequence[Source], matcher: LabelMatcher, beside: list[Source]
     ) -> None:
         """`beside` are the sources of the other figures in the claim's sentence."""
-        self.claim, self.likeness, self._beside = claim, likeness, beside
+        self.claim, self.matcher, self._beside = claim, matcher, beside
         self._rare = amounts.digits(claim.quantity) >= RARE
         self._bounds = amounts.bounds(claim)
         pool = list(sources)
         if claim.is_change:
-            levels = (s for s in sources if likeness(s.fact).own or s in beside)
+            levels = (s for s in sources if matcher.overlap(s.fact).own or s in beside)
             dated = (s for s in levels if s.fit(claim.period) is not Fit.OTHER)
             pool += [change for level in dated for change in growth.changes(claim, level)]
         found = [self._candidate(s) for s in pool if amounts.comparable(claim.quantity, s.fact)]
@@ -70,10 +68,10 @@ class Judge:
         self._elsewhere = [c for c in found if not c.source.fact.is_in_scope(self._scope)]
 
     def _candidate(self, source: Source) -> Candidate:
-        claim, score = self.claim, self.likeness(source.fact)
+        claim, score = self.claim, self.matcher.overlap(source.fact)
         beside = any(one.is_beside(other) for other in self._beside for one in source.printed)
         if beside and (claim.is_change or claim.is_base or not source.in_table or not score.own):
-            score = Score(
+            score = Overlap(
                 max(score.total, 0) + 1, score.gain + 1, max(score.own, 1), 1, score.reach
             )
         if claim.is_change != source.fact.is_change:
@@ -156,6 +154,8 @@ class Judge:
     def _is_named(self, candidate: Candidate, strictly: bool = False) -> bool:
         """Whether the claim's words are this figure's."""
         score, tabular = candidate.score, candidate.source.fact.row is not None
+        if self.matcher.rules_out(candidate.source.fact):
+            return False
         if self.claim.quantity.unit == YEAR:
             return score.reach >= (0.85 if strictly else 0.6) and score.total >= 2
         if strictly:
@@ -187,7 +187,7 @@ class Judge:
             reason = f"The page gives {source.shown}, and one of the two does not say its scale."
         elif match.fit is not Fit.SAME:
             reason = "It is on the page, but its period could not be told."
-        elif doubt or not (named or self._is_meant(match)):
+        elif doubt or not named:
             said = f"as {source.name}" if source.fact.row else "in this sentence"
             reason = f"It is on the page {said}, which may not be what is claimed."
         else:
@@ -206,38 +206,15 @@ class Judge:
                 continue
             near = rival.source.shares_table(source) or rival.source.is_beside(source)
             named = self._is_named(rival, strictly=not near) or (near and rival.score.own >= 1)
+            if self.matcher.rules_out(rival.source.fact):
+                continue
             closer = rival.source.is_beside(source) and rival.score.own >= match.score.own + 1
             if named and (closer or lead >= LEAD * (1 if near else 2)):
                 whole = match.score.covered == 1 and match.score.own >= 1
                 if near or not (whole or self._is_named(match)):
                     return rival, True
             doubt |= lead > (0.05 if near else 2 * LEAD) and rival.score.own > 0
-        if source.in_table and not source.inputs and not self._is_named(match):
-            own, best, other = self._meanings(match)
-            if other and best >= STANDS_OUT and best - own >= LAGS:
-                rivals = (c for c in self._rivals(source.fact) if c.source is other and self._rare)
-                return next((c for c in rivals if c.score.total >= least - TIE), None), True
         return None, doubt
-
-    def _meanings(self, match: Candidate) -> tuple[float, float, Source | None]:
-        """How the match's row stands out in its column, and the row that does so most."""
-        source = match.source
-        column = [
-            other
-            for other in sources_in(source.passage)
-            if other.shares_table(source) and other.fact.place[1] == source.fact.place[1]
-        ]
-        scores = self.likeness.meanings([other.fact for other in column])
-        others = [(z, s) for z, s in zip(scores, column, strict=True) if s is not source]
-        best, other = max(others, key=lambda pair: pair[0], default=(0, None))
-        return scores[column.index(source)], best, other
-
-    def _is_meant(self, match: Candidate) -> bool:
-        """Other words for the same thing: no row of its table comes nearer in meaning."""
-        if not (self._rare and match.source.in_table) or match.source.inputs:
-            return False
-        own, best, _ = self._meanings(match)
-        return own >= best - 0.2 and own >= (1.2 if match.score.own else STANDS_OUT)
 
     def _fault(self, match: Candidate) -> Ruling | None:
         """What is wrong with the claim, if it is about this figure."""

@@ -55,4 +55,5 @@ class Ruling:
             pictured=first.kind is Kind.PICTURE,
             clause=passage.clause_at(fact.span[0]),
             scope=fact.scope or None,
+            facts=tuple(source.fact.id for source in self.sources),
         )

@@ -11,7 +11,7 @@ from reactcli.cli.progress import Bar
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:
-    from reactcli.jobs.extract.extraction import Extraction
+    from reactcli.jobs.extract.results import Extraction
 
 
 @flags(*RETRIEVAL, *MODEL, "protocol", "max_steps", "jobs", "save")

@@ -55,10 +55,12 @@ class Page:
     blocks: Sequence[Block] = ()
     earlier: tuple[str, ...] = ()
     """The versions that other readings of this same page had."""
+    packed_facts: bytes = field(default=b"", compare=False, repr=False)
+    """Once it is stored. `facts/packing.py` reads them."""
 
     @property
     def version(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+        return digest(self.text)
 
     @cached_property
     def headings(self) -> list[tuple[int, int, float]]:
@@ -93,6 +95,10 @@ class Content:
     """Which reader read it, and in which version."""
     warnings: list[str] = field(default_factory=list)
     """What could not be read, each with its cause."""
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def pieces(text: str, blocks: Sequence[Block]) -> list[Span]:

@@ -3,16 +3,22 @@
 import re
 from dataclasses import replace
 
+from reactcli import language
 from reactcli.document.blocks import ITEM, Block, Kind, Page
 from reactcli.document.currencies import SIGN
 from reactcli.document.quantities import PERCENT
 from reactcli.document.units import stated_unit
 from reactcli.language.sentences import sentences
 
-NUMBERED = re.compile(r"[<\[]?((?i:table|exhibit|schedule) ?[A-Z]?[-.]?[\dIVX]|표 ?\d)")
-FIGURE = re.compile(r"[<\[]?((?i:figure|fig\.?|chart|graph|exhibit) ?[A-Z]?[-.]?\d|그림 ?\d)")
+OPENERS = language.meanings(lambda lexicon: lexicon.captions)
+_TABLE, _CHART = (
+    language.any_of(word for word, kinds in OPENERS.items() if kind in kinds)
+    for kind in ("table", "chart")
+)
+NUMBERED = re.compile(rf"[<\[]?(?i:{_TABLE}) ?[A-Z]?[-.]?[\dIVX]")
+FIGURE = re.compile(rf"[<\[]?(?i:{_CHART}) ?[A-Z]?[-.]?\d")
 MAX_LINE, MAX_LINES, MAX_CAPTION = 130, 4, 500
-_LEADS_IN = re.compile(r"\b(following|below|follows|table)\b|다음과|아래", re.IGNORECASE)
+_LEADS_IN = language.pattern(lambda lexicon: lexicon.leads_to_table)
 _SAYS_UNIT = re.compile(
     r"[)）]$|^((all )?(amounts|figures)|dollars|(alle )?(angaben|beträge)) ", re.IGNORECASE
 )

@@ -12,14 +12,29 @@ from reactcli.document.notation import POINT
 from reactcli.document.scopes import scopes
 
 
+class Statement(NamedTuple):
+    """A table that is a primary financial statement, or a part of one."""
+
+    kind: str
+    """income, balance or cash flow."""
+    page: int
+    start: int
+    scope: str
+
+
 class DocumentProfile(NamedTuple):
     decimal: str = POINT
     """Its decimal mark. Nothing, if neither its numbers nor its language tell."""
     calendar: Calendar = Calendar()
+    statements: tuple[Statement, ...] = ()
+    reports_a_year: bool = False
+    """A table has figures for the calendar's year. A paper only cites years."""
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> "DocumentProfile":
-        return cls(stored[0], Calendar(*stored[1]))
+        decimal, calendar, statements, reports_a_year = stored
+        tables = tuple(map(Statement._make, statements))
+        return cls(decimal, Calendar(*calendar), tables, reports_a_year)
 
 
 def profiled(pages: Sequence[Page], language: str) -> tuple[DocumentProfile, list[Page]]:

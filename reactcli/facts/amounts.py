@@ -5,13 +5,16 @@ from decimal import Decimal
 from enum import IntEnum
 
 from reactcli.document.currencies import CURRENCIES, may_be_same
-from reactcli.document.quantities import PERCENT, POINTS, Quantity
+from reactcli.document.quantities import PERCENT, POINTS, SCALES, Quantity
 from reactcli.facts.fact import Fact
 from reactcli.facts.numbers import YEAR
+from reactcli.language import LEXICONS
 
 RATES = (PERCENT, POINTS)
 OTHER_SCALES = (-9, -6, -4, -3, -2, 2, 3, 4, 6, 9)
 """Powers of ten by which people mistake one unit for another, in English and in Korean."""
+SCALE_WORDS = {SCALES[word]: word for word in ("thousand", "million", "billion", "trillion")}
+KOREAN_SCALES = LEXICONS["Korean"].scale_names
 BEYOND = Decimal("0.1")
 """The share by which "over 500" may be over."""
 

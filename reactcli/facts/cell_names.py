@@ -6,14 +6,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from reactcli.checking.likeness import core
 from reactcli.document.periods import named_years, periods
 from reactcli.document.quantities import PERCENT
+from reactcli.facts.matcher import LabelMatcher
 from reactcli.facts.passages import Passage
 from reactcli.facts.sources import Source, sources_in
 from reactcli.language.wording import wording
 
+CELL = re.compile(r"\[([^\[\]|]+) \| ([^\[\]|]+)\]")
 MAX_NAME = 70
+MOSTLY = 0.6
+"""A question names a row if it has this share of the label's words."""
 WHOLE, BEST = 26, 3
 """Up to so many rows in all are shown. Past that, so many of each table."""
 
@@ -32,15 +35,12 @@ class Grid:
         return list(dict(sorted(cells, key=lambda pair: pair[1].fact.place[1])))
 
     def view(self, question: str, whole: bool) -> str:
-        """Digits are dear, so without `whole` it has only the rows that the question names."""
-        asked, columns = wording(question), self._wanted(question)
-
-        def fit(name: str) -> float:
-            own = wording(core(name))
-            shared = len(own.words & asked.words) + 2 * len(asked.acronyms & own.short.keys())
-            return shared**2 / len(own.words) if 5 * shared >= 3 * len(own.words) > 0 else 0
-
-        best = sorted(filter(fit, self.rows), key=fit, reverse=True)[:BEST]
+        """Each digit costs the model a token, so without `whole` only the rows that the question
+        names are shown."""
+        matcher, columns = LabelMatcher(question), self._wanted(question)
+        overlaps = {name: matcher.label_overlap(name) for name in self.rows}
+        named = [name for name, overlap in overlaps.items() if overlap.covered >= MOSTLY]
+        best = sorted(named, key=lambda name: -overlaps[name].total)[:BEST]
         lines = [self.title, " | ".join(["Row", *columns])]
         for name in self.rows if whole else best:
             cells = map(self.rows[name].get, columns)
@@ -56,6 +56,12 @@ class Grid:
         cells = (pair for row in self.rows.values() for pair in row.items())
         wanted = {column for column, cell in cells if not cell.year or cell.year in near}
         return [column for column in self.columns if column in wanted] or self.columns
+
+
+def pointed(name: str, tables: Iterable[Grid]) -> Source | None:
+    """The cell with a name such as "Revenue | 2022"."""
+    row, _, column = name.strip("[]").partition(" | ")
+    return next(filter(None, (grid.rows.get(row, {}).get(column) for grid in tables)), None)
 
 
 def is_large(tables: Iterable[Grid]) -> bool:

@@ -1,4 +1,8 @@
-"""A figure with what it is said of. A page, a model's answer and a memo are all read into these."""
+"""A number with what it is said of.
+
+A page's facts are made once, at ingest, and stored. The claims of a memo or an answer are read
+into the same shape, and have no id.
+"""
 
 from dataclasses import dataclass
 
@@ -6,6 +10,8 @@ from reactcli.document import scopes
 from reactcli.document.periods import Period
 from reactcli.document.quantities import Quantity
 from reactcli.document.tables import Box
+from reactcli.language.directions import CHANGE, is_movement
+from reactcli.language.glossary import CASH_FLOW, Line, of_row
 from reactcli.language.sentences import Span
 from reactcli.language.wording import wording
 
@@ -46,10 +52,27 @@ class Fact:
     """The text of its line."""
     scope: str = ""
     """Whose accounts it is from, where a report has several."""
+    id: str = ""
+    """Its page's digest and its place there, so it stays the same while the page does."""
 
     @property
     def span(self) -> Span:
         return self.quantity.start, self.quantity.end
+
+    @property
+    def statement_line(self) -> Line | None:
+        """Which of the glossary's lines its row is."""
+        named = of_row(self.label, self.group) if self.table is not None else None
+        return named.line if named else None
+
+    @property
+    def is_movement(self) -> bool:
+        """A stock, such as inventories, is also listed among the changes in cash."""
+        if self.is_change or self.table is None:
+            return self.is_change
+        line = self.statement_line
+        is_flow = line is not None and line.statements[0] == CASH_FLOW
+        return bool(CHANGE.search(self.label) or (is_movement(self.group) and not is_flow))
 
     def is_in_scope(self, wanted: str) -> bool:
         return scopes.fits(wanted, self.scope, self.label)

@@ -16,17 +16,17 @@ TIME = "¤"
 MAX_FIGURES = 60
 YEAR = "year"
 """The unit of a year that is itself the figure."""
+_NUMBERED = [*NUMBERED_WORDS, *language.listed(lambda lexicon: lexicon.numbered)]
 _NAMED = re.compile(
-    rf"(?:[A-Za-z]{{2}}-|[A-Za-z#§]|(?<!\w)(?:(?:{language.any_of(NUMBERED_WORDS)})s?|paragraphs?"
-    r"|tables?|figures?|fig\.|steps?|levels?|tier|phase|form|exhibit|no\.|version|topic|ASC|ASU|IFRS"
-    r"|pages?|pp?\.|age[ds]?(?: \d\d? to)?) |(?<![가-힣])(?:제|주석|표) ?)$",
+    r"(?:[A-Za-z]{2}-|[A-Za-z#§]|(?<!\w)age[ds]?(?: \d\d? to)? "
+    rf"|(?<!\w)(?:{language.any_of(_NUMBERED)})(?:s? |(?<=[가-힣])))$",
     re.IGNORECASE,
 )
 _NAMING = re.compile(r"-?[A-Z](?![a-z])|(?:st|nd|rd|th)\b|:\d\d| ?(?:쪽|페이지|[주인]당)")
 _NUMBERING = re.compile(r"\W{0,4}\(?\d{1,2}(?:\.\d{1,2})*[.)] |\(\d\)")
 _OUT_OF = re.compile(r"[ -](?:in|out of)[ -](?:every )?")
 _NUMERATORS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4}
-_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+_PARTS = language.meanings(lambda lexicon: lexicon.fractions)
 _FRACTION = re.compile(
     rf"\b(?=\w+-|\w+ \w+ of\b|(?<=by )a )({'|'.join(_NUMERATORS)})[ -]({'|'.join(_PARTS)})s?\b"
     r"|(?<![\w-])(?<!first )(?<!second )(?<!latter )(?<!a )half(?= of\b)",

@@ -1,27 +1,55 @@
-"""Every figure of a page, a passage or a memo: those of its cells and those of its sentences."""
+"""Reads a page or a memo into facts: those of its cells and those of its sentences."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from reactcli import language
 from reactcli.document import scopes
 from reactcli.document.blocks import Block, Kind, block_at
 from reactcli.document.cells import Cell, cells
+from reactcli.document.contents import is_contents
+from reactcli.document.currencies import CURRENCIES
 from reactcli.document.notation import POINT
 from reactcli.document.numbering import opening_number
 from reactcli.document.periods import Period, named_years, periods, whole_period, without_periods
 from reactcli.document.quantities import PERCENT, POINTS
 from reactcli.document.tables import Table
 from reactcli.facts.fact import Fact
-from reactcli.facts.numbers import years_in
+from reactcli.facts.numbers import YEAR, years_in
 from reactcli.facts.of_sentence import stated
 from reactcli.language.directions import CHANGE, GAIN, LOSS, MOVE, direction, is_two_sided, polarity
 from reactcli.language.sentences import sentences
 from reactcli.language.wording import wording
 
+ID_DIGITS = 12
+_SHARES = language.pattern(lambda lexicon: lexicon.shares)
 
-def facts(
+
+def page_facts(
+    text: str, blocks: Sequence[Block], section: str, decimal: str, version: str, offset: int = 0
+) -> list[Fact]:
+    """With their ids. `text` starts at `offset` of a page whose digest is `version`."""
+    if is_contents(text):
+        return []
+    found = read_facts(text, blocks, section, decimal)
+    signs = {fact.quantity.unit for fact in found} & CURRENCIES
+
+    def completed(fact: Fact) -> Fact:
+        """A table "in millions" that prints no sign is in the currency of its page."""
+        amount = fact.quantity
+        is_bare = fact.table is not None and amount.scale and not amount.unit
+        if is_bare and len(signs) == 1 and not _SHARES.search(fact.label):
+            amount = replace(amount, unit=min(signs))
+        as_year = "y" if amount.unit == YEAR else ""  # 1987 in a cell may also be an amount
+        name = f"f{version[:ID_DIGITS]}.{offset + amount.start}{as_year}"
+        return replace(fact, quantity=amount, id=name)
+
+    return list(map(completed, found))
+
+
+def read_facts(
     text: str, blocks: Sequence[Block], section: str = "", decimal: str = POINT
 ) -> list[Fact]:
     """In order. A text without blocks is prose."""
@@ -97,6 +125,7 @@ def _tabled(text: str, block: Block, table: Table, heading: str) -> Iterator[Fac
     if not overall and len(set(named_years(labels))) > 1:
         overall = Period()  # its rows run through several years
     by_column = scopes.of_columns(table)
+    _date_inner_columns(rows, table.header_rows)
     stretch = None  # a line of its own that dates the rows below it
     for number, row in rows.items():
         amounts = [cell.quantity for cell in row if cell.quantity and not cell.quantity.is_year]
@@ -120,6 +149,29 @@ def _tabled(text: str, block: Block, table: Table, heading: str) -> Iterator[Fac
             yield replace(fact, polarity=sign, scope=by_column.get(cell.column, ""))
             if cell.quantity.is_year:
                 yield from years_in(cell.text, cell.start, f"{label} {setting}")
+
+
+def _date_inner_columns(rows: dict[int, list[Cell]], header_rows: int) -> None:
+    """Accounts may list items in one column and their total in the next, with the year over only
+    one of them. Two neighbours that never share a row are such a pair."""
+    columns: dict[int, list[Cell]] = defaultdict(list)
+    for cell in (cell for row in rows.values() for cell in row):
+        if cell.row >= header_rows and cell.quantity and cell.column:
+            columns[cell.column].append(cell)
+
+    def is_dated(column: int) -> bool:
+        period = whole_period(" ".join(columns[column][0].above))
+        return bool(period and period.is_dated)
+
+    for column, own in columns.items():
+        if is_dated(column):
+            continue
+        for other in (other for other in (column + 1, column - 1) if other in columns):
+            if is_dated(other) and not {c.row for c in own} & {c.row for c in columns[other]}:
+                for cell in own:
+                    row = rows[cell.row]
+                    row[row.index(cell)] = replace(cell, above=columns[other][0].above)
+                break
 
 
 def _within(fact: Fact, cell: Cell, line: tuple[int, int]) -> Fact:

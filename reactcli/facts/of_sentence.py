@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from reactcli import language
 from reactcli.document.periods import Mention, Period, periods, without_periods
 from reactcli.document.quantities import PERCENT, POINTS, Quantity
 from reactcli.facts.fact import Fact
@@ -13,9 +14,8 @@ from reactcli.language.wording import wording
 
 _LINKS = wording("compares reaching").words
 _HEDGES = {
-    "over": r"over|more than|at least|above|in excess of|upwards of|exceed(?:ed|ing|s)?",
-    "under": r"under|less than|fewer than|below|nearly|almost|at most|shy of",
-    "about": r"about|around|approx\w*\.?|roughly|some|close to|an estimated|~|≈|약|대략",
+    kind: "|".join(one.hedges[kind] for one in language.LEXICONS.values() if kind in one.hedges)
+    for kind in ("over", "under", "about")
 }
 _SOFT = rf"(?:(?:just|only|a|an|the|{'|'.join(_HEDGES.values())}) ?)*"
 _HEDGE = re.compile(
@@ -33,9 +33,7 @@ _MOVED = re.compile(
 )
 _OR = re.compile(rf"\)?,? ?(?:or|\(|,)? ?{_SOFT}")
 _BREAK = re.compile(
-    r"[;:] |, |\b(?:while|whereas|but|compare[ds]|versus|vs|against|from|to|less|minus|plus|due to"
-    r"|primarily|mainly|driven|reflecting|including|of which|which|because|partially)\b",
-    re.IGNORECASE,
+    f"[;:] |, |{language.alternatives(lambda lexicon: lexicon.clause_breaks)}", re.IGNORECASE
 )
 _AND = re.compile(r"\b(?:and|or)\b")
 _COMPARED = re.compile(

@@ -6,10 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from reactcli.document import blocks, citing
-from reactcli.document.blocks import Block
+from reactcli.document.blocks import Block, digest
 from reactcli.document.calendar import Calendar
 from reactcli.document.notation import POINT
 from reactcli.document.tables import Box
+from reactcli.facts.fact import Fact
+from reactcli.facts.of_page import page_facts
+from reactcli.facts.packing import unpack
 from reactcli.language.sentences import Span
 
 
@@ -38,6 +41,30 @@ class Passage:
     """A model was shown it as a picture: its figure, or with none, its page."""
     decimal: str = field(default=POINT, compare=False, repr=False)
     """Its document's decimal mark."""
+    offset: int | None = field(default=None, compare=False, repr=False)
+    """Where it starts on its page. Logs before format 3 do not say."""
+    packed_facts: bytes = field(default=b"", compare=False, repr=False)
+    """Those of its whole page. The log does not keep them."""
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        """Those that stand in it, with their places in its own text."""
+        if self.packed_facts and self.offset is not None:
+            span = range(self.offset, self.offset + len(self.text))
+            return [self._own(f, span) for f in unpack(self.packed_facts) if f.span[0] in span]
+        version = digest(self.text) if self.offset is None else self.version
+        about = self.section, self.decimal, version, self.offset or 0
+        return page_facts(self.text, self.blocks, *about)
+
+    def _own(self, fact: Fact, span: range) -> Fact:
+        start, end = (min(max(at - span.start, 0), len(span)) for at in fact.line)
+        return replace(
+            fact,
+            quantity=replace(fact.quantity, start=fact.span[0] - span.start),
+            line=(start, end),
+            sentence=self.text[start:end],
+            table=None if fact.table is None else max(fact.table - span.start, 0),
+        )
 
     @property
     def clause(self) -> str | None:
@@ -71,11 +98,13 @@ class Passage:
         text, inside = self.text[start:end], blocks.cut(self.blocks, start, end)
         last = next((b for b in self.blocks if b.table and b.start < end <= b.end), None)
         continues = bool(last and (last.end > end or self.continues))
-        header = _header(inside, text)
-        return replace(self, text=text, header=header, continues=continues, blocks=inside)
+        offset = None if self.offset is None else self.offset + start
+        part = replace(self, text=text, offset=offset, blocks=inside)
+        return replace(part, header=_header(inside, text), continues=continues)
 
     def to_dict(self) -> dict[str, Any]:
         stored = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        del stored["packed_facts"]
         return stored | {"blocks": blocks.encode(self.blocks)}
 
     @classmethod

@@ -1,21 +1,16 @@
 """A fact together with the passage in which it was seen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
 from reactcli.document.blocks import Kind, block_at
 from reactcli.document.calendar import Fit
-from reactcli.document.contents import is_contents
-from reactcli.document.currencies import CURRENCIES
 from reactcli.document.periods import Period
-from reactcli.document.quantities import PERCENT, SCALES
+from reactcli.document.quantities import PERCENT
+from reactcli.facts.amounts import KOREAN_SCALES, SCALE_WORDS
 from reactcli.facts.fact import Fact
-from reactcli.facts.of_page import facts
 from reactcli.facts.passages import Passage
-
-SCALE_WORDS = {SCALES[word]: word for word in ("thousand", "million", "billion", "trillion")}
-KOREAN_SCALES = {3: "천", 4: "만", 6: "백만", 8: "억", 9: "십억", 12: "조"}
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -118,17 +113,4 @@ class Source:
 
 @lru_cache(maxsize=2048)
 def sources_in(passage: Passage) -> list[Source]:
-    if is_contents(passage.text):
-        return []
-    found = facts(passage.text, passage.blocks, passage.section, passage.decimal)
-    signs = {fact.quantity.unit for fact in found} & CURRENCIES
-
-    def priced(fact: Fact) -> Fact:
-        """A table "in millions" that prints no sign is in the currency of its page."""
-        amount = fact.quantity
-        counts = "shares" in fact.label.lower()
-        if fact.table is None or amount.unit or counts or not amount.scale or len(signs) != 1:
-            return fact
-        return replace(fact, quantity=replace(amount, unit=min(signs)))
-
-    return [Source(priced(fact), passage) for fact in found]
+    return [Source(fact, passage) for fact in passage.facts]

@@ -23,8 +23,13 @@ def listed(entry: Callable[[Lexicon], Iterable[str]]) -> list[str]:
     return list(dict.fromkeys(word for one in LEXICONS.values() for word in entry(one)))
 
 
+def alternatives(entry: Callable[[Lexicon], str]) -> str:
+    """The patterns of all languages as one, to be part of a longer pattern."""
+    return "|".join(filter(None, map(entry, LEXICONS.values())))
+
+
 def pattern(entry: Callable[[Lexicon], str]) -> re.Pattern[str]:
-    return re.compile("|".join(filter(None, map(entry, LEXICONS.values()))), re.IGNORECASE)
+    return re.compile(alternatives(entry), re.IGNORECASE)
 
 
 def any_of(choices: Iterable[str]) -> str:

@@ -6,9 +6,130 @@ _SMALL = """zero one two three four five six seven eight nine ten eleven twelve 
 fifteen sixteen seventeen eighteen nineteen""".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 
+_RISES = (
+    r"r[io]se[ns]?|rising|increas\w+|gr[eo]w\w*|up|higher|climb\w*|jump\w*|surg(?:e|ed|es|ing)"
+    r"|soar\w*|expan(?:d|ded|ds|ding|sion)|widen\w*|rais(?:ed|ing)|advanced|swelled|ballooned"
+    r"|boost(?:ed|s)|lift(?:ed|s)|upturn|uptick|strengthen(?:ed|s)|rebounded|gain(?:ed|ing)"
+)
+_FALLS = (
+    r"f[ae]ll(?:s|en|ing)?|decreas\w+|declin\w+|drop(?:s|ped|ping)?|down|lower(?:ed)?|fewer"
+    r"|shr[aiu]nk\w*|slid|slipp?(?:ed)?|slump\w*|plung\w+|plummet\w*|collaps\w+|contracted"
+    r"|contraction|narrow(?:ed|ing)|reduc(?:ed|tion)|cut|dipp?(?:ed)?|sank|tumbled|eased|trimmed"
+    r"|weaken(?:ed|s)|slashed|softened|eroded"
+)
+_NO_IDIOM = r"(?<![\w-])" + "".join(
+    f"(?<!{verb} )"
+    for verb in """add adds added made make makes making took ate write wrote paid pay broke
+    racked called""".split()
+)
+"""Nothing rises in "made up", and nothing falls in "wrote down"."""
+
+# The terms are those of IAS 1, 7 and 33, Regulation S-X, the British Companies Act's formats and
+# India's Schedule III.
+_RESULT = "profit/income/earnings/loss"
+_FLOW = "cash [net flow provided generated used inflow outflow absorbed activities]"
+_OWNERS = "shareholders/stockholders/shareowners/owners/holders"
+_ASSETS = "property/plant/equipment [and intangible assets software land buildings]"
+_GLOSSARY = {
+    "revenue": "revenue/sales/turnover [net operating group], revenue from operations, "
+    "revenue from contracts with customers, net sales, top line",
+    "total income": "total income",
+    "cost of sales": "cost of sales/revenue [net], cost of goods/products/merchandise sold, COGS",
+    "gross profit": "gross profit/margin/loss",
+    "research": "research and development [expenses costs], R&D [expenses costs spending]",
+    "overheads": "selling general and administrative [expenses costs], SG&A [expenses costs]",
+    "administration": "administrative/administration expenses/costs [general], "
+    "general and administrative, G&A [expenses]",
+    "selling": "selling/distribution/marketing expenses/costs [sales], sales and marketing",
+    "staff costs": "staff/personnel/employee costs/expenses [benefits]",
+    "materials": "raw materials and consumables [used], cost of materials [consumed], "
+    "material costs/expenses",
+    "depreciation and amortisation": "depreciation and amortisation/amortization "
+    "[expense charge], D&A",
+    "operating expenses": "operating expenses/costs, opex",
+    "operating profit": f"operating {_RESULT}/result, results from operating activities, EBIT",
+    "finance income": "finance/interest income, interest receivable [similar income]",
+    "finance costs": "finance/interest costs/expense/charges, "
+    "interest payable [similar charges expenses]",
+    "net interest income": "net interest income",
+    "profit before tax": f"{_RESULT} before tax/taxation [provision benefit expense ordinary "
+    f"activities], pretax {_RESULT}, pre tax {_RESULT}, PBT",
+    "income tax": "tax/taxation [income expense charge credit benefit provision], "
+    "tax on profit/loss [ordinary activities]",
+    "net profit": f"net {_RESULT} [financial], profit/loss [financial], bottom line, PAT, "
+    f"{_RESULT} after tax/taxation [net financial], "
+    f"net {_RESULT} including noncontrolling/non/controlling interests",
+    "minorities' profit": f"{_RESULT} attributable to noncontrolling/non/controlling/minority "
+    "interests * [net less redeemable]",
+    "owners' profit": f"{_RESULT} attributable to * [net]",
+    "comprehensive income": "comprehensive income/loss/expense [financial]",
+    "basic EPS": f"{_RESULT} per share [basic net common ordinary equity], EPS [basic], "
+    f"{_RESULT} per share attributable to * [basic net common ordinary]",
+    "diluted EPS": f"diluted {_RESULT} per share [basic net common ordinary equity], diluted EPS, "
+    f"diluted {_RESULT} per share attributable to * [net common ordinary]",
+    "dividends per share": "dividends per share [cash declared common ordinary], DPS",
+    "cash": "cash [equivalents], cash at bank [hand]",
+    "receivables": "accounts/trade receivable [net], trade debtors, receivables [net]",
+    "inventories": "inventories [net merchandise], stocks",
+    "current assets": "current assets",
+    "fixed assets": "property and equipment [plant net], tangible assets [fixed], PP&E [net], "
+    "PPE [net]",
+    "goodwill": "goodwill",
+    "intangible assets": "intangible assets [net fixed], intangibles [net]",
+    "non-current assets": "non current assets, noncurrent assets",
+    "total assets": "assets, balance sheet total",
+    "payables": "accounts/trade payable, trade creditors",
+    "current liabilities": "current liabilities, creditors amounts falling due within one",
+    "long-term debt": "long term debt/borrowings, non current borrowings",
+    "non-current liabilities": "non current liabilities, noncurrent liabilities",
+    "total liabilities": "liabilities",
+    "share capital": "share capital [called equity ordinary], issued/subscribed capital [share]",
+    "retained earnings": "retained earnings/profits [accumulated deficit], accumulated deficit, "
+    "reinvested earnings",
+    "minorities' equity": "noncontrolling/minority interests, non controlling interests",
+    "equity": "equity [deficit], net assets, net worth",
+    "owners' equity": f"{_OWNERS} equity/funds/deficit, equity attributable to *",
+    "equity and liabilities": f"liabilities and equity [{_OWNERS.replace('/', ' ')} deficit]",
+    "operating cash flow": f"operating {_FLOW}, CFO, OCF",
+    "investing cash flow": f"investing {_FLOW}",
+    "financing cash flow": f"financing {_FLOW}",
+    "capital expenditure": "capital expenditure/spending, capex, "
+    f"purchases/payments/acquisition/additions/expenditure/acquire {_ASSETS}, "
+    "purchases/payments/acquisition/additions/acquire tangible/fixed assets",
+    "dividends paid": "dividends paid/payments [cash common ordinary equity stock shareholders "
+    "stockholders holders owners company parent], dividends [cash common stock]",
+    "buybacks": "repurchases/buybacks [common stock shares own treasury], "
+    "purchases of stock/shares treasury/own [common]",
+    "share-based pay": "share/stock based compensation/payments [expense charge]",
+    "interest paid": "interest paid [cash]",
+    "tax paid": "tax/taxation paid [income corporation cash]",
+}
+_MEASURES = {
+    "gross margin [profit]": "gross profit, revenue, cost of sales",
+    "operating margin [profit income]": "operating profit, revenue",
+    "net/profit margin [income]": "net profit, revenue",
+    "EBITDA [margin]": "operating profit, depreciation and amortisation",
+    "effective tax rate": "income tax, profit before tax",
+    "interest cover/coverage [ratio]": "operating profit, finance costs",
+    "current/quick/cash ratio, acid test, working capital": "current assets, current liabilities",
+    "return on assets, ROA": "net profit, total assets",
+    "return on equity, ROE": "net profit, equity",
+    "asset turnover [fixed ratio]": "revenue, total assets",
+    "inventory turnover, days inventory [outstanding], DIO": "cost of sales, inventories",
+    "receivables turnover, days sales outstanding, DSO": "revenue, receivables",
+    "payables turnover, days payable [outstanding], DPO": "cost of sales, payables",
+    "cash conversion cycle": "cost of sales, inventories",
+    "debt to equity, gearing, leverage ratio, net debt": "long-term debt, equity",
+    "free cash flow, FCF": "operating cash flow, capital expenditure",
+    "payout/retention ratio": "dividends paid, net profit",
+    "capital intensity/intensive": "capital expenditure, revenue, total assets",
+    "book value per share": "equity",
+}
+
 LEXICON = Lexicon(
     name="English",
     decimal=".",
+    stemmer="english",
     function_words=frozenset(
         """a about after all also am an and any are as at be been before being between both but by
         can could did do does doing during each for from had has have having he her here him his
@@ -62,4 +183,66 @@ LEXICON = Lexicon(
     part_words=("paragraph", "para", "point", "subsection", "subclause"),
     division_words=("chapter", "part", "title"),
     annex_words=("annex", "appendix", "schedule", "exhibit"),
+    fillers=frozenset(
+        """total totaled totalled totaling totalling amount amounted amounts approximately approx
+        around roughly nearly almost just compared versus vs against respectively per percent
+        percentage point points fiscal year years ended quarter period date dollars usd company
+        reported recorded posted booked came stood reached according said says not no yes millions
+        thousands billions except unaudited consolidated note notes see respect same earlier ago
+        prior""".split()
+    ),
+    results=r"\b(?:profits?|earnings|earned|loss(?:es)?|lost)\b",
+    result="income",
+    qualifiers=frozenset(
+        """non net gross cost other before after diluted deferred accumulated restricted
+        comprehensive""".split()
+    ),
+    bases=frozenset(
+        """adjusted underlying normalised normalized organic forma exceptional gaap
+        discontinued""".split()
+    ),
+    in_passing=r",? (?:net of|less|including|excluding|except)\b.*|, net\b",
+    glossary=_GLOSSARY,
+    measures=_MEASURES,
+    statements={
+        "income": r"income statements?|profit (and|or|&) loss|\bP&L\b"
+        r"|statements? of (\w+ ){0,2}(income|operations|earnings)",
+        "balance": r"balance sheets?|financial (position|condition)",
+        "cash flow": r"cash ?flows? statements?|statements? of (\w+ )?cash ?flows?",
+    },
+    rises=rf"{_NO_IDIOM}(?:{_RISES})(?! to (?:a |an )?(?:max|total))(?![\w-])",
+    falls=rf"{_NO_IDIOM}(?:{_FALLS})(?![\w-])",
+    improves=r"\bimproved\b",
+    changes=r"\b(?:change[ds]?|variance|difference|delta|YoY)\b|[∆Δ]",
+    gains=r"\b(?:profits?|income(?! tax)|earnings|earned|gains?|inflows?|surplus|provided|EPS)\b",
+    losses=r"\b(?:loss(?:es)?|lost|deficits?|outflows?|negative|minus|used (?:in|by|for)"
+    r"|burn\w*)\b",
+    spending=r"\b(?:spen[dt]\w*|paid|used?|costs?|expenses?|charges?|consumed|expenditures?"
+    r"|purchases?|(?:re)?payments?|repurchases?|acquisitions?|additions)\b",
+    hedges={
+        "over": r"over|more than|at least|above|in excess of|upwards of|exceed(?:ed|ing|s)?",
+        "under": r"under|less than|fewer than|below|nearly|almost|at most|shy of",
+        "about": r"about|around|approx\w*\.?|roughly|some|close to|an estimated|~|≈",
+    },
+    clause_breaks=r"\b(?:while|whereas|but|compare[ds]|versus|vs|against|from|to|less|minus|plus"
+    r"|due to|primarily|mainly|driven|reflecting|including|of which|which|because|partially)\b",
+    fractions={"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10},
+    numbered=tuple(
+        """paragraph table figure fig. step level tier phase form exhibit no. version topic asc asu
+        ifrs page p. pp.""".split()
+    ),
+    reports=tuple(
+        "had has reported posted earned made spent paid generated booked recorded".split()
+    ),
+    agrees=("yes", "correct", "true"),
+    charts=tuple("chart graph figure diagram picture image photo map plot".split()),
+    captions={"table": "table", "schedule": "table", "exhibit": "table chart"}
+    | dict.fromkeys(("figure", "fig.", "fig", "chart", "graph"), "chart"),
+    leads_to_table=r"\b(?:following|below|follows|table)\b",
+    page_number=r"\b(?:page|p\.|slide) ?(\d{1,5})\b",
+    first_page=r"\b(?:cover|first|title|front) page\b|\bon the cover\b",
+    last_page=r"\b(?:last|final|back) page\b",
+    contents=tuple("contents section chapter page appendix heading title".split()),
+    continued=r"\bcont(?:inued|['’]?d|\.)",
+    field_headers=("field", "fields", "name"),
 )

@@ -2,6 +2,70 @@
 
 from reactcli.language.lexicon import Lexicon
 
+# The terms are those of K-IFRS 1001, 1007 and 1033.
+_GLOSSARY = {
+    "revenue": "매출액, 매출, 영업수익, 수익, 순매출액",
+    "cost of sales": "매출원가",
+    "gross profit": "매출총이익, 매출총손실, 매출총손익",
+    "research": "연구개발비, 연구개발비용, 경상연구개발비",
+    "overheads": "판매비와관리비, 판매비및관리비, 판매관리비, 판관비",
+    "staff costs": "종업원급여, 인건비",
+    "depreciation and amortisation": "감가상각비및무형자산상각비",
+    "operating expenses": "영업비용",
+    "operating profit": "영업이익, 영업손실, 영업손익",
+    "finance income": "금융수익",
+    "finance costs": "금융비용, 금융원가",
+    "net interest income": "순이자이익, 순이자손익",
+    "profit before tax": "법인세비용차감전순이익, 법인세비용차감전순손실, 법인세비용차감전순손익, "
+    "법인세차감전순이익, 법인세비용차감전이익, 세전이익",
+    "income tax": "법인세비용, 법인세",
+    "net profit": "당기순이익, 당기순손실, 당기순손익, 순이익, 순손실, 분기순이익, 반기순이익",
+    "owners' profit": "지배기업소유주지분순이익, 지배기업의소유주에게귀속되는당기순이익, "
+    "지배주주순이익",
+    "comprehensive income": "총포괄손익, 총포괄이익, 당기총포괄손익, 당기총포괄이익",
+    "basic EPS": "기본주당이익, 기본주당순이익, 기본주당손익, 주당이익, 주당순이익",
+    "diluted EPS": "희석주당이익, 희석주당순이익, 희석주당손익",
+    "dividends per share": "주당배당금, 주당현금배당금",
+    "cash": "현금및현금성자산",
+    "receivables": "매출채권",
+    "inventories": "재고자산",
+    "current assets": "유동자산",
+    "fixed assets": "유형자산",
+    "goodwill": "영업권",
+    "intangible assets": "무형자산",
+    "non-current assets": "비유동자산",
+    "total assets": "자산총계, 총자산, 자산총액, 자산합계",
+    "payables": "매입채무",
+    "current liabilities": "유동부채",
+    "long-term debt": "장기차입금",
+    "non-current liabilities": "비유동부채",
+    "total liabilities": "부채총계, 총부채, 부채총액, 부채합계",
+    "share capital": "자본금",
+    "retained earnings": "이익잉여금, 결손금",
+    "minorities' equity": "비지배지분",
+    "equity": "자본총계, 총자본, 자기자본, 순자산, 자본합계",
+    "owners' equity": "지배기업소유주지분, 지배기업의소유주에게귀속되는자본, 지배주주지분",
+    "equity and liabilities": "부채와자본총계, 자본과부채총계, 부채및자본총계",
+    "operating cash flow": "영업활동현금흐름, 영업활동으로인한현금흐름, 영업활동순현금흐름, "
+    "영업현금흐름",
+    "investing cash flow": "투자활동현금흐름, 투자활동으로인한현금흐름, 투자활동순현금흐름",
+    "financing cash flow": "재무활동현금흐름, 재무활동으로인한현금흐름, 재무활동순현금흐름",
+    "capital expenditure": "유형자산의취득, 유형자산취득, 설비투자, 자본적지출",
+    "dividends paid": "배당금의지급, 배당금지급",
+    "buybacks": "자기주식의취득, 자기주식취득, 자사주매입",
+    "interest paid": "이자의지급, 이자지급",
+    "tax paid": "법인세의납부, 법인세납부, 법인세납부액",
+}
+_MEASURES = {
+    "영업이익률": "operating profit, revenue",
+    "순이익률": "net profit, revenue",
+    "부채비율": "total liabilities, equity",
+    "유동비율, 당좌비율, 운전자본": "current assets, current liabilities",
+    "자기자본이익률": "net profit, equity",
+    "잉여현금흐름": "operating cash flow, capital expenditure",
+    "배당성향": "dividends paid, net profit",
+}
+
 LEXICON = Lexicon(
     name="Korean",
     decimal=".",
@@ -11,6 +75,7 @@ LEXICON = Lexicon(
         며 고 여 서 으며 였으며 하였다 하였으며""".split()
     ),
     numerals={"십": 1, "백": 2, "천": 3, "만": 4, "억": 8, "조": 12},
+    scale_names={3: "천", 4: "만", 6: "백만", 8: "억", 9: "십억", 12: "조"},
     currencies={"원": "KRW", "달러": "$", "유로": "EUR", "엔": "JPY", "위안": "CNY"},
     counters=("주", "명", "톤", "건", "개", "대"),
     unit_is=("단위",),
@@ -28,4 +93,38 @@ LEXICON = Lexicon(
     company_accounts="(요약 ?)?(재무 ?(제표|상태표)|(포괄 ?)?손익 ?계산서|현금 ?흐름표"
     "|자본 ?변동표)( ?주석)?",
     annex_words=("부칙",),
+    particles=r"(?<=[가-힣]{2})(?:에서는?|으로|에는|[은는이가을를의에와과로])(?![가-힣])"
+    r"|(?<![가-힣])(?:[은는이가을를의에와과로약및등중말]|에서|으로|보다|대비|기준|현재|동안"
+    r"|[이였했][었]?다|[합소총]?계)(?![가-힣])"
+    r"|(?:이었|였|했|됐|되었|하였|입니|습니|이)다(?![가-힣])|[합총]계|전체",
+    results="손실|손익",
+    result="이익",
+    qualifiers=frozenset("기타 희석 이연 누계 원가 포괄 비유".split()),
+    bases=frozenset(["중단"]),
+    glossary=_GLOSSARY,
+    measures=_MEASURES,
+    statements={
+        "income": "손 ?익 ?계 ?산 ?서",
+        "balance": "재 ?무 ?상 ?태 ?표|대 ?차 ?대 ?조 ?표",
+        "cash flow": "현 ?금 ?흐 ?름 ?표",
+    },
+    rises="증가|상승|늘[어었린렸]|늘고|올[랐라]|오른|성장|확대|급증|인상",
+    falls="감소|하락|줄[어었인였]|줄고|떨어|내린|내렸|축소|급감|인하",
+    changes="증감|차이|변동(?!성|금리)",
+    gains="이익(?!잉여)|흑자|유입",
+    losses="손실|적자|유출|결손",
+    two_sided="손익",
+    spending="비용|지출|취득|지급|상환",
+    hedges={"about": "약|대략"},
+    numbered=("제", "주석", "표"),
+    agrees=("네", "예", "맞"),
+    charts=("그림", "그래프", "도표", "사진"),
+    captions={"표": "table", "그림": "chart"},
+    leads_to_table="다음과|아래",
+    page_number=r"(?<![\d,.])(\d{1,5}) ?(?:쪽|페이지)",
+    first_page="표지|첫 ?페이지",
+    last_page="마지막 ?페이지",
+    contents=("목차", "페이지"),
+    continued="계속",
+    field_headers=("항목",),
 )

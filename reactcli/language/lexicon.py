@@ -18,12 +18,16 @@ class Lexicon:
     months: tuple[str, ...] = ()
     endings: frozenset[str] = frozenset()
     """Particles and endings, which never stand alone."""
+    stemmer: str = ""
+    """The name of its Snowball stemmer, if it has one."""
 
     number_words: Mapping[str, int] = field(default_factory=dict)
     scales: Mapping[str, int] = field(default_factory=dict)
     """Powers of ten."""
     numerals: Mapping[str, int] = field(default_factory=dict)
     """Characters for powers of ten, which combine: 백만 is a million."""
+    scale_names: Mapping[int, str] = field(default_factory=dict)
+    """How it writes a power of ten that takes several such characters."""
     currencies: Mapping[str, str] = field(default_factory=dict)
     """To the ISO code, or to the sign where several currencies share a name."""
     hundredths: Mapping[str, str] = field(default_factory=dict)
@@ -68,3 +72,68 @@ class Lexicon:
     """What only gathers clauses, whose numbers run on through it."""
     annex_words: tuple[str, ...] = ()
     """What starts its numbers anew."""
+
+    fillers: frozenset[str] = frozenset()
+    """Words that stand around a figure and do not say what it is of: "reported", "roughly"."""
+    particles: str = ""
+    """A pattern for fillers that are written onto a word, or are parts of one."""
+    results: str = ""
+    """A pattern for the words for profit and loss. They name one thing, with either sign."""
+    result: str = ""
+    """The one of those that stands for them all."""
+    qualifiers: frozenset[str] = frozenset()
+    """Words that make a row another thing if they are in its label: net assets are not assets."""
+    bases: frozenset[str] = frozenset()
+    """Words that do so even from a column's header or a group's label: "underlying"."""
+    in_passing: str = ""
+    """A pattern for the rest of a label, where that only explains: ", net of allowances"."""
+    glossary: Mapping[str, str] = field(default_factory=dict)
+    """For each line in `glossary.py`, its names. That file says how they are written."""
+    measures: Mapping[str, str] = field(default_factory=dict)
+    """Ratios and the like, written as names are, to the lines that they are worked out from."""
+    statements: Mapping[str, str] = field(default_factory=dict)
+    """For each kind of primary statement, a pattern for its title."""
+
+    rises: str = ""
+    """A pattern for a word that says that a figure went up."""
+    falls: str = ""
+    improves: str = ""
+    """The same for a move whose direction depends on what moved."""
+    changes: str = ""
+    """The same for a move with no direction."""
+    gains: str = ""
+    """A pattern for a word that makes a figure positive."""
+    losses: str = ""
+    two_sided: str = ""
+    """The same for one word that means both."""
+    spending: str = ""
+    """A pattern for a word for money going out, which is printed with either sign."""
+    hedges: Mapping[str, str] = field(default_factory=dict)
+    """A pattern for each of over, under and about."""
+    clause_breaks: str = ""
+    """A pattern for a word that ends what a sentence says of one figure."""
+    fractions: Mapping[str, int] = field(default_factory=dict)
+    """Names of parts, to how many make a whole."""
+    numbered: tuple[str, ...] = ()
+    """Words whose number is a name and no amount: "table", "phase"."""
+    reports: tuple[str, ...] = ()
+    """Verbs whose subject is the owner of a figure."""
+    agrees: tuple[str, ...] = ()
+    """What opens a reply that agrees with its question."""
+
+    charts: tuple[str, ...] = ()
+    """What a question calls a chart or a picture."""
+    captions: Mapping[str, str] = field(default_factory=dict)
+    """Words that open a caption, to what it is of: a table or a chart."""
+    leads_to_table: str = ""
+    """A pattern for a word of a sentence that introduces a table."""
+    page_number: str = ""
+    """A pattern for a page that is named by its number, which is the one group."""
+    first_page: str = ""
+    last_page: str = ""
+    contents: tuple[str, ...] = ()
+    """Words of a question that a table of contents can answer."""
+    continued: str = ""
+    """A pattern for the mark of a heading or a table that carries on."""
+    field_headers: tuple[str, ...] = ()
+    """What heads a user's list of fields."""

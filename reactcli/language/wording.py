@@ -4,35 +4,34 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from reactcli.language import meanings
+from reactcli import language
 from reactcli.language.directions import MOVE
-from reactcli.language.words import STOP_WORDS, stem, terms
+from reactcli.language.words import RAISED_MARKS, STOP_WORDS, fold, stem, terms
 
-RESULT = "income"
-"""Profit, earnings and loss are one thing. Its sign is compared apart."""
-_RESULTS = re.compile(r"\b(?:profits?|earnings|earned|loss(?:es)?|lost)\b", re.IGNORECASE)
-_KOREAN_RESULTS = re.compile("손실|손익")
-_PARTICLE = re.compile(
-    r"(?<=[가-힣]{2})(?:에서는?|으로|에는|[은는이가을를의에와과로])(?![가-힣])"
-    r"|(?<![가-힣])(?:[은는이가을를의에와과로약및등중말]|에서|으로|보다|대비|기준|현재|동안|[이였했][었]?다)(?![가-힣])"
-    r"|(?:이었|였|했|됐|되었|하였|입니|습니|이)다(?![가-힣])"
-)
+_RESULTS = [
+    (re.compile(lexicon.results, re.IGNORECASE), lexicon.result)
+    for lexicon in language.LEXICONS.values()
+    if lexicon.results
+]
+_INCOME = language.LEXICONS["English"].result
+_PARTICLE = language.pattern(lambda lexicon: lexicon.particles)
 _SPACED = re.compile(r"(?<![가-힣])([가-힣]) +(?=[가-힣](?![가-힣]))")
+"""Korean labels are often spread out to one width: 매 출 액."""
 _AMPERSAND = re.compile(r"\b([A-Z]{1,2}) ?& ?([A-Z])\b")
-_FILLER = (
-    STOP_WORDS
-    | set(meanings(lambda lexicon: lexicon.scales))
-    | set(
-        """total totaled totalled totaling totalling amount amounted amounts approximately approx
-    around roughly nearly almost just compared versus vs against respectively per percent
-    percentage point points fiscal year years ended quarter period date dollars usd company reported
-    recorded posted booked came stood reached according said says not no yes millions thousands
-    billions except unaudited consolidated note notes see respect same earlier ago prior""".split()
-    )
+_NUMBERING = r"^ *(?:\d{1,2}|[IVXⅠ-Ⅻ]{1,4}|[A-Ha-h가나다라마바사])[.)] *"
+_IN_PASSING = re.compile(
+    rf"\([^)]*\)|, \$.*|[{RAISED_MARKS}]|{_NUMBERING}"
+    f"|{language.alternatives(lambda lexicon: lexicon.in_passing)}"
 )
-_FILLER -= {"other", "before"}  # "Other income" and "Income before tax" are rows of their own
-STEM = 6
-"""So many letters make "operations" and "operating" one word."""
+_QUALIFYING = {fold(word) for word in language.listed(lambda lexicon: lexicon.qualifiers)}
+QUALIFIERS = frozenset(map(stem, _QUALIFYING))
+BASES = frozenset(fold(word) for word in language.listed(lambda lexicon: lexicon.bases))
+"""Whole words, since an adjustment is not adjusted."""
+FILLERS = {
+    *STOP_WORDS,
+    *language.listed(lambda lexicon: lexicon.scales),
+    *language.listed(lambda lexicon: lexicon.fillers),
+} - _QUALIFYING
 
 
 class Wording(NamedTuple):
@@ -43,42 +42,53 @@ class Wording(NamedTuple):
     """How runs of its words might be shortened: "r&d", "eps", "capex"."""
 
 
-def key(term: str) -> str:
-    return stem(term)[:STEM] if term.isascii() and term.isalpha() else term
+def core(label: str) -> str:
+    """A row's label without its number, its footnote marks and what it says in passing."""
+    return _IN_PASSING.sub(" ", label)
+
+
+def joined(text: str) -> str:
+    """With "R&D" and "매 출 액" as one word each."""
+    text = _AMPERSAND.sub(lambda match: f"{match[1]}N{match[2]}", text)
+    return text if text.isascii() else _SPACED.sub(r"\1", text)
 
 
 @lru_cache(maxsize=50_000)
 def wording(text: str) -> Wording:
-    text = _AMPERSAND.sub(lambda match: f"{match[1]}N{match[2]}", MOVE.sub(" ", text))
+    """Profit, earnings and loss come out as one word. Their sign is compared apart."""
+    text = joined(MOVE.sub(" ", text))
+    for results, result in _RESULTS:
+        text = results.sub(result, text)
     if not text.isascii():
-        text = _PARTICLE.sub(" ", _KOREAN_RESULTS.sub("이익", _SPACED.sub(r"\1", text)))
-        text = re.sub(r"(?<![가-힣])[합소총]?계(?![가-힣])|[합총]계|전체", " ", text)
-    found = terms(_RESULTS.sub(RESULT, text).replace("-", " "))
-    kept = [term for term in found if term not in _FILLER and (len(term) > 1 or not term.isascii())]
+        text = _PARTICLE.sub(" ", text)
+    found = terms(text.replace("-", " "))
+    kept = [term for term in found if term not in FILLERS and (len(term) > 1 or not term.isascii())]
     capitals = {word.lower() for word in re.findall(r"\b[A-Z]{3,6}(?=s?\b)", text)}
     acronyms = {term for term in kept if term in capitals or term.endswith("ex")}
-    return Wording(frozenset(map(key, kept)), frozenset(map(key, acronyms)), _shortened(found[:40]))
+    return Wording(
+        frozenset(map(stem, kept)), frozenset(map(stem, acronyms)), _shortened(found[:40])
+    )
 
 
 def _shortened(found: list[str]) -> dict[str, frozenset[str]]:
     short: dict[str, frozenset[str]] = {}
-    if RESULT in found and "per" in found[:-1]:  # whatever stands between
+    if _INCOME in found and "per" in found[:-1]:  # whatever stands between
         initials = f"ep{found[-1][0]}"
-        short[key(initials)] = frozenset(key(term) for term in found if term not in _FILLER)
+        short[stem(initials)] = frozenset(stem(term) for term in found if term not in FILLERS)
     for at in range(len(found) - 1):
-        if found[at] in _FILLER or not found[at].isascii():
+        if found[at] in FILLERS or not found[at].isascii():
             continue
         for run in (found[at : at + size] for size in range(2, 7)):
-            full = [term for term in run if term not in _FILLER]
-            if run[-1] in _FILLER:
+            full = [term for term in run if term not in FILLERS]
+            if run[-1] in FILLERS:
                 continue
             forms = [
                 "".join(term[0] for term in run),
                 "".join(term[0] for term in full),
                 "".join("n" if term == "and" else term[0] for term in run),
             ]
-            forms += [f"e{forms[0][1:]}"] * (run[0] == RESULT)
+            forms += [f"e{forms[0][1:]}"] * (run[0] == _INCOME)
             if len(run) == 2:
                 forms = [run[0][:size] + run[1][:2] for size in (2, 3)]
-            short |= {key(form): frozenset(map(key, full)) for form in forms if len(form) > 2}
+            short |= {stem(form): frozenset(map(stem, full)) for form in forms if len(form) > 2}
     return short

@@ -1,10 +1,13 @@
 """How text is compared: keyword search, lookup, highlighting and quote checks all agree here."""
 
 import re
+import threading
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+
+from Stemmer import Stemmer
 
 from reactcli.language import LEXICONS
 
@@ -21,6 +24,7 @@ _MARKS = re.compile(f"[{_MARK_RANGES}]")
 RAISE = str.maketrans(
     "0123456789+-−()abcdefghijklmnoprstuvwxyz,", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ˒"
 )
+RAISED_MARKS = "⁰¹²³⁴-⁹⁽⁾˒ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ"
 _RAISED = re.compile("(?<=[0-9])(?=[⁰¹²³⁴-⁹])|(?<=[a-z]{3})(?=[ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ])")
 """Before a footnote's mark or a power, which is no part of the number or word that it follows."""
 _CONTROLS = re.compile(
@@ -40,6 +44,8 @@ _SCRIPTS = {
     "Greek": "[\u0370-\u03ff]",
     "Indic script": "[\u0900-\u0dff]",
 }
+_STEMMING = threading.Lock()
+"""A stemmer may serve only one thread at a time."""
 STOP_WORDS = LEXICONS["English"].function_words
 FUNCTION_WORDS = {name: one.function_words for name, one in LEXICONS.items() if one.function_words}
 
@@ -82,13 +88,21 @@ def keywords(text: str) -> list[str]:
     return [term for term in dict.fromkeys(terms(text)) if term not in STOP_WORDS]
 
 
+@cache
+def _stemmer(name: str) -> Stemmer:
+    return Stemmer(name)
+
+
 @lru_cache(maxsize=50_000)
-def stem(term: str) -> str:
-    return re.sub(r"(?<=[a-z]{3})(ies|ied|ing|ed|es|(?<!s)s|e|y)$", "", term)
+def stem(term: str, stemmer: str = "english") -> str:
+    """Two texts are compared by the English stemmer, since a label is too short to show its
+    language. The glossary uses each language's own."""
+    with _STEMMING:
+        return str(_stemmer(stemmer).stemWord(term))
 
 
 def stems(text: str) -> set[str]:
-    """Keywords without their commonest English endings, to measure overlap."""
+    """Keywords without their endings, to measure overlap."""
     return {stem(term) for term in keywords(text)}
 
 

@@ -1,13 +1,12 @@
 """A table that runs over a page break is one table, and keeps its header."""
 
-import re
-
+from reactcli import language
 from reactcli.document.numbering import opening_number
 from reactcli.document.tables import Slot, is_amount
 from reactcli.readers.pages import Grid, Line
 
 MAX_LABEL = 60
-_CONTINUED = re.compile(r"\bcont(inued|['’]?d|\.)|계속", re.IGNORECASE)
+_CONTINUED = language.pattern(lambda lexicon: lexicon.continued)
 
 
 def last_table(lines: list[Line]) -> Line | None:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from reactcli.document.currencies import CURRENCIES
 from reactcli.document.quantities import PERCENT
 from reactcli.facts.amounts import RATES
-from reactcli.jobs.extract.extraction import Extracted, Extraction, Outcome, grouped
+from reactcli.facts.formula_writer import in_sheet
 from reactcli.jobs.extract.fields import Field
+from reactcli.jobs.extract.results import Extracted, Extraction, Outcome, grouped
 from reactcli.reports.sheets import Number, Value, Workbook, as_csv
 
 FORMATS = ("csv", "xlsx")
@@ -112,8 +113,9 @@ def _figure(book: Workbook, layout: Layout, fields: list[Field], row: int, at: i
         pattern, number = "0.0#%", float(Decimal(str(number)) / 100)
     if field.formula:
         first = column - fields.index(field)
-        cells = {part: xl_rowcol_to_cell(row, first + fields.index(part)) for part in field.inputs}
-        worked = "".join(part if isinstance(part, str) else cells[part] for part in field.formula)
+        columns = {other.name: first + n for n, other in enumerate(fields)}
+        cells = {name: xl_rowcol_to_cell(row, columns[name]) for name in field.inputs}
+        worked = in_sheet(field.formula, cells)
         whole = f"COUNT({','.join(cells.values())})={len(cells)}" if cells else "TRUE"
         value = "" if number is None else number
         book.put_figure(

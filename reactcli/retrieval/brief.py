@@ -3,7 +3,9 @@
 from statistics import mean, pstdev
 
 from reactcli.document.blocks import Block
+from reactcli.document.periods import without_periods
 from reactcli.document.tables import is_amount
+from reactcli.facts.matcher import LabelMatcher
 from reactcli.facts.passages import Passage
 from reactcli.language.sentences import Span
 from reactcli.language.words import UNSPACED_CHARACTER, contains, stems
@@ -24,22 +26,19 @@ UNSCORED, OPENING = -2.0, 1.2
 
 def condense(query: str, hits: list[Hit], most: int, score: Rerank) -> list[Passage]:
     """Whole tables, and the best sentences of prose."""
-    tables = _tables(stems(query), hits)
+    tables = _tables(LabelMatcher(without_periods(query)), hits)
     leads = bool(tables) and hits[0].page == tables[0].page
     prose = _prose(question(query), hits, score, BESIDE_TABLES if leads else 1)[:most]
     return [*tables, *prose[:1]] if leads else [*prose, *tables[: 2 if tables[1:] else 1]]
 
 
-def _tables(asked: set[str], hits: list[Hit]) -> list[Passage]:
+def _tables(asked: LabelMatcher, hits: list[Hit]) -> list[Passage]:
     """Those with a row or a title that the query names."""
 
     def is_named(block: Block) -> bool:
         assert block.table
         texts = [*block.table.caption.split(" / "), *(slot.text for slot in block.table.slots)]
-        named = [
-            (own := {s for s in stems(text) if not s.isdigit()}, own & asked) for text in texts
-        ]
-        return any(2 * len(shared) >= len(own) > 0 for own, shared in named)
+        return any(asked.label_overlap(without_periods(text)).covered >= 0.5 for text in texts)
 
     found = [
         passage.cut(block.start, block.end)

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from reactcli import language
 from reactcli.document.blocks import Page
 from reactcli.language.words import contains, keywords, stems
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.keywords import Keywords
 
 PAGES = 40
+_CONTINUED = language.pattern(lambda lexicon: lexicon.continued)
 _ASIDE = re.compile(r"\(.*?\)|^(item|note|part|chapter|section|appendix)? ?[\dIVX]+[A-Z]?\b", re.I)
 
 
@@ -67,7 +69,7 @@ def referred_to(catalog: Catalog, index: Keywords, text: str) -> list[Heading]:
 
 def _prominence(page: Page, start: int, size: float) -> float:
     opens_page = start - page.body[0] < 150
-    continued = re.search(r"continued|계속", page.text[start : start + 120], re.IGNORECASE)
+    continued = _CONTINUED.search(page.text, start, start + 120)
     return (1 + 0.2 * opens_page + 0.1 * min(size, 2) - 0.05 * bool(continued)) * (
         0.5 if _is_listed(page, start) else 1
     )

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from reactcli.document.periods import without_periods
+from reactcli.facts.matcher import LabelMatcher
 from reactcli.language.words import keywords, stems, terms
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.keywords import FEW_DOCUMENTS, MAX_TERMS, Keywords
@@ -68,6 +70,10 @@ class Query:
     @cached_property
     def stems(self) -> set[str]:
         return stems(self.text)
+
+    @cached_property
+    def matcher(self) -> LabelMatcher:
+        return LabelMatcher(without_periods(self.text))
 
     @cached_property
     def known(self) -> float:

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
-from reactcli.document import citing
+from reactcli import language
+from reactcli.document import citing, scopes
 from reactcli.document.numbering import opening_number
-from reactcli.document.periods import periods
+from reactcli.facts.matcher import label_key
+from reactcli.language import glossary
 from reactcli.language.words import stems
 from reactcli.library.catalog import clause_index
 from reactcli.library.catalog.keywords import Keywords
@@ -15,7 +17,7 @@ from reactcli.library.catalog.schema import SHIFT
 from reactcli.retrieval import landmarks, named_headings, widen
 from reactcli.retrieval.query import Query
 
-PICTURES = stems("chart graph figure diagram picture image photo map plot 그림 그래프 도표 사진")
+PICTURES = stems(" ".join(language.listed(lambda lexicon: lexicon.charts)))
 OPENING = 35
 """Characters into a clause: past the overlap with the chunk before."""
 
@@ -71,13 +73,12 @@ def other_documents(query: Query) -> Ranked:
 
 def rows(query: Query) -> Ranked:
     """Pages with rows that the query names in full, and the more of them the better."""
-    named: dict[int, dict[frozenset[str], tuple[float, int]]] = defaultdict(dict)
+    named: dict[int, dict[str, tuple[float, int]]] = defaultdict(dict)
     for page, label, setting, start in query.index.rows(query.words, 3 * query.depth):
-        own = stems(label)
-        if 2 * len(shared := frozenset(own & query.stems)) > len(own):
-            around = len(stems(setting) & query.stems - shared)
-            worth = len(shared) ** 2 / len(own) + 0.3 * around
-            named[page][shared] = max((worth, start or 0), named[page].get(shared, (0, 0)))
+        overlap = query.matcher.label_overlap(label, setting)
+        if overlap.covered > 0.5:
+            known = named[page].get(label_key(label), (0, 0))
+            named[page][label_key(label)] = max((overlap.total, start or 0), known)
     best = {page: sorted(found.values())[-3:] for page, found in named.items()}
     scores = {page: sum(worth for worth, _ in found) for page, found in best.items()}
     places = [Place(page, best[page][-1][1]) for page in sorted(scores, key=lambda p: -scores[p])]
@@ -125,12 +126,17 @@ def figures(query: Query) -> Ranked:
 
 
 def statements(query: Query) -> Ranked:
-    """A year's figure may have to be worked out from these, which share few of its words."""
-    if not any(mention.period.is_dated for mention in periods(query.text)):
-        return Ranked([])
-    tables = [table for d in query.few for table in landmarks.statements(query.catalog, d)]
-    tables.sort(key=lambda table: -table.fit(query.stems))
-    return Ranked([Place(table.page, table.start) for table in tables[:3]])
+    """The primary statements that it names, or that give the lines or the ratio that it names."""
+    named = [line for one in glossary.named_in(query.text) for line in one.lines]
+    kinds = [*glossary.statements_in(query.text), *(line.statements[0] for line in named)]
+    is_company = scopes.asked(query.text) == scopes.COMPANY
+    places = []
+    for kind in dict.fromkeys(kinds):
+        for document in query.few:
+            tables = [t for t in document.profile.statements if t.kind == kind]
+            own = [t for t in tables if (t.scope == scopes.COMPANY) == is_company] or tables
+            places += [Place((document.id << SHIFT) + t.page, t.start) for t in own[:1]]
+    return Ranked(places)
 
 
 def named_sections(query: Query) -> Ranked:

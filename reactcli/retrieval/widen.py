@@ -25,6 +25,7 @@ def passage(document: Document, page: Page, start: int, end: int, section: str =
     drawn = (block for block in page.figures if block.box)
     near = min(drawn, key=lambda block: abs(block.start + block.end - start - end), default=None)
     whole = replace(whole, calendar=document.calendar, decimal=document.profile.decimal)
+    whole = replace(whole, offset=0, packed_facts=page.packed_facts)
     return replace(whole, figure=near.box if near else None).cut(start, end)
 
 

@@ -1,41 +1,60 @@
-"""calculate: arithmetic, whose result is only as good as its inputs."""
+"""calculate: a formula over numbers and facts, whose result is only as good as its inputs."""
 
-from decimal import Decimal
+from collections.abc import Sequence
 
 from reactcli.agent.evidence import defuse
+from reactcli.agent.protocols.guided.row_names import with_units_of_cells
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.checking import formulas
-from reactcli.checking.arithmetic import evaluate
 from reactcli.checking.givens import Calculated
-from reactcli.facts.cell_names import grids
+from reactcli.facts import expr
+from reactcli.facts.cell_names import grids, pointed
+from reactcli.facts.expr import TRUTH, Number
+from reactcli.facts.formula_parser import parse
+from reactcli.facts.formula_writer import written
+from reactcli.facts.passages import Passage
 from reactcli.templates import Prompts
 from reactcli.tools.base import Input, built_in
+
+MAX_FORMULAS = 20
 
 
 class Sum(Input):
     expression: str
 
 
+def calculated(formula: str, passages: Sequence[Passage], guided: bool = False) -> Calculated:
+    """A name is a fact's id, or a cell as [row | column]. Raises ValueError, with the cause."""
+
+    def meant(name: str) -> Number:
+        by_id = (fact for passage in passages for fact in passage.facts if fact.id == name)
+        cell = pointed(name, grids(passages))
+        if not (fact := cell.fact if cell else next(by_id, None)):
+            raise ValueError(
+                f"there is no cell [{name}]" if "|" in name else f"{name!r} is not arithmetic"
+            )
+        return Number(fact.quantity, fact.id)
+
+    typed = parse(formula)
+    bound = expr.bound(typed, meant)
+    bound = with_units_of_cells(bound, grids(passages)) if guided else bound
+    value = expr.evaluate(bound)
+    if not (guided or expr.names(typed) or value.unit == TRUTH):
+        return Calculated(formula, value.number, f"{value.number:f}")
+    facts = (leaf.fact for leaf in expr.leaves(bound) if isinstance(leaf, Number) and leaf.fact)
+    return Calculated(written(bound), value.number, str(value), tuple(facts))
+
+
 def calculate(prompts: Prompts, guided: bool) -> Tool:
     def run(given: Sum, task: Task) -> Result:
-        sums, lines = [], []
-        tables = grids(task.passages)
-        for written in map(str.strip, given.expression.strip("; ").split(";")[:20]):
+        sums = []
+        for formula in map(str.strip, given.expression.strip("; ").split(";")[:MAX_FORMULAS]):
             try:
-                term = (
-                    formulas.resolve(written, tables)
-                    if guided or formulas.is_formula(written)
-                    else None
-                )
-                expression = term.text if term else written
-                value = Decimal(evaluate(expression))
+                sums.append(calculated(formula, task.passages, guided))
             except ValueError as error:
-                values = {"expression": defuse(written[:200]), "cause": defuse(str(error)[:200])}
+                values = {"expression": defuse(formula[:200]), "cause": defuse(str(error)[:200])}
                 return Result(prompts("observations.bad_sum", **values), failed=True)
-            shown = formulas.shown(value, term) if term else f"{value:f}"
-            sums.append(Calculated(expression, value, shown))
-            lines.append(f"{expression} = {shown}")
+        lines = (f"{worked.expression} = {worked.shown}" for worked in sums)
         return Result("\n".join(lines), givens=tuple(sums))
 
     return built_in("calculate", prompts, Sum, run, guided=True)

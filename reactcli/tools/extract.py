@@ -5,7 +5,7 @@ from collections.abc import Callable
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.jobs.extract.extraction import Extraction
+from reactcli.jobs.extract.results import Extraction
 from reactcli.tools.base import Input, Shelf, built_in
 
 

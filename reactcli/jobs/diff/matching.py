@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
 
+from reactcli.facts.matcher import label_key
 from reactcli.jobs.diff.sections import share
 from reactcli.jobs.diff.splitting import Role, Unit
 
@@ -135,4 +136,4 @@ def reworded(old: list[Unit], new: list[Unit]) -> Pairs:
 
 def _label(unit: Unit) -> str:
     """A row's first cell."""
-    return f"|{unit.cells[0].text}" if unit.cells and not unit.is_header else ""
+    return f"|{label_key(unit.cells[0].text)}" if unit.cells and not unit.is_header else ""

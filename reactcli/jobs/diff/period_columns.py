@@ -9,6 +9,7 @@ from reactcli.document.cells import Cell
 from reactcli.document.periods import named_years, whole_period, without_periods
 from reactcli.document.tables import is_blank
 from reactcli.facts import amounts
+from reactcli.facts.matcher import label_key
 from reactcli.jobs.diff.sections import share
 from reactcli.jobs.diff.splitting import Unit, key_of
 from reactcli.language.directions import CHANGE, MOVE
@@ -35,7 +36,7 @@ class _Table:
 
     @cached_property
     def labels(self) -> frozenset[str]:
-        return frozenset(key_of(without_periods(row.cells[0].text)) for row in self.rows)
+        return frozenset(label_key(without_periods(row.cells[0].text)) for row in self.rows)
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -124,7 +125,8 @@ def restated(old: Unit, new: Unit, year: int) -> tuple[list[tuple[str, str]], bo
 
 def _is_restated(old: Cell, new: Cell, year: int) -> bool:
     date = _column(old).date
-    if not (date and old.quantity and new.quantity and old.beside == new.beside):
+    is_same_row = label_key(" ".join(old.beside)) == label_key(" ".join(new.beside))
+    if not (date and old.quantity and new.quantity and is_same_row):
         return False
     is_forecast = 0 < year < date[0]
     gap = abs(old.quantity.value - new.quantity.value)

@@ -6,33 +6,30 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from reactcli.checking.arithmetic import evaluate
+from reactcli import language
 from reactcli.document.periods import Period, whole_period
 from reactcli.errors import UsageError
+from reactcli.facts import expr
+from reactcli.facts.expr import Expr, Name, Number
+from reactcli.facts.formula_parser import parse
 from reactcli.language.words import plain
 
 MAX_FIELDS, MAX_LENGTH = 200, 300
 _BULLET = re.compile(r"^(?:[-*•·]|\d{1,3}[.)])\s+")
-HEADERS = ("field", "fields", "name", "항목")
+HEADERS = language.listed(lambda lexicon: lexicon.field_headers)
 _DELIMITER = re.compile(r"[\t;]|,(?! |\d{3}\b)")
 _QUOTED = re.compile(r'"[^"]*"')
-_OPERATOR = re.compile(r"([+*/^()]|(?<!\w)-|-(?!\w))")
-_NUMBER = re.compile(r"\d+(\.\d+)?%?")
-_SPELLINGS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "＝": "="})
 
 
 @dataclass(frozen=True)
 class Field:
     name: str
-    formula: "Formula" = ()
+    formula: Expr | None = None
+    """Its names are those of other fields."""
 
     @property
-    def inputs(self) -> list["Field"]:
-        return [part for part in self.formula if isinstance(part, Field)]
-
-
-Formula = tuple[str | Field, ...]
-"""Operators and numbers as text, and other fields."""
+    def inputs(self) -> list[str]:
+        return expr.names(self.formula) if self.formula else []
 
 
 def listed(text: str) -> list[str]:
@@ -57,7 +54,7 @@ def parse_fields(typed: Iterable[str]) -> list[Field]:
     """Each after those that it is made of. A name that only a formula has is a field too."""
     written: dict[str, tuple[str, str]] = {}
     for text in typed:
-        text = unicodedata.normalize("NFC", plain(text)).translate(_SPELLINGS)
+        text = unicodedata.normalize("NFC", plain(text)).replace("＝", "=")
         name, equals, formula = (" ".join(part.split()) for part in text.partition("="))
         if not name or (equals and not formula) or len(text) > MAX_LENGTH:
             raise UsageError(
@@ -75,13 +72,14 @@ def parse_fields(typed: Iterable[str]) -> list[Field]:
             raise UsageError(f"The formula of {name!r} leads back to itself. Rename one of them.")
         if key not in done:
             name, formula = written.get(key, (name, ""))
-            parts = tuple(
-                part
-                if _OPERATOR.fullmatch(part) or _NUMBER.fullmatch(part)
-                else field(part, (*within, key))
-                for part in _parts(formula, written)
-            )
-            done[key] = _checked(Field(name, parts))
+
+            def as_named(leaf: Number | Name) -> Expr:
+                if isinstance(leaf, Number):
+                    return leaf
+                return Name(field(leaf.text, (*within, key)).name)
+
+            parsed = _parsed(name, formula, [known for known, _ in written.values()])
+            done[key] = Field(name, parsed and expr.mapped(parsed, as_named))
         return done[key]
 
     for name, _ in list(written.values()):
@@ -89,32 +87,13 @@ def parse_fields(typed: Iterable[str]) -> list[Field]:
     return list(done.values())
 
 
-def _parts(formula: str, names: Iterable[str]) -> list[str]:
-    """A field's own name may hold brackets or a slash, so those are looked for first."""
-    known = "|".join(
-        map(re.escape, sorted((n for n in names if _OPERATOR.search(n)), key=len, reverse=True))
-    )
-    pieces = re.split(f"({known})", formula, flags=re.IGNORECASE) if known else [formula]
-    parts = (
-        part
-        for at, piece in enumerate(pieces)
-        for part in ([piece] if at % 2 else _OPERATOR.split(piece))
-    )
-    return [part.strip() for part in parts if part.strip()]
-
-
-def _checked(field: Field) -> Field:
-    samples = (
-        f"({n + 2}.{n}7)" if isinstance(part, Field) else part
-        for n, part in enumerate(field.formula)
-    )
+def _parsed(name: str, formula: str, known: list[str]) -> Expr | None:
     try:
-        evaluate(" ".join(samples) or "0")
+        return parse(formula, known) if formula else None
     except ValueError as error:
         raise UsageError(
-            f"The formula of {field.name!r} cannot be used: {error}. Use + - * / ^ ( )."
+            f"The formula of {name!r} cannot be used: {error}. Use + - * / ^ ( )."
         ) from None
-    return field
 
 
 def parse_period(typed: str) -> Period:

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 
+from reactcli import language
 from reactcli.document.periods import Period, without_periods
 from reactcli.language.words import STOP_WORDS, fold, terms
 from reactcli.library.catalog import Catalog
@@ -13,9 +14,8 @@ from reactcli.library.catalog.schema import SHIFT
 from reactcli.library.documents import Document
 
 _NAME = re.compile(r"\b(?:[A-Z]|\d[A-Z]\b)[\w&]*(?:[ -][A-Z][\w&]*)*|[가-힣][가-힣A-Za-z]+")
-_ACTS = re.compile(
-    r"['’]s?\s|\s(?:had|has|reported|posted|earned|made|spent|paid|generated|booked|recorded)\b"
-)
+_VERBS = language.any_of(language.listed(lambda lexicon: lexicon.reports))
+_ACTS = re.compile(rf"['’]s?\s|\s(?:{_VERBS})\b")
 _PARTICLE = re.compile(r"(?<=\w\w)(?:에서|[은는이가의와과도])$")
 YEARS_SHOWN = 3
 """A report gives its own year and those before."""

@@ -10,16 +10,15 @@ from pathlib import Path
 from reactcli.checking.checker import check, claims_in
 from reactcli.checking.findings import Claim, Memo, Verdict
 from reactcli.checking.judge import RARE
-from reactcli.checking.likeness import Embed
 from reactcli.checking.rulings import Ruling
 from reactcli.document.blocks import Kind, Page, joined
 from reactcli.document.drafts import draft
 from reactcli.errors import ReactError, UsageError
 from reactcli.facts import amounts
 from reactcli.facts.fact import Fact
+from reactcli.facts.matcher import Embed
 from reactcli.facts.numbers import YEAR
 from reactcli.facts.passages import Passage
-from reactcli.jobs.memo.page_finder import Finder
 from reactcli.jobs.memo.subjects import Subject, Subjects, for_period
 from reactcli.language.wording import wording
 from reactcli.language.words import plain
@@ -28,6 +27,7 @@ from reactcli.library.documents import Document
 from reactcli.readers import formats
 from reactcli.readers.ocr import INSTALL
 from reactcli.readers.reader import Reader
+from reactcli.retrieval.fact_index import FactIndex
 from reactcli.settings import Settings
 from reactcli.textfiles import read_text
 
@@ -81,14 +81,14 @@ def check_memo(
     if (total := sum(map(len, claims))) > MAX_FIGURES:
         raise UsageError(f"It holds {total} figures, and the limit is {MAX_FIGURES}. Split it.")
     subjects = _subjects(page, claims, Subjects(catalog, library), allowed)
-    finder, done = Finder(catalog, allowed), 0
+    index, done = FactIndex(catalog, allowed), 0
 
     @cache
     def pages(facts: tuple[Fact, ...], scope: tuple[Document, ...]) -> list[Passage]:
         first = facts[0]
         words = " ".join(dict.fromkeys(f"{f.label} {f.context}" for f in facts))
         subject = words if len(wording(first.label).words) > 1 else f"{words} {first.setting}"
-        return finder.pages(facts, list(scope), subject)
+        return index.pages(facts, list(scope), subject)
 
     def lookup(claim: Fact, line: list[Fact]) -> Sequence[Passage]:
         nonlocal done

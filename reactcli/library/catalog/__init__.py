@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from reactcli.database import Database
 from reactcli.document.blocks import Content, Page
-from reactcli.document.profile import DocumentProfile, profiled
-from reactcli.library.catalog import clause_index, fact_index, page_rows
+from reactcli.document.profile import DocumentProfile
+from reactcli.facts.of_document import understand
+from reactcli.library.catalog import clause_index, fact_rows, page_rows
 from reactcli.library.catalog.migrations import MIGRATIONS
 from reactcli.library.catalog.schema import KEYWORD_TABLES, SCHEMA, SHIFT, id_range, number
 from reactcli.library.chunking import Span
@@ -120,11 +121,6 @@ class Catalog(Database):
         sql = "SELECT total(length(text)) FROM pages WHERE id BETWEEN ? AND ?"
         return int(self.value(sql, *id_range(document)))
 
-    def openings(self, document: int, length: int) -> list[str]:
-        """The start of each page's text."""
-        sql = "SELECT substr(text, 1, ?) FROM pages WHERE id BETWEEN ? AND ?"
-        return [row[0] for row in self.rows(sql, length, *id_range(document))]
-
     def illustrated(self, document: int) -> list[int]:
         """The ids of its pages that have a figure."""
         has = """(instr(blocks, '["figure",') OR instr(blocks, '["picture",'))"""
@@ -162,13 +158,14 @@ class Catalog(Database):
                 )
                 return int(same)
             about = content.title, content.language, len(content.pages), len(spans)
-            profile, pages = profiled(content.pages, content.language)
+            understood = understand(content.pages, content.language)
+            profile = json.dumps(understood.profile)
             document = db.execute(
                 "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
-                [key, sha256, *about, json.dumps(content.bookmarks), *read, json.dumps(profile)],
+                [key, sha256, *about, json.dumps(content.bookmarks), *read, profile],
             ).lastrowid
             assert document
-            page_rows.write(db, document << SHIFT, pages, spans, profile.decimal)
+            page_rows.write(db, document << SHIFT, understood, spans)
         return document
 
     def _key(self, sha256: str, content: Content, spans: list[Span]) -> str:
@@ -224,7 +221,7 @@ class Catalog(Database):
             db.execute("DELETE FROM documents WHERE id = ?", [document])
             for table in ("pages", "chunks", *KEYWORD_TABLES):
                 db.execute(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", id_range(document))
-            fact_index.drop(db, document)
+            fact_rows.drop(db, document)
             clause_index.drop(db, document)
             self.set(litter=1)
 

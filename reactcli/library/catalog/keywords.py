@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import accumulate
 
 from reactcli.language.words import UNSPACED_CHARACTER, terms
-from reactcli.library.catalog import Catalog, fact_index
+from reactcli.library.catalog import Catalog, fact_rows
 from reactcli.library.catalog.schema import SHIFT, id_range
 from reactcli.library.documents import Document
 
@@ -78,11 +78,11 @@ class Keywords:
         order = f"ORDER BY bm25({table}), rowid LIMIT {limit}"
         return [row[0] for row in self._catalog.rows(f"{sql} {order}", *values)]
 
-    def rows(self, words: list[str], limit: int) -> list[fact_index.Row]:
+    def rows(self, words: list[str], limit: int) -> list[fact_rows.Row]:
         """The table rows whose labels best fit the words."""
         ids = [document.id for document in self._scope] if self._scope else self._catalog.ids()
         wanted = _any_of(words[:MAX_TERMS])
-        return fact_index.rows(self._catalog, ids, f"words: ({wanted})", limit) if ids else []
+        return fact_rows.rows(self._catalog, ids, f"words: ({wanted})", limit) if ids else []
 
     def _telling(self, table: str, words: list[str]) -> dict[str, int]:
         """How many rows have each term, rarest first, without the very common ones."""

@@ -5,9 +5,10 @@ import re
 import sqlite3
 
 from reactcli.document.flat import FLAT_READER, typed_page
-from reactcli.document.profile import profiled
+from reactcli.facts.of_document import understand
+from reactcli.facts.packing import pack
 from reactcli.library.addresses import remembered
-from reactcli.library.catalog import clause_index, fact_index, page_rows
+from reactcli.library.catalog import clause_index, fact_rows, page_rows
 from reactcli.library.catalog.schema import ADDED, CLAUSES, id_range, number
 
 _RAISED = re.compile("[⁰¹²³⁴-⁹ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ]")
@@ -45,23 +46,23 @@ def _forget_signatures(db: sqlite3.Connection) -> None:
             db.execute("UPDATE OR REPLACE files SET path = ? WHERE path = ?", [safe, path])
 
 
-def _to_profiles(db: sqlite3.Connection) -> None:
+def _to_facts(db: sqlite3.Connection) -> None:
     """Here too the text stays. What it means is worked out again."""
     _forget_signatures(db)
     db.execute("ALTER TABLE documents RENAME calendar TO profile")
+    db.execute("ALTER TABLE pages ADD facts BLOB NOT NULL DEFAULT x''")
     db.execute(CLAUSES)
     for document, language in db.execute("SELECT id, language FROM documents").fetchall():
         rows = db.execute("SELECT * FROM pages WHERE id BETWEEN ? AND ?", id_range(document))
-        profile, marked = profiled(list(map(page_rows.read, rows)), language)
+        profile, pages, facts = understand(list(map(page_rows.read, rows)), language)
         db.execute("UPDATE documents SET profile = ? WHERE id = ?", [json.dumps(profile), document])
-        fact_index.drop(db, document)
-        clause_index.index(db, document, marked)
-        for page in marked:
+        fact_rows.drop(db, document)
+        clause_index.index(db, document, pages)
+        for page, own in zip(pages, facts, strict=True):
             at = id_range(document)[0] + page.number
-            db.execute(
-                "UPDATE pages SET blocks = ? WHERE id = ?", [page_rows.packed(page.blocks), at]
-            )
-            fact_index.index(db, at, page, profile.decimal)
+            stored = page_rows.packed(page.blocks), pack(own), at
+            db.execute("UPDATE pages SET blocks = ?, facts = ? WHERE id = ?", stored)
+            fact_rows.index(db, at, own)
 
 
-MIGRATIONS = (_to_blocks, _to_profiles)
+MIGRATIONS = (_to_blocks, _to_facts)

@@ -8,8 +8,10 @@ from functools import lru_cache
 
 from reactcli.document import blocks
 from reactcli.document.blocks import Block, Page
+from reactcli.facts.of_document import Understood
+from reactcli.facts.packing import pack
 from reactcli.language.words import terms
-from reactcli.library.catalog import clause_index, fact_index
+from reactcli.library.catalog import clause_index, fact_rows
 from reactcli.library.catalog.schema import SHIFT, number
 from reactcli.library.chunking import Span
 
@@ -28,18 +30,17 @@ def _unpacked(stored: str) -> tuple[Block, ...]:
     return blocks.decode(json.loads(stored))
 
 
-def write(
-    db: sqlite3.Connection, base: int, pages: list[Page], spans: list[Span], decimal: str
-) -> None:
+def write(db: sqlite3.Connection, base: int, understood: Understood, spans: list[Span]) -> None:
+    pages = understood.pages
     clause_index.index(db, base >> SHIFT, pages)
-    for page in pages:
-        layout = *page.body, packed(page.blocks), " ".join(page.earlier)
+    for page, facts in zip(pages, understood.facts, strict=True):
+        layout = *page.body, packed(page.blocks), " ".join(page.earlier), pack(facts)
         db.execute(
-            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             [base + page.number, page.label, page.text, *layout],
         )
         index_page(db, base + page.number, page)
-        fact_index.index(db, base + page.number, page, decimal)
+        fact_rows.index(db, base + page.number, facts)
     for row, span in enumerate(spans, base):
         text = pages[span.page - 1].text[span.start : span.end]
         db.execute(
@@ -66,4 +67,4 @@ def _index(db: sqlite3.Connection, table: str, row: int, text: str) -> None:
 def read(row: sqlite3.Row) -> Page:
     body, typed = (row["body_start"], row["body_end"]), _unpacked(row["blocks"])
     earlier = tuple(row["earlier"].split())
-    return Page(number(row["id"]), row["label"], row["text"], body, typed, earlier)
+    return Page(number(row["id"]), row["label"], row["text"], body, typed, earlier, row["facts"])

@@ -6,7 +6,7 @@ SHIFT = 24
 ADDED = (
     # The vectors of a rebuild, which take the place of the others once they are whole.
     "CREATE TABLE staged (recipe TEXT, digest BLOB, vector BLOB, PRIMARY KEY (recipe, digest))",
-    # The size of every quantity, in whole units and without its sign.
+    # The size of every fact, in whole units and without its sign.
     "CREATE TABLE figures (document INTEGER, size REAL, page INTEGER, "
     "PRIMARY KEY (document, size, page)) WITHOUT ROWID",
     # A table's rows by their labels. A row's id is its page's, shifted by ROW_SHIFT, plus its own.
@@ -58,7 +58,8 @@ CREATE TABLE pages (
     body_start INTEGER NOT NULL,
     body_end INTEGER NOT NULL,
     blocks TEXT NOT NULL,
-    earlier TEXT NOT NULL
+    earlier TEXT NOT NULL,
+    facts BLOB NOT NULL
 );
 
 CREATE TABLE chunks (

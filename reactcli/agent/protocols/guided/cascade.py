@@ -18,11 +18,13 @@ from reactcli.agent.protocols.guided.briefing import TOOLS, Briefing
 from reactcli.agent.protocols.guided.decisions import ANSWER, CALCULATE, CELL, DECLINE, DONE, SEARCH
 from reactcli.agent.protocols.guided.row_names import unmatched, with_rows
 from reactcli.agent.steps import FINAL, NOT_FOUND, By, Judgement, Proposal, Task
-from reactcli.checking import formulas
 from reactcli.checking.definitions import spelled_out
 from reactcli.checking.givens import Calculated
 from reactcli.document.quantities import quantities
-from reactcli.facts.cell_names import Grid, is_large
+from reactcli.facts.cell_names import Grid, is_large, pointed
+from reactcli.facts.expr import names, with_unit
+from reactcli.facts.formula_parser import parse
+from reactcli.facts.sources import Source
 from reactcli.language.sentences import finished
 from reactcli.language.words import language, stems
 from reactcli.models.chat import Request
@@ -126,11 +128,9 @@ class GuidedProtocol:
     def _endings(self, briefing: Briefing) -> list[str]:
         if _result(briefing.task):
             return [DONE]
-        return (
-            [ANSWER, DECLINE] + [CELL] * bool(briefing.grids)
-            if _has_evidence(briefing.task)
-            else []
-        )
+        if not _has_evidence(briefing.task):
+            return []
+        return [ANSWER, DECLINE, CELL] if briefing.grids else [ANSWER, DECLINE]
 
     def _actions(self, briefing: Briefing, more: bool) -> list[str]:
         sums, last = briefing.taken(CALCULATE), briefing.task.steps[-1]
@@ -141,7 +141,9 @@ class GuidedProtocol:
         figures = [
             q for passage in briefing.passages for q in quantities(passage.text, passage.decimal)
         ]
-        can_sum = figures[1:] and len(sums) < MAX_SUMS and not any(step.failed for step in sums)
+        can_sum = (
+            len(figures) > 1 and len(sums) < MAX_SUMS and not any(step.failed for step in sums)
+        )
         return [
             *[CALCULATE] * bool(can_sum),
             *[SEARCH] * more,
@@ -173,8 +175,8 @@ class GuidedProtocol:
             return Proposal(thought, choice, tool_input(setup, task, messages, decision, tool))
         if choice == CELL:
             thought, given = said, f"{NOT_FOUND}."
-            if cell := formulas.pointed(decision.given, briefing.grids):
-                given = f"{formulas.copied(cell)} [{task.evidence.add(cell.passage)}]"
+            if cell := pointed(decision.given, briefing.grids):
+                given = f"{_copied(cell)} [{task.evidence.add(cell.passage)}]"
         given = {DONE: _result(task), DECLINE: f"{NOT_FOUND}."}.get(choice, given)
         return (
             Proposal(thought, FINAL, given)
@@ -231,8 +233,8 @@ class GuidedProtocol:
         found = [number for step in task.steps for number in step.passages][:3]
         evidence = " ".join(task.evidence.passages[number - 1].text for number in found)
         asked = (self.setup.lang or language(task.question)).title()
-        names = ("English" if asked == "En" else asked, language(evidence))
-        if not (foreign := [name for name in names if not self.setup.model.profile.knows(name)]):
+        spoken = ("English" if asked == "En" else asked, language(evidence))
+        if not (foreign := [name for name in spoken if not self.setup.model.profile.knows(name)]):
             return None
         notice = self.setup.prompts("notices.language", language=foreign[0], passages=found)
         return Proposal("", FINAL, notice, by=By.CODE)
@@ -255,9 +257,16 @@ def _is_for_deciding(briefing: Briefing) -> bool:
 
 def _fits(formula: str, grids: list[Grid]) -> bool:
     try:
-        return bool(formulas.resolve(formula, grids).cells)
+        cells = names(parse(formula))
     except ValueError:
         return False
+    return bool(cells) and all(pointed(name, grids) for name in cells)
+
+
+def _copied(cell: Source) -> str:
+    """A cell's figure as an answer."""
+    quantity = cell.fact.quantity
+    return with_unit(f"{'-' * quantity.negative}{quantity.face:,f}", quantity.unit, quantity.scale)
 
 
 def _result(task: Task) -> str:
@@ -271,7 +280,7 @@ def _result(task: Task) -> str:
 
 
 def _other_language(task: Task) -> str:
-    """That of what was found, if the question is in another."""
+    """The passages' language, if it differs from the question's."""
     found = " ".join(passage.text for passage in task.passages)
     spoken = language(found) if found else ""
     return "" if spoken == language(task.question) or task.hints else spoken.removesuffix(" script")

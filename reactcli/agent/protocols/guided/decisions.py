@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from reactcli.agent.parser import without_thinking
-from reactcli.checking.formulas import CONSTANTS, FUNCTIONS
+from reactcli.agent.protocols.guided.row_names import CONSTANTS
 from reactcli.document.quantities import PERCENT, quantities
 from reactcli.facts.cell_names import Grid, is_large, printed
 
@@ -74,7 +74,7 @@ def _formula(grids: Sequence[Grid], prose: str) -> list[str]:
             shown = [printed(cell) for cell in row.values()]
             numbers += [*shown, *(text.replace(",", "") for text in shown)]
         cells += (f'({_any(rows)}) " | " ({_any(columns)})' for columns, rows in by_columns.items())
-    pairs = _any(name for name in FUNCTIONS if name != "average")
+    pairs = _any(("change", "percent_change", "percent_of"))
     return [
         'formula ::= term (" " [-+*/] " " term){0,5}',
         f'term ::= value | "(" formula ")" | ({pairs}) "(" formula ", " formula ")"'

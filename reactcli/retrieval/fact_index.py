@@ -1,4 +1,4 @@
-"""The one search for a figure: which pages may give this thing, by its value or by its label."""
+"""FactIndex: the stored facts of some documents, by id, by value, by label or by statement."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,8 +7,9 @@ from reactcli.document.periods import without_periods
 from reactcli.facts import amounts
 from reactcli.facts.fact import Fact
 from reactcli.facts.passages import Passage
+from reactcli.facts.sources import Source, sources_in
 from reactcli.language.words import keywords
-from reactcli.library.catalog import Catalog, fact_index
+from reactcli.library.catalog import Catalog, fact_rows
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.catalog.schema import SHIFT
 from reactcli.library.documents import Document
@@ -19,7 +20,7 @@ BY_VALUE, BY_LABEL, BY_WORDS = 10, 3, 2
 RANKED = 150
 
 
-class Finder:
+class FactIndex:
     def __init__(self, catalog: Catalog, documents: list[Document]) -> None:
         self._catalog, self._documents = catalog, {d.id: d for d in documents}
         self.page = lru_cache(maxsize=1024)(self._page)
@@ -27,6 +28,22 @@ class Finder:
     def _page(self, page_id: int) -> Passage:
         page = self._catalog.page(page_id)
         return passage(self._documents[page_id >> SHIFT], page, 0, len(page.text))
+
+    def get(self, document: Document, page: int, fact: str) -> Source | None:
+        """By its id, on a page that is given by its number."""
+        if not 0 < page <= document.pages:
+            return None
+        sources = sources_in(self.page((document.id << SHIFT) + page))
+        return next((source for source in sources if source.fact.id == fact), None)
+
+    def in_statements(self, document: Document) -> dict[str, list[Source]]:
+        """The cells of its primary statements, by their kind."""
+        found: dict[str, list[Source]] = {}
+        for table in document.profile.statements:
+            sources = sources_in(self.page((document.id << SHIFT) + table.page))
+            own = (source for source in sources if source.fact.table == table.start)
+            found.setdefault(table.kind, []).extend(own)
+        return found
 
     def labelled(self, text: str, scope: list[Document], limit: int) -> list[int]:
         rows = Keywords(self._catalog, scope).rows(_words(text), 8 * limit)
@@ -44,7 +61,7 @@ class Finder:
         return {
             (document.id << SHIFT) + page
             for document in scope
-            for page in fact_index.holding(self._catalog, document.id, bounds)
+            for page in fact_rows.holding(self._catalog, document.id, bounds)
         }
 
     def pages(self, claims: Sequence[Fact], scope: list[Document], subject: str) -> list[Passage]:
