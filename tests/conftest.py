@@ -5,11 +5,14 @@ import signal
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
 
 from reactcli import Library
 from reactcli.cli.main import run
+from reactcli.models.embedders import load_embedder, phrase_embedder
+from reactcli.models.profiles import DEFAULT_EMBEDDER
 from tests.pdfs import ENGLISH, KOREAN
 from tests.server import ModelServer
 
@@ -98,3 +101,9 @@ def ask(cli, server, library):
         return cli("ask", question, "--json", *options)
 
     return invoke
+
+
+@pytest.fixture(scope="session")
+def embed():
+    """The real embedder, loaded by the first test that uses it."""
+    return phrase_embedder(cache(lambda: load_embedder(DEFAULT_EMBEDDER, None, 60)))

@@ -213,7 +213,13 @@ class LabelMatcher:
         unnamed = label.words - self._shared(label)[1]
         if not unnamed or fact.statement_line in self._lines:
             return False
-        return bool(unnamed & QUALIFIERS or (fact.statement_line and self._lines))
+        if unnamed & QUALIFIERS or (fact.statement_line and self._lines):
+            return True
+        # Each says in its own way which sales it means: "internal sales", "international sales".
+        unsaid = self._own - self._shared(wording(f"{fact.label} {fact.context} {fact.setting}"))[0]
+        ours = self._said[-1].modifiers
+        pairs = ((ours.get(word, ""), before) for word, before in label.modifiers.items())
+        return any(mine in unsaid and its in unnamed and its.isascii() for mine, its in pairs)
 
     @cached_property
     def _lines(self) -> dict[Line, tuple[Named, str]]:
@@ -261,12 +267,14 @@ class LabelMatcher:
         ours = self._weights.keys() & theirs.words
         named = set(ours)
         for said in self._said:
-            for short in (said.acronyms - self._names) & theirs.short.keys():
-                ours.add(short)
-                named |= theirs.short[short]
-            for short in theirs.acronyms & said.short.keys():
-                ours |= said.short[short] - self._names
-                named.add(short)
+            for short in said.acronyms - self._names:
+                if full := theirs.short.get(short):
+                    ours.add(short)
+                    named |= full
+            for short in theirs.acronyms:
+                if full := said.short.get(short):
+                    ours |= full - self._names
+                    named.add(short)
         return ours & self._weights.keys(), named & theirs.words
 
     @cached_property

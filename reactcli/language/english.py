@@ -27,7 +27,7 @@ _NO_IDIOM = r"(?<![\w-])" + "".join(
 # The terms are those of IAS 1, 7 and 33, Regulation S-X, the British Companies Act's formats and
 # India's Schedule III.
 _RESULT = "profit/income/earnings/loss"
-_FLOW = "cash [net flow provided generated used inflow outflow absorbed activities]"
+_FLOW = "cash/cashflow [net flow provided generated used inflow outflow absorbed activities]"
 _OWNERS = "shareholders/stockholders/shareowners/owners/holders"
 _ASSETS = "property/plant/equipment [and intangible assets software land buildings]"
 _GLOSSARY = {
@@ -120,7 +120,7 @@ _MEASURES = {
     "payables turnover, days payable [outstanding], DPO": "cost of sales, payables",
     "cash conversion cycle": "cost of sales, inventories",
     "debt to equity, gearing, leverage ratio, net debt": "long-term debt, equity",
-    "free cash flow, FCF": "operating cash flow, capital expenditure",
+    "free cash flow, free cashflow, FCF": "operating cash flow, capital expenditure",
     "payout/retention ratio": "dividends paid, net profit",
     "capital intensity/intensive": "capital expenditure, revenue, total assets",
     "book value per share": "equity",

@@ -1,6 +1,5 @@
 """A query as the signals take it: its words, its question, and the documents that it is about."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,11 +9,11 @@ from reactcli.language.words import keywords, stems, terms
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.keywords import FEW_DOCUMENTS, MAX_TERMS, Keywords
 from reactcli.library.documents import Document
+from reactcli.retrieval.meanings import Meanings
 from reactcli.retrieval.naming import named_documents, without_names
 
 Scope = list[Document] | None
 """None is the whole library."""
-Nearest = Callable[[str, Scope, int], list[int]]
 
 
 def question(text: str) -> str:
@@ -29,7 +28,10 @@ class Query:
     scope: Scope
     elsewhere: Scope | bool
     """All that may be searched, where the text names only some of it. Else False."""
-    nearest: Nearest | None
+    documents: list[Document]
+    """Those of the scope, also where that is None."""
+    is_everything: bool
+    meanings: Meanings | None
     """None where the embedder cannot help."""
     depth: int
 
@@ -40,7 +42,7 @@ class Query:
         text: str,
         documents: list[Document],
         everything: bool,
-        nearest: Nearest | None,
+        meanings: Meanings | None,
         depth: int,
     ) -> "Query":
         allowed = None if everything and len(documents) > FEW_DOCUMENTS else documents
@@ -48,7 +50,16 @@ class Query:
         scope = named or allowed
         if scope and len(scope) <= FEW_DOCUMENTS:
             text = without_names(text, scope)
-        return cls(catalog, text, scope, allowed if named else False, nearest, depth)
+        return cls(
+            catalog,
+            text,
+            scope,
+            elsewhere=allowed if named else False,
+            documents=named or documents,
+            is_everything=everything and len(named or documents) == len(documents),
+            meanings=meanings,
+            depth=depth,
+        )
 
     @property
     def few(self) -> list[Document]:
@@ -70,6 +81,20 @@ class Query:
     @cached_property
     def stems(self) -> set[str]:
         return stems(self.text)
+
+    @cached_property
+    def nearest(self) -> list[int]:
+        """The ids of the chunks that are nearest in meaning."""
+        if not self.meanings:
+            return []
+        return self.meanings.nearest(
+            self.question, self.documents, self.is_everything, 2 * self.depth
+        )
+
+    @cached_property
+    def best_worded(self) -> list[int]:
+        """The ids of the chunks that best fit its words."""
+        return self.index.rank("chunk_words", self.words, self.depth)
 
     @cached_property
     def matcher(self) -> LabelMatcher:

@@ -15,19 +15,21 @@ from reactcli.retrieval.query import Query
 from reactcli.retrieval.signals import Place, Ranked, Signal
 
 SIGNALS: dict[Signal, float] = {
-    signals.vectors: 1.0,
-    signals.chunk_words: 1.0,
-    signals.page_words: 1.0,
-    signals.rows: 1.0,
-    signals.heading_words: 0.5,
-    signals.figures: 1.0,
-    signals.statements: 3.0,
-    signals.named_sections: 2.0,
+    signals.vectors: 0.5,
+    signals.passages: 0.5,
+    signals.chunk_words: 0.7,
+    signals.page_words: 0.7,
+    signals.other_words: 0.6,
+    signals.rows: 1.2,
+    signals.heading_words: 0.7,
+    signals.charts: 1.2,
+    signals.statements: 2.0,
+    signals.named_sections: 1.4,
     signals.named_places: 8.0,
     signals.other_documents: 0.5,
 }
-RERANKER = 1.5
-"""The weights. A signal's first place earns all of its weight."""
+RERANKER = 0.8
+"""The weights, as `benchmarks/weights.py` fits them. A signal's first place earns all of its weight."""
 HALF_VOTE = 10
 """The rank that earns half."""
 SAME_PAGE = 0.6
@@ -36,7 +38,7 @@ OTHER_SCOPE = 0.5
 """What the parent company's own accounts keep, or the group's if those are asked for."""
 DEPTH = 60
 """Rows that each signal ranks."""
-PAGES, OTHER_CHUNKS = 14, 6
+PAGES, OTHER_CHUNKS = 20, 4
 """What the reranker reads: each good page's best chunk, and the best other chunks."""
 THREADS = ThreadPoolExecutor()
 """They are outside the search's snapshot, so the index is free to rebuild itself there."""
@@ -56,14 +58,19 @@ def vote(rank: int) -> float:
     return HALF_VOTE / (HALF_VOTE + rank)
 
 
+def ranked_by_each(query: Query) -> dict[Signal, Ranked]:
+    """The signals that wait for the embedder run beside those that wait for the catalog."""
+    by_meaning = [signal for signal in (signals.vectors, signals.passages) if signal in SIGNALS]
+    waiting = THREADS.submit(lambda: {signal: signal(query) for signal in by_meaning})
+    found = {signal: signal(query) for signal in SIGNALS if signal not in by_meaning}
+    found |= waiting.result()
+    return {signal: found[signal] for signal in SIGNALS}
+
+
 def rank(query: Query, rerank: Rerank | None, k: int) -> list[Candidate]:
     """Each good page's best chunk with the page's votes, and other chunks with their own."""
-    apart = {
-        s: THREADS.submit(s, query) for s in (signals.vectors, signals.chunk_words) if s in SIGNALS
-    }
-    rankings = {signal: signal(query) for signal in SIGNALS if signal not in apart}
-    rankings |= {signal: future.result() for signal, future in apart.items()}
-    tally = _Tally(query)
+    rankings = ranked_by_each(query)
+    tally = Tally(query)
     for signal, ranked in rankings.items():
         tally.add(ranked, SIGNALS[signal])
     firsts, others = tally.candidates(max(PAGES, k), max(OTHER_CHUNKS, k))
@@ -81,7 +88,7 @@ def rank(query: Query, rerank: Rerank | None, k: int) -> list[Candidate]:
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
-class _Tally:
+class Tally:
     def __init__(self, query: Query) -> None:
         self._query = query
         self._pages: dict[int, float] = defaultdict(float)

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -14,18 +14,16 @@ from reactcli.document.blocks import Page
 from reactcli.errors import ModelError, UsageError
 from reactcli.facts.passages import Passage
 from reactcli.language.words import language
-from reactcli.library.catalog import Chunk
 from reactcli.library.catalog.schema import SHIFT
-from reactcli.library.catalog.vectors import check_dimensions, index_id
 from reactcli.library.documents import Document
 from reactcli.library.store import Store
 from reactcli.models.profiles import RERANKER
 from reactcli.retrieval import exact, mmr, widen
-from reactcli.retrieval.query import Query, Scope
+from reactcli.retrieval.meanings import Meanings
+from reactcli.retrieval.query import Query
 from reactcli.retrieval.ranking import DEPTH, THREADS, Candidate, Rerank, rank
 
 if TYPE_CHECKING:
-    from reactcli.models.embedders import Vectors
     from reactcli.models.reranker import Reranker
 
 log = logging.getLogger("reactcli")
@@ -78,7 +76,7 @@ def _reranker() -> "Reranker | None":
 class Retriever:
     def __init__(self, store: Store) -> None:
         self._store, self._catalog = store, store.catalog
-        self._embed = lru_cache(8)(self._embed_query)
+        self._meanings = Meanings(store)
 
     def search(
         self,
@@ -102,18 +100,18 @@ class Retriever:
                 return []
             if mode == "exact":
                 return list(islice(self.exact(query, documents), k))
-            nearest = partial(self._nearest, documents, everything)
             if mode == "vector":
-                ranked = THREADS.submit(nearest, query, None, max(MMR_CANDIDATES, k)).result()
-                candidates = self._by_vector(query, ranked, by_id)
+                about = query, documents, everything, max(MMR_CANDIDATES, k)
+                ranked = THREADS.submit(self._meanings.nearest, *about).result()
+                candidates = self._by_vector(query, ranked, documents)
             else:
                 helps = mode == "hybrid" and self._vectors_help(query, documents)
-                about = documents, everything, nearest if helps else None, max(DEPTH, 2 * k)
-                asked = Query.of(self._catalog, query, *about)
+                meanings, depth = self._meanings if helps else None, max(DEPTH, 2 * k)
+                asked = Query.of(self._catalog, query, documents, everything, meanings, depth)
                 candidates = rank(
                     asked, self._rerank(asked, documents) if mode == "hybrid" else None, k
                 )
-            picked = self._diversify(candidates, by_id, k, mode, mmr_lambda)
+            picked = self._diversify(candidates, documents, k, mode, mmr_lambda)
             rest = [candidate for candidate in candidates if candidate not in picked]
             return [self._hit(by_id[c.chunk.page >> SHIFT], c, rest, room) for c in picked]
 
@@ -138,52 +136,33 @@ class Retriever:
             knows = self._store.recipe(cutting=False).profile.knows(language(query))
             embedder = self._store.local_embedder() if knows else None
             return (
-                list(map(float, embedder.embed(texts) @ self._embed(query)))
+                list(map(float, embedder.embed(texts) @ self._meanings.of_query(query)))
                 if embedder
                 else [0.0] * len(texts)
             )
 
         return score
 
-    def _embed_query(self, text: str) -> "Vectors":
-        vectors = self._store.embedder().embed([text], query=True)
-        check_dimensions(self._catalog, vectors)
-        vector: Vectors = vectors[0]
-        return vector
-
-    def _nearest(
-        self, documents: list[Document], everything: bool, text: str, scope: Scope, count: int
-    ) -> list[int]:
-        ids = {document.key: document.id for document in scope or documents}
-        keys = None if everything and len(ids) == len(documents) else list(ids)
-        names = self._store.index.nearest(self._embed(text), count, keys)
-        found = (name.split(":") for name in names)
-        return [(ids[key] << SHIFT) + int(number) for key, number in found if key in ids]
-
     def _by_vector(
-        self, query: str, ranked: list[int], by_id: dict[int, Document]
+        self, query: str, ranked: list[int], documents: list[Document]
     ) -> list[Candidate]:
         chunks = sorted(self._catalog.chunks("id", ranked), key=lambda c: ranked.index(c.id))
-        known = self._vectors(chunks, by_id)
-        return [
-            Candidate(c, float(known[c.id] @ self._embed(query))) for c in chunks if c.id in known
-        ]
-
-    def _vectors(self, chunks: list[Chunk], by_id: dict[int, Document]) -> dict[int, "Vectors"]:
-        names = {c.id: index_id(by_id[c.id >> SHIFT].key, c.id) for c in chunks}
-        return self._store.index.vectors(names)
+        known, wanted = self._meanings.of_chunks(ranked, documents), self._meanings.of_query(query)
+        return [Candidate(c, float(known[c.id] @ wanted)) for c in chunks if c.id in known]
 
     def _diversify(
         self,
         candidates: list[Candidate],
-        by_id: dict[int, Document],
+        documents: list[Document],
         k: int,
         mode: str,
         weight: float | None,
     ) -> list[Candidate]:
         if not candidates:
             return []
-        known = self._vectors([candidate.chunk for candidate in candidates], by_id)
+        known = self._meanings.of_chunks(
+            [candidate.chunk.id for candidate in candidates], documents
+        )
         nothing = np.zeros(len(next(iter(known.values()), [0])), np.float32)
         vectors = np.stack([known.get(candidate.chunk.id, nothing) for candidate in candidates])
         scale = 1 if mode == "vector" else candidates[min(1, len(candidates) - 1)].score

@@ -10,7 +10,7 @@ from reactcli.document import citing, scopes
 from reactcli.document.numbering import opening_number
 from reactcli.facts.matcher import label_key
 from reactcli.language import glossary
-from reactcli.language.words import stems
+from reactcli.language.words import keywords, stem, stems
 from reactcli.library.catalog import clause_index
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.library.catalog.schema import SHIFT
@@ -18,6 +18,7 @@ from reactcli.retrieval import landmarks, named_headings, widen
 from reactcli.retrieval.query import Query
 
 PICTURES = stems(" ".join(language.listed(lambda lexicon: lexicon.charts)))
+FEW_PLACES = 3
 OPENING = 35
 """Characters into a clause: past the overlap with the chunk before."""
 
@@ -45,7 +46,7 @@ def _chunks(query: Query, ranked: list[int]) -> list[Place]:
 
 def _worded(query: Query) -> float:
     """Keywords say little of a query in another language, unless they are all there is."""
-    return min(1, query.known / 0.8) ** 3 if query.nearest else 1
+    return min(1, query.known / 0.8) ** 3 if query.meanings else 1
 
 
 def page_words(query: Query) -> Ranked:
@@ -54,13 +55,31 @@ def page_words(query: Query) -> Ranked:
 
 
 def chunk_words(query: Query) -> Ranked:
-    ranked = query.index.rank("chunk_words", query.words, query.depth)
-    return Ranked(_chunks(query, ranked), _worded(query))
+    return Ranked(_chunks(query, query.best_worded), _worded(query))
+
+
+def other_words(query: Query) -> Ranked:
+    """A question may have two halves: by the words that the best chunk lacks."""
+    for chunk in query.catalog.chunks("id", query.best_worded[:1]):
+        text = query.catalog.page(chunk.page).text[chunk.start : chunk.end]
+        found = stems(f"{chunk.section} {text}")
+        rest = [word for word in keywords(query.question) if stem(word) not in found]
+        if len(rest) > 1:
+            ranked = query.index.rank("chunk_words", rest, FEW_PLACES)
+            return Ranked(_chunks(query, ranked), _worded(query))
+    return Ranked([])
 
 
 def vectors(query: Query) -> Ranked:
-    ranked = query.nearest(query.question, query.scope, query.depth) if query.nearest else []
-    return Ranked(_chunks(query, ranked))
+    return Ranked(_chunks(query, query.nearest[: query.depth]))
+
+
+def passages(query: Query) -> Ranked:
+    """As `vectors`, with each chunk read together with its neighbours."""
+    if not query.meanings:
+        return Ranked([])
+    ranked = query.meanings.in_context(query.question, query.nearest, query.documents)
+    return Ranked(_chunks(query, ranked[: query.depth]))
 
 
 def other_documents(query: Query) -> Ranked:
@@ -116,7 +135,7 @@ def _clauses_named(query: Query, document: int, text: str) -> list[Place]:
     ]
 
 
-def figures(query: Query) -> Ranked:
+def charts(query: Query) -> Ranked:
     """It speaks of a chart or a picture: pages that have one, those with its words first."""
     if not query.stems & PICTURES:
         return Ranked([])
@@ -141,7 +160,7 @@ def statements(query: Query) -> Ranked:
 
 def named_sections(query: Query) -> Ranked:
     """A passage that fits the query may name the clause or section with the rest of the answer."""
-    ranked = query.index.rank("chunk_words", query.words, 1) if query.few else []
+    ranked = query.best_worded[:1] if query.few else []
     places = []
     for chunk in query.catalog.chunks("id", ranked):
         page = query.catalog.page(chunk.page)

@@ -53,25 +53,112 @@ def test_a_workbook_has_numbers_live_formulas_and_sources(cli, tmp_path):
     assert source[-1].hyperlink.target == (tmp_path / "auk.pdf").as_uri()
 
 
-def test_the_model_is_asked_only_what_code_cannot_decide_and_only_once(cli, server):
-    command = ("extract", "--field", "depreciation", "--field", "capex", "--doc", "tern", "--json")
-    server.script(Fault(401), READ, final("$530 million [1]"))
+def test_the_model_picks_only_what_code_cannot_decide_and_only_once(cli, server):
+    fields = ("--field", "depreciation", "--field", "ships bought")
+    command = ("extract", *fields, "--doc", "tern", "--json")
+    server.script(Fault(401), "Purchases of vessels")
     assert cli(*command).code == 1
     for _ in range(2):
         found = cli(*command).json["results"][1]
-        assert (found["value"], found["by"], found["row"]) == (
-            530e6,
-            "model",
-            "Purchases of vessels",
-        )
-    assert len(server.requests) == 3
+        assert (found["value"], found["by"]) == (530e6, "model")
+    assert len(server.requests) == 2 and "Sales of land" in server.prompt()
 
 
-@pytest.mark.parametrize("answer", ["$777 million [1]", "$415 million [1]", "Heron and Sons [1]"])
-def test_a_models_value_must_pass_the_check(cli, server, answer):
-    server.script(READ, final(answer), final(answer))
-    [found] = cli("extract", "--field", "capex", "--doc", "tern", "--json").json["results"]
-    assert (found["status"], found["printed"]) == ("not_found", None)
+def test_a_pick_that_the_embedder_does_not_second_stays_empty(cli, server):
+    server.script("Depreciation", READ, final("Depreciation was $655 million [1]"))
+    [found] = cli("extract", "--field", "ships bought", "--doc", "tern", "--json").json["results"]
+    assert (found["status"], found["value"]) == ("not_found", None)
+    assert "The nearest are Purchases of vessels" in found["note"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "printed"),
+    [
+        ("$530 million [1]", "(530)"),
+        ("Wren and Partners [1]", "Wren and Partners"),
+        ("$777 million [1]", None),
+        ("$415 million [1]", None),
+        ("Heron and Sons [1]", None),
+    ],
+)
+def test_the_agents_value_must_pass_the_check(cli, server, answer, printed):
+    server.script("None", READ, final(answer), final(answer))
+    [found] = cli("extract", "--field", "ships bought", "--doc", "tern", "--json").json["results"]
+    assert found["printed"] == printed
+
+
+ACCOUNTS = """# Highlights
+| | 2024 | 2023 |
+|--|--|--|
+| Adjusted operating profit | 990 | 910 |
+
+# Consolidated income statement
+| £000 | 2024 | Underlying 2023 | Total 2023 |
+|--|--|--|--|
+| Turnover | 8,400 | 7,900 | 7,900 |
+| Cost of sales | (5,100) | (4,900) | (4,950) |
+| Operating profit | 820 | 910 | 640 |
+| Profit before tax | 700 | 800 | 530 |
+| Taxation | 60 | (190) | (130) |
+| Profit for the year | 760 | 610 | 400 |
+
+# Consolidated balance sheet
+| £000 | 2024 | 2023 |
+|--|--|--|
+| Stocks | 310 | 290 |
+| Trade creditors | (450) | (420) |
+| Net assets | 2,600 | 1,840 |
+
+# Consolidated cash flow statement
+| £000 | 2024 | 2023 |
+|--|--|--|
+| Increase in stocks | (20) | (15) |
+| Net cash from operating activities | 900 | 700 |
+| Purchase of tangible fixed assets | (240) | (200) |
+
+# Company balance sheet
+| £000 | 2024 | 2023 |
+|--|--|--|
+| Stocks | 12 | 11 |
+| Total assets | 1,500 | 1,400 |
+"""
+
+
+def test_a_field_in_other_words_is_right_or_empty(tmp_path):
+    (tmp_path / "uk.md").write_text(ACCOUNTS)
+    (library := Library.open()).ingest(tmp_path / "uk.md")
+    expected = {
+        "revenue": (8400, 7900),
+        "매출액": (8400, 7900),
+        "cost of goods sold": (5100, 4950),
+        "operating income": (820, 640),
+        "adjusted operating profit": (990, 910),
+        "income tax": (-60, 130),
+        "net income": (760, 400),
+        "inventories": (310, 290),
+        "inventories (parent company)": (12, 11),
+        "total equity": (2600, 1840),
+        "capex": (240, 200),
+        "total assets": (None, None),
+        "accounts receivable": (None, None),
+        "gross margin": (None, None),
+    }
+    results = library.extract(expected, periods=[2024, 2023], documents="uk", model=False).results
+    found = {name: tuple(r.value for r in results if r.field == name) for name in expected}
+    scale = dict.fromkeys(expected, 1000) | {"adjusted operating profit": 1}
+    assert found == {n: tuple(v and v * scale[n] for v in both) for n, both in expected.items()}
+    assert "The nearest are" in next(r.note for r in results if r.field == "total assets")
+
+
+def test_a_papers_table_needs_no_period(tmp_path):
+    rows = "Model | 2-hop | 4-hop", "--|--|--", "Baseline | 61.5 | 40.1", "Ours | 70.2 | 48.7"
+    text = "Lee (2022) asks two-hop questions.\n\nTable 2: F1 on HOVER\n\n" + "\n".join(rows)
+    (tmp_path / "paper.md").write_text(text)
+    (library := Library.open()).ingest(tmp_path / "paper.md")
+    fields = "ours, F1 on HOVER 4-hop", "F1 on HOVER 4-hop", "ours"
+    results = library.extract(fields, documents="paper", model=False).results
+    assert [(r.value, r.period) for r in results] == [(48.7, None), (None, None), (None, None)]
+    assert "different values" in results[2].note
 
 
 @pytest.mark.parametrize(
@@ -119,7 +206,7 @@ def test_a_wrong_field_or_period_is_named(cli, options, cause):
         ("revenue * (1 - tax rate)", 1500, "$"),
         ("revenue * 10%", 200, "$"),
         ("revenue / tax rate", 8000, "$"),
-        ("tax rate - interest rate", 21, "%"),
+        ("tax rate - interest rate", 21, "pp"),
         ("tax rate + 5%", 30, "%"),
         ("1 - tax rate", 0.75, None),
         ("costs / revenue", 0.4, None),

@@ -43,6 +43,10 @@ def test_each_format_opens_whole_without_its_originals(cli, server, home, number
     assert Library.open().search("restoring a wetland", mode="vector")[0].page == 5
     assert Library.open().search("수위계", mode="keyword")[0].page == 2
     assert any(cell.value for table in Library.open().tables("harbour") for cell in table.cells)
+    [rents] = (
+        Library.open().extract("rents", periods=2024, documents="harbour", model=False).results
+    )
+    assert (rents.value, rents.page) == (4_130_000, 4)
     assert "Kittiwake" in cli("log", "last").out
     agent = AgentRunner.from_library(Library.open())
     agent.resume("kept")

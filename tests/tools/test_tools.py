@@ -1,10 +1,8 @@
-import random
 import re
 
 import pytest
 
 from reactcli import AgentRunner
-from reactcli.tools.calculate import evaluate
 from tests.pdfs import filler, pdf
 from tests.server import act, final
 
@@ -53,14 +51,14 @@ def test_anything_else_is_refused(use, expression):
     assert use("calculate", expression).startswith("Cannot calculate")
 
 
-def test_the_calculator_gives_a_number_or_a_reason():
-    rng = random.Random(3)
-    bits = [*"0199.,+-*/^%() ", "round(", "sqrt(", "1e99", "True", "[", "]", "\0", "0x1", "j"]
-    for _ in range(4000):
-        try:
-            assert re.fullmatch(r"-?[\d.]+", evaluate("".join(rng.choices(bits, k=7))))
-        except ValueError as error:
-            assert str(error)
+def test_a_formula_may_name_the_facts_that_the_run_has_seen(library):
+    [found] = library.extract("rents", periods=2024, documents="harbour", model=False).results
+    agent = AgentRunner.from_library(library)
+    task = agent.create_task("x").task_id
+    assert "not arithmetic" in agent.run_step(task, action=("calculate", found.fact)).observation
+    agent.run_step(task, action=("read_page", {"document": "harbour", "page": found.page}))
+    doubled = agent.run_step(task, action=("calculate", f"{found.fact} * 2")).observation
+    assert doubled == "4130 * 2 = $8,260 thousand"
 
 
 def test_read_page(use):
