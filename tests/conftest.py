@@ -1,9 +1,12 @@
 import io
 import json
 import os
+import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 
@@ -85,11 +88,35 @@ def spawn():
         process.wait()
 
 
+@pytest.fixture(scope="session")
+def catalogs():
+    return {}
+
+
 @pytest.fixture
-def library():
-    opened = Library.open()
-    opened.ingest([ENGLISH, KOREAN])
+def ingested(home, catalogs):
+    """The default library with these files. They are read once, and later tests get a copy."""
+
+    def opened(*files):
+        folder = home / "libraries/default"
+        if files not in catalogs:
+            Library.open().ingest(files)
+            catalogs[files] = shutil.copytree(folder, home.parent / "kept")
+            with closing(sqlite3.connect(catalogs[files] / "catalog.sqlite3")) as db:
+                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        elif folder.exists():
+            Library.open().ingest(files)
+        else:
+            home.mkdir(mode=0o700, exist_ok=True)
+            shutil.copytree(catalogs[files], folder)
+        return Library.open()
+
     return opened
+
+
+@pytest.fixture
+def library(ingested):
+    return ingested(ENGLISH, KOREAN)
 
 
 @pytest.fixture

@@ -112,7 +112,7 @@ class Reader:
         meanwhile: Callable[[], None],
     ) -> Content:
         kind = _format(path)
-        for worker in self._workers:
+        for worker in self._workers if kind.drawable else ():  # only fixed pages are shared out
             worker.start()
         file = {"format": kind.name, "path": str(path), "password": password}
         described, *flowing = self._workers[0].request(job="describe", **file)

@@ -107,10 +107,15 @@ def test_a_chain_of_sums_on_the_evidence_is_confirmed(ask):
     assert [found["verdict"] for found in data["findings"]] == ["confirmed"]
 
 
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    return statement(tmp_path_factory.mktemp("tern") / "tern.pdf")
+
+
 @pytest.fixture
-def tern(cli, server, tmp_path):
+def tern(cli, server, ingested, report):
     """Runs a command on a cash flow statement, which the model reads first."""
-    Library.open().ingest(statement(tmp_path / "tern.pdf"))
+    ingested(report)
 
     def run(command, question, *replies, options=("--json",)):
         server.script(act("read_page", {"page": 1}), *map(final, replies))

@@ -1,10 +1,10 @@
 """The protocol for small models. Scripts prove its plumbing, and a real model its grammars."""
 
-from functools import partial
+from functools import cache, partial
 
 import pytest
 
-from reactcli import AgentRunner, Library
+from reactcli import AgentRunner
 from reactcli.history.log import Log
 from reactcli.models import local, profiles
 from tests.pdfs import CASH_FLOW, ROOT, pdf, statement
@@ -12,10 +12,17 @@ from tests.pdfs import CASH_FLOW, ROOT, pdf, statement
 GUIDED = ("--protocol", "guided")
 
 
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    return cache(
+        lambda rows: statement(tmp_path_factory.mktemp("tern") / "tern.pdf", [*map(list, rows)])
+    )
+
+
 @pytest.fixture
-def tern(cli, server, tmp_path):
+def tern(cli, server, ingested, report):
     def run(question, *replies, rows=CASH_FLOW):
-        Library.open().ingest(statement(tmp_path / "tern.pdf", rows))
+        ingested(report(tuple(map(tuple, rows))))
         server.script(*replies)
         return cli("ask", question, "--json", *GUIDED).json
 
@@ -100,12 +107,12 @@ def test_code_follows_a_formula_that_the_question_gives(tern, question, answer):
         ("[Purchases of vessels | 2023] / [Depreciation | 2023]", "(-530) / 655 = -0.81"),
         ("[Depreciation | 2023] * [Tax rate | 2023]", "655 * 25% = $163.75 million"),
         ("[Depreciation | 2023] * (1 - [Tax rate | 2023])", "655 * (1 - 25%) = $491.25 million"),
-        ("change([Tax rate | 2022], [Tax rate | 2023])", "(25% - 21%) = 4 percentage points"),
-        ("percent_of(64, 128) * [Depreciation | 2022]", "(64 / 128) * 602 = $301 million"),
-        ("percent_of([Depreciation | 2022], [Depreciation | 2023])", "(602 / 655) = 91.91%"),
-        ("[Sales of land | 2023] / [Sales of land | 2022] * 100", "64 / 128 * 100 = 50%"),
-        ("change([Depreciation | 2023], [Depreciation | 2022])", "(602 - 655) = -$53 million"),
-        ("average(602, 655) / 2", "((602 + 655) / 2) / 2 = $314.25 million"),
+        ("change([Tax rate | 2022], [Tax rate | 2023])", "25% - 21% = 4 percentage points"),
+        ("percent_of(64, 128) * [Depreciation | 2022]", "64 / 128 * 602 = $301 million"),
+        ("percent_of([Depreciation | 2022], [Depreciation | 2023])", "602 / 655 = 91.91%"),
+        ("[Sales of land | 2023] / [Sales of land | 2022] * 100", "64 / 128 * 100 = 50"),
+        ("change([Depreciation | 2023], [Depreciation | 2022])", "602 - 655 = -$53 million"),
+        ("average(602, 655) / 2", "(602 + 655) / 2 / 2 = $314.25 million"),
     ],
 )
 def test_the_sum_that_runs_is_the_one_in_the_trace(tern, formula, observation):

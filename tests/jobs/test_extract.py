@@ -9,14 +9,18 @@ from tests.server import Fault, act, final
 READ = act("read_page", {"page": 1})
 
 
-@pytest.fixture(autouse=True)
-def reports(tmp_path):
-    prose = "Auditor: Wren and Partners"
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder, prose = tmp_path_factory.mktemp("reports"), "Auditor: Wren and Partners"
     other = [
         ["Depreciation", "912", "877"] if r[0] == "Depreciation" else r for r in CASH_FLOW[:-1]
     ]
-    files = statement(tmp_path / "tern.pdf", prose=prose), statement(tmp_path / "auk.pdf", other)
-    Library.open().ingest(files)
+    return statement(folder / "tern.pdf", prose=prose), statement(folder / "auk.pdf", other)
+
+
+@pytest.fixture(autouse=True)
+def reports(ingested, files):
+    ingested(*files)
 
 
 def values(result):
@@ -40,7 +44,7 @@ def test_code_finds_the_row_and_the_periods_column(cli):
     assert (text.printed, text.value, text.page) == ("Wren and Partners", None, 1)
 
 
-def test_a_workbook_has_numbers_live_formulas_and_sources(cli, tmp_path):
+def test_a_workbook_has_numbers_live_formulas_and_sources(cli, tmp_path, files):
     (tmp_path / "f.txt").write_text(
         "- dividends per share\r\n- cover = depreciation / net income\r\n"
     )
@@ -50,7 +54,7 @@ def test_a_workbook_has_numbers_live_formulas_and_sources(cli, tmp_path):
     assert "E2/F2" in figures["G2"].value and "Not found" in figures["D2"].comment.text
     source = sources[int(figures["E2"].hyperlink.location.removeprefix("Sources!A"))]
     assert source[8].value == "Depreciation"
-    assert source[-1].hyperlink.target == (tmp_path / "auk.pdf").as_uri()
+    assert source[-1].hyperlink.target == files[1].as_uri()
 
 
 def test_the_model_picks_only_what_code_cannot_decide_and_only_once(cli, server):
@@ -125,8 +129,8 @@ ACCOUNTS = """# Highlights
 
 
 def test_a_field_in_other_words_is_right_or_empty(tmp_path):
-    (tmp_path / "uk.md").write_text(ACCOUNTS)
-    (library := Library.open()).ingest(tmp_path / "uk.md")
+    (tmp_path / "british.md").write_text(ACCOUNTS)
+    (library := Library.open()).ingest(tmp_path / "british.md")
     expected = {
         "revenue": (8400, 7900),
         "매출액": (8400, 7900),
@@ -143,7 +147,9 @@ def test_a_field_in_other_words_is_right_or_empty(tmp_path):
         "accounts receivable": (None, None),
         "gross margin": (None, None),
     }
-    results = library.extract(expected, periods=[2024, 2023], documents="uk", model=False).results
+    results = library.extract(
+        expected, periods=[2024, 2023], documents="british", model=False
+    ).results
     found = {name: tuple(r.value for r in results if r.field == name) for name in expected}
     scale = dict.fromkeys(expected, 1000) | {"adjusted operating profit": 1}
     assert found == {n: tuple(v and v * scale[n] for v in both) for n, both in expected.items()}

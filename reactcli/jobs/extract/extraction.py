@@ -172,7 +172,13 @@ def _picked(helper: Helper, wanted: Wanted, lookup: Lookup) -> Extracted | None:
         return None
     # In the report's order, so that the model's choice does not lean on the embedder's.
     offered.sort(key=lambda source: (source.passage.page, source.fact.span))
-    rows = [": ".join(dict.fromkeys(filter(None, (s.fact.group, s.fact.row)))) for s in offered]
+    labels = [source.fact.row or "" for source in offered]
+    rows = [
+        f"{source.fact.group.rstrip(':')}: {label}"
+        if source.fact.group and _is_vague(label, labels)
+        else label
+        for source, label in zip(offered, labels, strict=True)
+    ]
     try:
         choice = helper.pick(wanted.report.document, wanted.field.name, rows)
     except ModelError as error:
@@ -180,6 +186,10 @@ def _picked(helper: Helper, wanted: Wanted, lookup: Lookup) -> Extracted | None:
     if choice is None or not _is_seconded(offered[choice], lookup):
         return None
     return _of_source(wanted, offered[choice], By.MODEL)
+
+
+def _is_vague(label: str, labels: list[str]) -> bool:
+    return " " not in label or labels.count(label) > 1
 
 
 def _is_seconded(choice: Source, lookup: Lookup) -> bool:
