@@ -3,7 +3,8 @@
     python benchmarks/weights.py LIBRARY=QUESTIONS.jsonl...
 
 The libraries must be ingested. Every third file of a set by name, or of a set with one file every
-third question, is never used for fitting. The last line has the weights for `ranking.py`.
+third question, is never used for fitting. The last line has the weights for `ranking.py`: the mean
+of those fits, which is steadier than any one of them.
 """
 
 import sys
@@ -124,17 +125,18 @@ def remembering():
 
 if __name__ == "__main__":
     remembering()
-    opened, sets = cache(Library.open), {}
+    opened, sets, fits = cache(Library.open), {}, []
     for name, path in (given.split("=") for given in sys.argv[1:]):
         fitting, aside = questions(path)
         cases = [case(opened(name), question) for question in fitting]
         stacked = Case(*map(np.array, zip(*cases, strict=True)))
         sets[f"{name}/{Path(path).stem}"] = opened(name), fitting, aside, stacked
     for title, (library, fitting, aside, _) in sets.items():
-        use(fit([others[-1] for name, others in sets.items() if name != title]))
+        fits.append(fit([others[-1] for name, others in sets.items() if name != title]))
+        use(fits[-1])
         hits = [Record(q, [hit.page for hit in search(library, q)]).hit for q in fitting + aside]
         apart = sum(hits[len(fitting) :])
         print(
             f"{title:<20} left out: {sum(hits)}/{len(hits)}, aside {apart}/{len(aside)}", flush=True
         )
-    print(dict(zip(NAMES, map(float, fit([each[-1] for each in sets.values()])), strict=True)))
+    print(dict(zip(NAMES, np.exp(np.log(fits).mean(0)).round(1).tolist(), strict=True)))

@@ -77,11 +77,19 @@ class Calendar(NamedTuple):
             if whole and 0 < stated.months < 12:
                 return Fit.OTHER if claimed.fiscal else Fit.UNKNOWN
             return Fit.SAME
+        if not stated.months and stated.month and self.last_month and not claimed.month:
+            return Fit.SAME if self._is_within(stated, claimed) else Fit.OTHER
         if not stated.months:
             return Fit.SAME if claimed.months == 12 or stated.month else Fit.UNKNOWN
         ours, theirs = self._part(claimed), self._part(stated)
         differ = claimed.months != stated.months or (ours and theirs and ours != theirs)
         return Fit.OTHER if differ and not (claimed.earlier and ours != theirs) else Fit.SAME
+
+    def _is_within(self, date: Period, span: Period) -> bool:
+        """A quarter that is not numbered may be any. Six or nine months are the year's first."""
+        month = (_closing(date)[1] - self.last_month - 1) % 12 + 1
+        last = span.months * (span.part or 1)
+        return (span.months == 3 and not span.part) or last - span.months < month <= last
 
     def _part(self, period: Period) -> int:
         if period.part or period.months != 3 or not (period.month and self.last_month):
@@ -102,6 +110,9 @@ def calendar_of(texts: Iterable[str]) -> Calendar:
     step = 1 + sum(map(len, lines)) // SAMPLE
     named = [mention.period for line in lines[::step] for mention in periods.__wrapped__(line)]
     ends = Counter(_closing(p)[1] for p in named if p.months == 12 and p.month)
+    ends = ends or Counter(  # a quarterly report's figures for the year so far
+        (_closing(p)[1] - p.months - 1) % 12 + 1 for p in named if p.months in (6, 9) and p.month
+    )
     dates = Counter(_closing(p)[1] for p in named if p.day > 27 or 0 < p.day < 4)
     [(month, count)] = (ends or dates).most_common(1) or [(0, 0)]
     quarterly = sum(0 < p.months < 12 for p in named) > 2 * sum(p.months == 12 for p in named)

@@ -83,7 +83,8 @@ def captioned(page: Page, standing: str) -> tuple[Page, str]:
                 table = replace(table, caption=previous.caption, note=previous.note)
                 corner = [s.text for s in previous.slots if s.row < previous.header_rows]
                 own = [s for s in table.slots if s.row < table.header_rows]
-                if not own or own[0].column or own[0].text in corner or own[-1].text in corner:
+                is_alike = not own or own[0].column or {own[0].text, own[-1].text} & {*corner}
+                if is_alike and not any(_is_unit_line(slot.text) for slot in own):
                     table = replace(table, note=next(filter(_is_unit_line, corner), table.note))
             elif over := _unit_over(page, block):
                 table = replace(table, note=over)

@@ -13,12 +13,13 @@ from enum import IntEnum
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from reactcli.document.periods import without_periods
 from reactcli.facts.fact import Fact
 from reactcli.language import glossary
 from reactcli.language.directions import MOVE
 from reactcli.language.glossary import Line, Named
 from reactcli.language.wording import BASES, QUALIFIERS, Wording, core, wording
-from reactcli.language.words import terms
+from reactcli.language.words import stem, terms
 
 Embed = Callable[[Sequence[str]], Any]
 """Texts to unit vectors, as the rows of an array."""
@@ -26,7 +27,7 @@ Embed = Callable[[Sequence[str]], Any]
 SHORTLIST = 8
 """The embedder's first choice is right little more than half the time, but the right row is nearly
 always among its first eight. So many are offered to a chat model."""
-NEAREST_LINES = 3
+NEAREST_LINES = 5
 """Lines such as profit and the owners' profit are too alike for the embedder to order them."""
 NEAR, FAR = 0.5, 0.3
 """The weight of a sentence's words outside the figure's own clause, and of the words around it."""
@@ -34,6 +35,8 @@ IN_TABLE, IN_PROSE = (1, 0.9, 0.5), (1, 0.6, 0.4)
 """What a word earns in a fact's label, in its context and in its setting."""
 UNNAMED, MAX_UNNAMED = 0.3, 4
 """What it costs that a row's label has a word which the sentence has not, and for how many."""
+MAX_TITLE = 5
+"""Words. A longer caption may only mention a basis, as one that reconciles two does."""
 HANGUL_PAIR = 0.6
 """Hangul is compared by pairs of characters, of which a word has two or three."""
 _MARK = re.compile(r"(?<![\d.])\d(?![\d.])|(?<=\w )[A-Z]\b(?![&.])")
@@ -137,7 +140,9 @@ class LabelMatcher:
     def candidates(self, facts: Sequence[Fact], like: Line | None = None) -> list[Candidate]:
         """Those that are not ruled out, surest first. `like` counts as the line that is named."""
         found = [
-            Candidate(fact, sureness, len(wording(fact.column or "").words - self._own))
+            Candidate(
+                fact, sureness, len(wording(without_periods(fact.column or "")).words - self._own)
+            )
             for fact in facts
             if (sureness := self._sureness(fact, like))
         ]
@@ -163,7 +168,10 @@ class LabelMatcher:
     def _sureness(self, fact: Fact, like: Line | None) -> Sureness:
         theirs = fact.statement_line
         around = f"{fact.label} {fact.context}" if fact.row is not None else fact.label
-        if _bases(self._text) != _bases(around):
+        # A title such as "Underlying results" is about each row that does not say otherwise.
+        is_titled = fact.table is not None and len(fact.setting.split()) <= MAX_TITLE
+        titled = _bases(fact.setting) if is_titled and not _bases(around) else frozenset()
+        if _bases(self._text) != _bases(around) | titled:
             return Sureness.RULED_OUT
         if self.line and theirs and theirs not in (self.line, like):
             return Sureness.RULED_OUT
@@ -184,6 +192,7 @@ class LabelMatcher:
             return False
         around = f"{fact.label} {fact.context}" if fact.row is not None else fact.label
         ours |= self._shared(wording(around))[0]
+        ours |= {stem(basis) for basis in _bases(fact.setting)} & self._own
         if self._shared(wording(fact.column or ""))[0]:  # a paper's caption names the measure
             ours |= self._shared(wording(fact.setting))[0]
             around += f" {fact.setting}"
@@ -306,9 +315,10 @@ class LabelMatcher:
 
 
 def _phrase(fact: Fact) -> str:
-    """A row as the embedder reads it. A word or none is completed by the row's group."""
+    """A row as the embedder reads it. Its group completes a single word, or changes its line."""
     label = " ".join(core(fact.label).split())
-    is_whole = len(wording(label).words) > 1 or glossary.of_row(label)
+    alone, grouped = glossary.of_row(label), glossary.of_row(label, fact.group)
+    is_whole = alone == grouped and (alone or len(wording(label).words) > 1)
     return (label if is_whole else f"{core(fact.group)} {label}").strip(" :").lower() or "total"
 
 

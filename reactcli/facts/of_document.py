@@ -28,6 +28,6 @@ def understand(pages: Sequence[Page], language: str) -> Understood:
     cells = (fact for own in facts for fact in own if fact.table is not None and fact.period)
     is_dated = any(f.period and calendar.year_of(f.period) == calendar.year > 0 for f in cells)
     profile = profile._replace(
-        statements=primary_statements(marked, facts), reports_a_year=is_dated
+        statements=primary_statements(marked, facts, calendar), reports_a_year=is_dated
     )
     return Understood(profile, marked, facts)

@@ -24,6 +24,7 @@ from reactcli.language.sentences import sentences
 from reactcli.language.wording import wording
 
 ID_DIGITS = 12
+_PREVIOUS_YEAR = language.pattern(lambda lexicon: lexicon.previous_year)
 _SHARES = language.pattern(lambda lexicon: lexicon.shares)
 
 
@@ -145,7 +146,11 @@ def _tabled(text: str, block: Block, table: Table, heading: str) -> Iterator[Fac
                 continue
             fact = _of_cell(cell, line, block.start, f"{setting} {corner}", [stretch, overall])
             lost = all(q.negative and not q.text[0].isdigit() for q in amounts)
-            sign = _polarity(label, cell.quantity.negative, lost)
+            sign = _polarity(
+                _for_column(label, cell.quantity is amounts[0] if amounts else True),
+                cell.quantity.negative,
+                lost,
+            )
             yield replace(fact, polarity=sign, scope=by_column.get(cell.column, ""))
             if cell.quantity.is_year:
                 yield from years_in(cell.text, cell.start, f"{label} {setting}")
@@ -219,6 +224,14 @@ def _of_cell(
         box=cell.box,
         group=cell.group,
     )
+
+
+def _for_column(label: str, is_first: bool) -> str:
+    """In "Loss (previous year: profit)", each half is about its own column."""
+    outside, _, inside = label.partition("(")
+    if not (_PREVIOUS_YEAR.search(inside) and polarity(inside)):
+        return label
+    return outside if is_first else inside
 
 
 def _polarity(label: str, negative: bool, whole_row: bool) -> int:

@@ -102,6 +102,11 @@ class Source:
             return min(Fit.UNKNOWN, calendar.fit(longer, stated))
         return calendar.fit(claimed, stated)
 
+    @property
+    def table(self) -> list["Source"]:
+        """All the cells of its table."""
+        return [other for other in sources_in(self.passage) if other.shares_table(self)]
+
     def is_beside(self, other: "Source") -> bool:
         """In the same row or sentence."""
         return self.passage is other.passage and self.fact.line == other.fact.line

@@ -33,7 +33,7 @@ _ASSETS = "property/plant/equipment [and intangible assets software land buildin
 _GLOSSARY = {
     "revenue": "revenue/sales/turnover [net operating group], revenue from operations, "
     "revenue from contracts with customers, net sales, top line",
-    "total income": "total income",
+    "total income": "total income, total operating income",
     "cost of sales": "cost of sales/revenue [net], cost of goods/products/merchandise sold, COGS",
     "gross profit": "gross profit/margin/loss",
     "research": "research and development [expenses costs], R&D [expenses costs spending]",
@@ -53,7 +53,7 @@ _GLOSSARY = {
     "interest payable [similar charges expenses]",
     "net interest income": "net interest income",
     "profit before tax": f"{_RESULT} before tax/taxation [provision benefit expense ordinary "
-    f"activities], pretax {_RESULT}, pre tax {_RESULT}, PBT",
+    f"activities continuing operations], pretax {_RESULT}, pre tax {_RESULT}, PBT",
     "income tax": "tax/taxation [income expense charge credit benefit provision], "
     "tax on profit/loss [ordinary activities]",
     "net profit": f"net {_RESULT} [financial], profit/loss [financial], bottom line, PAT, "
@@ -64,12 +64,14 @@ _GLOSSARY = {
     "owners' profit": f"{_RESULT} attributable to * [net]",
     "comprehensive income": "comprehensive income/loss/expense [financial]",
     "basic EPS": f"{_RESULT} per share [basic net common ordinary equity], EPS [basic], "
+    f"basic and diluted {_RESULT} per share [net common ordinary], "
     f"{_RESULT} per share attributable to * [basic net common ordinary]",
     "diluted EPS": f"diluted {_RESULT} per share [basic net common ordinary equity], diluted EPS, "
     f"diluted {_RESULT} per share attributable to * [net common ordinary]",
     "dividends per share": "dividends per share [cash declared common ordinary], DPS",
     "cash": "cash [equivalents], cash at bank [hand]",
-    "receivables": "accounts/trade receivable [net], trade debtors, receivables [net]",
+    "receivables": "accounts/trade receivable [net], trade and other receivables, "
+    "trade debtors, receivables [net]",
     "inventories": "inventories [net merchandise], stocks",
     "current assets": "current assets",
     "fixed assets": "property and equipment [plant net], tangible assets [fixed], PP&E [net], "
@@ -78,16 +80,16 @@ _GLOSSARY = {
     "intangible assets": "intangible assets [net fixed], intangibles [net]",
     "non-current assets": "non current assets, noncurrent assets",
     "total assets": "assets, balance sheet total",
-    "payables": "accounts/trade payable, trade creditors",
+    "payables": "accounts/trade payable, trade and other payables, trade creditors",
     "current liabilities": "current liabilities, creditors amounts falling due within one",
     "long-term debt": "long term debt/borrowings, non current borrowings",
     "non-current liabilities": "non current liabilities, noncurrent liabilities",
     "total liabilities": "liabilities",
     "share capital": "share capital [called equity ordinary], issued/subscribed capital [share]",
-    "retained earnings": "retained earnings/profits [accumulated deficit], accumulated deficit, "
-    "reinvested earnings",
+    "retained earnings": "retained earnings/profits [accumulated deficit], "
+    "accumulated deficit/losses, reinvested earnings",
     "minorities' equity": "noncontrolling/minority interests, non controlling interests",
-    "equity": "equity [deficit], net assets, net worth",
+    "equity": "equity [deficit], net assets [liabilities], net worth",
     "owners' equity": f"{_OWNERS} equity/funds/deficit, equity attributable to *",
     "equity and liabilities": f"liabilities and equity [{_OWNERS.replace('/', ' ')} deficit]",
     "operating cash flow": f"operating {_FLOW}, CFO, OCF",
@@ -198,20 +200,22 @@ LEXICON = Lexicon(
         comprehensive""".split()
     ),
     bases=frozenset(
-        """adjusted underlying normalised normalized organic forma exceptional gaap
-        discontinued""".split()
+        """adjusted underlying normalised normalized organic forma exceptional nongaap
+        nonunderlying discontinued""".split()
     ),
-    in_passing=r",? (?:net of|less|including|excluding|except)\b.*|, net\b",
+    in_passing=r"(?:, (?:less|including|excluding|except)|,? net of| less (?:allow|accumulated))"
+    r".*|, net\b",
     glossary=_GLOSSARY,
     measures=_MEASURES,
     statements={
         "income": r"income statements?|profit (and|or|&) loss|\bP&L\b"
-        r"|statements? of (\w+ ){0,2}(income|operations|earnings)",
+        r"|statements? of (\w+ ){0,2}(income|operations|earnings|loss)",
         "balance": r"balance sheets?|financial (position|condition)",
         "cash flow": r"cash ?flows? statements?|statements? of (\w+ )?cash ?flows?",
     },
     rises=rf"{_NO_IDIOM}(?:{_RISES})(?! to (?:a |an )?(?:max|total))(?![\w-])",
     falls=rf"{_NO_IDIOM}(?:{_FALLS})(?![\w-])",
+    previous_year=r"\b(?:prior|previous) year\b",
     improves=r"\bimproved\b",
     changes=r"\b(?:change[ds]?|variance|difference|delta|YoY)\b|[∆Δ]",
     gains=r"\b(?:profits?|income(?! tax)|earnings|earned|gains?|inflows?|surplus|provided|EPS)\b",

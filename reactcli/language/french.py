@@ -41,7 +41,8 @@ _GLOSSARY = {
     "equity": "capitaux propres",
     "owners' equity": "capitaux propres part du groupe",
     "equity and liabilities": "passif [capitaux propres]",
-    "operating cash flow": f"opérationnelles/exploitation {_FLOW}",
+    "operating cash flow": f"opérationnelles/exploitation {_FLOW}, "
+    "flux de trésorerie généré par l'activité [net]",
     "investing cash flow": f"investissement {_FLOW}",
     "financing cash flow": f"financement {_FLOW}",
     "capital expenditure": "acquisitions d'immobilisations [corporelles incorporelles]",
@@ -62,6 +63,12 @@ LEXICON = Lexicon(
     fillers=frozenset(["total"]),
     qualifiers=frozenset("autres avant dilué différés".split()),
     bases=frozenset("ajusté retraité".split()),
+    totals=r"total\b",
+    changes=r"\b(?:variation|évolution)s?\b",
+    accounts=r"comptes? (de résultat|annuels|sociaux|consolidés)|\bbilan\b|états financiers"
+    r"|tableau des flux",
+    group=r"\bconsolidée?s?\b",
+    company_accounts=r"comptes (annuels|sociaux)( d[eu] .*| \d{4})?",
     glossary=_GLOSSARY,
     statements={
         "income": "compte de résultat|résultat global",

@@ -92,7 +92,7 @@ LEXICON = Lexicon(
     annex_words=("anlage",),
     fillers=frozenset("summe gesamt insgesamt".split()),
     qualifiers=frozenset("sonstige davon latente vor nicht".split()),
-    bases=frozenset("bereinigt bereinigte bereinigter bereinigtes".split()),
+    bases=frozenset("bereinigt bereinigte bereinigter bereinigtes sondereinflüssen".split()),
     glossary=_GLOSSARY,
     statements={
         "income": "verlustrechnung|ergebnisrechnung",
@@ -100,6 +100,8 @@ LEXICON = Lexicon(
         "cash flow": "kapitalflussrechnung",
     },
     losses=r"fehlbetrag\b",
+    changes=r"\b(?:veränderung|abweichung)",
+    previous_year=r"\b(?:vj\.|i\. ?v\.|vorjahr)",
     gains=r"überschuss\b",
     spending=r"aufwand\b|aufwendungen\b|kosten\b|\bauszahlungen\b|\bgezahlte\b",
 )

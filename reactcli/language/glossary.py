@@ -31,7 +31,7 @@ class Line(NamedTuple):
     statements: tuple[str, ...]
     """The kinds of statement that give it. The first is its home."""
     is_cost: bool = False
-    """Money that goes out. Reports print it with either sign."""
+    """Money that goes out, or is owed. Reports print it with either sign."""
 
 
 def _lines(names: str, *statements: str, is_cost: bool = False) -> dict[str, Line]:
@@ -41,23 +41,25 @@ def _lines(names: str, *statements: str, is_cost: bool = False) -> dict[str, Lin
 LINES = (
     _lines("revenue, total income, gross profit, operating profit, finance income", INCOME)
     | _lines("net interest income, profit before tax, owners' profit", INCOME)
-    | _lines("net profit", INCOME, BALANCE)  # a German balance sheet shows it within equity
+    | _lines("net profit", INCOME, CASH_FLOW, BALANCE)  # in German accounts, a part of equity
     | _lines("minorities' profit, comprehensive income", INCOME)
-    | _lines("basic EPS, diluted EPS, dividends per share", INCOME)
+    | _lines("basic EPS, diluted EPS, dividends per share", INCOME, CASH_FLOW)
     | _lines("cost of sales, research, overheads, administration, selling", INCOME, is_cost=True)
     | _lines("staff costs, materials, operating expenses", INCOME, is_cost=True)
     | _lines("finance costs, income tax", INCOME, is_cost=True)
     | _lines("depreciation and amortisation", CASH_FLOW, INCOME, is_cost=True)
     | _lines("cash, receivables, inventories, current assets, fixed assets, goodwill", BALANCE)
-    | _lines("intangible assets, non-current assets, total assets, payables", BALANCE)
-    | _lines("current liabilities, long-term debt, non-current liabilities", BALANCE)
-    | _lines("total liabilities, share capital, retained earnings, equity", BALANCE)
+    | _lines("intangible assets, non-current assets, total assets", BALANCE)
+    | _lines("payables, current liabilities, long-term debt", BALANCE, is_cost=True)
+    | _lines("non-current liabilities, total liabilities", BALANCE, is_cost=True)
+    | _lines("share capital, retained earnings, equity", BALANCE)
     | _lines("owners' equity, minorities' equity, equity and liabilities", BALANCE)
     | _lines("operating cash flow, investing cash flow, financing cash flow", CASH_FLOW)
     | _lines("capital expenditure, dividends paid, buybacks", CASH_FLOW, is_cost=True)
     | _lines("share-based pay, interest paid, tax paid", CASH_FLOW, is_cost=True)
 )
 
+_PER_SHARE = ("basic EPS", "diluted EPS", "dividends per share")
 WITHOUT_MINORITIES = {
     "net profit": "owners' profit",
     "owners' profit": "net profit",
@@ -175,8 +177,14 @@ def named_by(label: str) -> tuple[Named, ...]:
 
 def of_row(label: str, group: str = "") -> Named | None:
     """The line that a row is. "Diluted" is completed by the label that it stands under."""
-    named = named_by(label) or (named_by(f"{core(group)} {label}") if group and label else ())
-    return next((one for one in named if not one.is_measure), None)
+    own, above = _line_named_by(label), _line_named_by(group)
+    if own and above and above.line.name in _PER_SHARE and own.line.name not in _PER_SHARE:
+        return above if own.line.name in WITHOUT_MINORITIES else None  # "Net income", per share
+    return own or (_line_named_by(f"{core(group)} {label}") if group and label else None)
+
+
+def _line_named_by(label: str) -> Named | None:
+    return next((one for one in named_by(label) if not one.is_measure), None)
 
 
 @lru_cache(maxsize=5000)

@@ -106,6 +106,8 @@ class Lexicon:
     losses: str = ""
     two_sided: str = ""
     """The same for one word that means both."""
+    previous_year: str = ""
+    """A pattern for what says, in a label's brackets, that those are about the other column."""
     spending: str = ""
     """A pattern for a word for money going out, which is printed with either sign."""
     hedges: Mapping[str, str] = field(default_factory=dict)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from reactcli.document.periods import without_periods
+from reactcli.document.profile import Statement
 from reactcli.facts import amounts
 from reactcli.facts.fact import Fact
 from reactcli.facts.passages import Passage
@@ -36,14 +37,9 @@ class FactIndex:
         sources = sources_in(self.page((document.id << SHIFT) + page))
         return next((source for source in sources if source.fact.id == fact), None)
 
-    def in_statements(self, document: Document) -> dict[str, list[Source]]:
-        """The cells of its primary statements, by their kind."""
-        found: dict[str, list[Source]] = {}
-        for table in document.profile.statements:
-            sources = sources_in(self.page((document.id << SHIFT) + table.page))
-            own = (source for source in sources if source.fact.table == table.start)
-            found.setdefault(table.kind, []).extend(own)
-        return found
+    def in_statement(self, document: Document, table: Statement) -> list[Source]:
+        sources = sources_in(self.page((document.id << SHIFT) + table.page))
+        return [source for source in sources if source.fact.table == table.start]
 
     def labelled(self, text: str, scope: list[Document], limit: int) -> list[int]:
         rows = Keywords(self._catalog, scope).rows(_words(text), 8 * limit)

@@ -20,16 +20,16 @@ SIGNALS: dict[Signal, float] = {
     signals.chunk_words: 0.7,
     signals.page_words: 0.7,
     signals.other_words: 0.6,
-    signals.rows: 1.2,
+    signals.rows: 1.3,
     signals.heading_words: 0.7,
     signals.charts: 1.2,
-    signals.statements: 2.0,
+    signals.statements: 2.1,
     signals.named_sections: 1.4,
     signals.named_places: 8.0,
     signals.other_documents: 0.5,
 }
-RERANKER = 0.8
-"""The weights, as `benchmarks/weights.py` fits them. A signal's first place earns all of its weight."""
+RERANKER = 0.9
+"""The weights, fitted by `benchmarks/weights.py`. A signal's first place earns all of its own."""
 HALF_VOTE = 10
 """The rank that earns half."""
 SAME_PAGE = 0.6

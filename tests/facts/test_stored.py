@@ -12,7 +12,10 @@ from tests.texts import facts_of, passage_of, table, understood
 
 INCOME = table("Revenue", "Cost of sales", "Net income", title="Consolidated income statement")
 BALANCE = table("Inventories", "Total assets", "Total equity", title="Consolidated balance sheet")
-PAGE = f"{INCOME}\n\nFares rose 4% to $1.2 million in 2024, from about $1.15 million. It began in 1987."
+PAGE = (
+    f"{INCOME}\n\n"
+    + "Fares rose 4% to $1.2 million in 2024, from about $1.15 million. It began in 1987."
+)
 
 
 def test_a_fact_has_its_value_unit_period_and_label():
@@ -62,6 +65,8 @@ def test_a_year_over_the_totals_dates_the_items_beside_them():
 
 SUMMARY = table("Revenue", "Net income", title="Five-year summary")
 PARENT = table("Total assets", "Total equity", title="Parent company balance sheet")
+DIVISION = table("Revenue | 61 | 55", "Net income | 9 | 8", title="Income statement")
+SIDES = ("Aktiva", "Vorräte"), ("Passiva", "Eigenkapital")
 UNTITLED = table("Goodwill", "Inventories", "Cash", "Total assets", "Trade payables")
 PROSE = ["We had a good year."] * 4
 
@@ -73,6 +78,7 @@ PROSE = ["We had a good year."] * 4
         ([INCOME, BALANCE, *PROSE, INCOME, BALANCE], [("income", 1), ("balance", 2)]),
         ([BALANCE, table("Retained earnings")], [("balance", 1), ("balance", 2)]),
         ([PARENT, BALANCE], [("balance", 2), ("balance", 1)]),
+        ([DIVISION, INCOME], [("income", 2)]),
         ([INCOME, *PROSE, UNTITLED], [("income", 1), ("balance", 6)]),
         (
             [table("Umsatzerlöse", "Materialaufwand", title="Gewinn- und Verlustrechnung")],
@@ -83,10 +89,20 @@ PROSE = ["We had a good year."] * 4
     ],
 )
 def test_where_the_primary_statements_are(pages, found):
-    assert [(one.kind, one.page) for one in understood(*pages).profile.statements] == found
+    statements = understood(*pages).profile.statements
+    assert {(one.kind, one.page) for one in statements} == set(found)
 
 
 def test_a_paper_that_cites_years_reports_on_none():
     paper = "Earlier work (Lee 2021; Kim 2022) agrees.\n" + table("Ours", header="| EM | F1")
     assert not understood(paper).profile.reports_a_year
     assert understood(INCOME).profile.reports_a_year
+
+
+def test_a_second_table_keeps_the_units_of_its_own_columns():
+    header = "| 31.12.2024 EUR | Vorjahr TEUR"
+    sides = [
+        table(f"{row} | 2.000.000,00 | 1.900", header=f"{side} {header}") for side, row in SIDES
+    ]
+    facts = understood("\n".join(sides), language="German").facts[0]
+    assert [f.quantity.value for f in facts if f.row == "Eigenkapital"] == [2_000_000, 1_900_000]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from openpyxl import load_workbook
 
@@ -5,6 +7,7 @@ from reactcli import Library
 from reactcli.jobs.extract.fields import listed
 from tests.pdfs import CASH_FLOW, statement
 from tests.server import Fault, act, final
+from tests.texts import table
 
 READ = act("read_page", {"page": 1})
 
@@ -154,6 +157,65 @@ def test_a_field_in_other_words_is_right_or_empty(tmp_path):
     scale = dict.fromkeys(expected, 1000) | {"adjusted operating profit": 1}
     assert found == {n: tuple(v and v * scale[n] for v in both) for n, both in expected.items()}
     assert "The nearest are" in next(r.note for r in results if r.field == "total assets")
+
+
+NOTES = """
+# Note 3. Acquisition
+| £000 | 2024 |
+|--|--|
+| Stocks | 44 |
+| Total liabilities | (128) |
+
+# Marine division
+| £000 | 2024 | 2023 |
+|--|--|--|
+| Revenue | 5,100 | 4,700 |
+| Order book | 2,210 | 1,980 |
+
+# Five-year record
+| £000 | 2024 | 2023 | 2022 |
+|--|--|--|--|
+| Net sales | 8,400 | 7,900 | 7,100 |
+| Net debt | 510 | 640 | 700 |
+
+# Outlook
+| £000 | 2025 |
+|--|--|
+| Turnover | 9,000 |
+"""
+
+
+@pytest.mark.parametrize(
+    ("field", "period", "value"),
+    [
+        ("revenue", 2022, 7_100_000),
+        ("net debt", 2024, 510_000),
+        ("trade payables", 2024, 450_000),
+        ("total liabilities", 2024, None),
+        ("order book", 2024, None),
+        ("turnover", 2025, None),
+    ],
+)
+def test_another_table_counts_only_if_it_agrees_with_the_statements(tmp_path, field, period, value):
+    (tmp_path / "british.md").write_text(ACCOUNTS + NOTES)
+    (library := Library.open()).ingest(tmp_path / "british.md")
+    [found] = library.extract(field, periods=period, documents="british", model=False).results
+    assert found.value == value
+
+
+def test_a_quarterly_report_gives_only_its_own_quarter(tmp_path):
+    ended = [f"{length} months ended September 30, 2024" for length in ("Three", "Nine")]
+    income = table("Revenue | 130 | 380", "Net income | 7 | 12", header=f"| {' | '.join(ended)}")
+    dates = "| September 30, 2024 | December 31, 2023"
+    balance = table("Goodwill | 40 | 41", "Total assets | 713 | 701", header=dates)
+    text = f"# Statements of operations{income}\n\n# Balance sheets{balance}"
+    (tmp_path / "q3.md").write_text(re.sub(r"(202\d \|\n)(?=\| [RG])", r"\1|-|-|-|\n", text))
+    (library := Library.open()).ingest(tmp_path / "q3.md")
+    periods = "Q3 2024", "9M 2024", "Q2 2024", "Q3 2023"
+    asked = library.extract(
+        ["revenue", "total assets"], periods=periods, documents="q3", model=False
+    )
+    assert [found.value for found in asked.results] == [130, 713, 380, 713, None, None, None, None]
 
 
 def test_a_papers_table_needs_no_period(tmp_path):

@@ -54,6 +54,7 @@ def test_the_line_that_a_row_is(label, expected):
 def test_a_group_completes_a_label():
     assert line("Diluted", "Earnings per share:") == "diluted EPS"
     assert line("Diluted", "Weighted average shares:") is None
+    assert line("Net income", "Basic earnings per share:") == "basic EPS"
     assert line("Owners of the parent", "Profit attributable to:") == "owners' profit"
 
 

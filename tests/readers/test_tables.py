@@ -6,7 +6,7 @@ import pytest
 from reportlab.platypus import Table
 
 from reactcli import Library
-from tests.pdfs import CASH_FLOW, ENGLISH, drawn, filler, grid, pdf, statement, write
+from tests.pdfs import CASH_FLOW, ENGLISH, drawn, filler, grid, pdf, statement, text_of, write
 
 
 def ruled(canvas, rows, *style, top=700, **options):
@@ -159,3 +159,17 @@ def test_show_gives_pages_and_the_outline(cli):
     outline = cli("show", "harbour", "--outline", "--json").json["outline"]
     assert ("Ferry services", 2) in [(entry["title"], entry["page"]) for entry in outline]
     assert cli("show", "harbour", "--pages", "9-12").code != 0
+
+
+def test_a_total_with_no_label_is_not_the_next_groups(tmp_path):
+    rows = [["", "2024", "2023"], ["Fixed assets", "", ""], ["Vessels", "310", "300"]]
+    rows += [["Quays", "590", "560"], ["", "900", "860"], ["Current assets", "", ""]]
+    rows += [["Stocks", "140", "150"], ["Cash", "60", "40"], ["", "200", "190"]]
+
+    def draw(canvas):
+        for at, (label, *figures) in enumerate(rows):
+            canvas.drawString(60, 720 - 14 * at, label)
+            for x, figure in zip((320, 400), figures, strict=True):
+                canvas.drawRightString(x, 720 - 14 * at, figure)
+
+    assert "| 900 | 860\nCurrent assets\nStocks" in text_of(drawn(tmp_path / "a.pdf", draw))

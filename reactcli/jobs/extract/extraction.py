@@ -11,7 +11,7 @@ from reactcli.checking.findings import Verdict
 from reactcli.document.calendar import Fit
 from reactcli.document.extracts import as_number
 from reactcli.document.periods import Period, periods
-from reactcli.document.places import at_cells
+from reactcli.document.places import at_cells, place
 from reactcli.document.quantities import Quantity, sole_quantity
 from reactcli.errors import ModelError
 from reactcli.facts import expr
@@ -107,11 +107,13 @@ def _by_code(wanted: Wanted, lookup: Lookup) -> Extracted:
     return _valued(result, sole_quantity(text, passage.decimal))
 
 
+def _described(source: Source) -> str:
+    where = place("", source.passage.page, source.passage.page_label).removeprefix(", ")
+    return f"{source.name}: {source.shown} ({where})"
+
+
 def _why_empty(lookup: Lookup) -> str:
-    rows = "; ".join(
-        f"{source.name}: {source.shown} (page {source.passage.page})"
-        for source in lookup.nearest[:NAMED_ROWS]
-    )
+    rows = "; ".join(map(_described, lookup.nearest[:NAMED_ROWS]))
     if lookup.is_ambiguous:
         return f"It is given with different values. {rows}."
     return f"No row is surely it. The nearest are {rows}." if rows else "No row comes near it."
@@ -124,7 +126,10 @@ def _valued(result: Extracted, quantity: Quantity | None) -> Extracted:
 
 
 def _of_source(wanted: Wanted, source: Source, by: By = By.CODE) -> Extracted:
-    fact = source.fact
+    fact, negative = source.fact, is_negative(wanted.field.name, source)
+    if negative is None:
+        note = f"Nothing tells whether it is a charge or a credit. {_described(source)}."
+        return replace(wanted.empty, note=note)
     result = replace(
         wanted.empty,
         status=Outcome.FOUND,
@@ -138,7 +143,7 @@ def _of_source(wanted: Wanted, source: Source, by: By = By.CODE) -> Extracted:
         fact=fact.id,
         by=by,
     )
-    return _valued(result, replace(fact.quantity, negative=is_negative(wanted.field.name, source)))
+    return _valued(result, replace(fact.quantity, negative=negative))
 
 
 def _with_model(

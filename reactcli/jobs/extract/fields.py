@@ -18,6 +18,8 @@ MAX_FIELDS, MAX_LENGTH = 200, 300
 _BULLET = re.compile(r"^(?:[-*•·]|\d{1,3}[.)])\s+")
 HEADERS = language.listed(lambda lexicon: lexicon.field_headers)
 _DELIMITER = re.compile(r"[\t;]|,(?! |\d{3}\b)")
+_SO_FAR = re.compile(r"([369]) ?M\b", re.IGNORECASE)
+"""As in "9M 2024". In a sentence that would be nine million."""
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -100,4 +102,6 @@ def parse_period(typed: str) -> Period:
     period = whole_period(typed.strip())
     if not (period and period.is_dated):
         raise UsageError(f"{typed!r} is no period. Write it as 2022, FY22, Q2 2023 or 제55기.")
+    if months := _SO_FAR.match(typed.strip()):
+        period = period._replace(months=int(months[1]))
     return period._replace(fiscal=not period.month, text=typed.strip())

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,13 +10,15 @@ from reactcli import language
 from reactcli.document import scopes
 from reactcli.document.calendar import Fit
 from reactcli.document.periods import Period
+from reactcli.document.profile import Statement
+from reactcli.facts.agreement import Figures, compared, figures_of
 from reactcli.facts.matcher import SHORTLIST, Candidate, Embed, LabelMatcher, Sureness, label_key
 from reactcli.facts.numbers import YEAR
 from reactcli.facts.passages import Passage
 from reactcli.facts.sources import Source, sources_in
 from reactcli.language import glossary
 from reactcli.language.directions import is_movement
-from reactcli.language.glossary import LINES, Line
+from reactcli.language.glossary import BALANCE, INCOME, LINES, Line
 from reactcli.language.sentences import Span
 from reactcli.library.documents import Document
 from reactcli.retrieval.fact_index import FactIndex
@@ -24,6 +26,9 @@ from reactcli.retrieval.fact_index import FactIndex
 PAGES = 6
 """Read for a field, by its rows and again by its words."""
 _TOTAL = language.pattern(lambda lexicon: lexicon.totals)
+_WHOLE = re.compile(
+    f"{_TOTAL.pattern}|{language.alternatives(lambda one: one.group)}", re.IGNORECASE
+)
 _PAIR = re.compile(r"^([^:|\n]{2,60}?) *(?::| \|) +([^|\n]{1,200})$", re.MULTILINE)
 
 
@@ -41,6 +46,8 @@ class Report:
     index: FactIndex
     document: Document
     embed: Embed | None
+    _figures: dict[str, Figures] = field(default_factory=dict)
+    """Those of the primary statements, by scope."""
 
     def figure(self, name: str, period: Period | None) -> Lookup:
         """A primary statement goes before any other table, and a table before a sentence."""
@@ -50,24 +57,61 @@ class Report:
         def meant(sources: Iterable[Source]) -> list[Source]:
             return [source for source in sources if _may_be(source, name, scope, period)]
 
-        kinds = matcher.line.statements if matcher.line else glossary.KINDS
-        primary = [meant(self._statements.get(kind, ())) for kind in kinds]
-        for cells in primary:
-            if sure := _surest(matcher, cells, Sureness.AGREED, _stand_in(matcher.line, cells)):
-                return _settled(matcher, sure)
-        # In a note, "Sales" may be those of securities. So other words count only in a statement.
-        least = Sureness.SAME if any(primary) else Sureness.AGREED
-        others = meant(self._mentions(name, matcher.line))
-        if matcher.line and any(primary):  # a note's undated table may be of a quarter
-            others = [source for source in others if source.is_dated]
-        tabled = [source for source in others if source.in_table]
-        whole = [source for source in tabled if source.fact.scope != scopes.SEGMENT]
-        for sources in (whole, tabled, [source for source in others if not source.in_table]):
-            if sure := _surest(matcher, sources, least):
-                return _settled(matcher, sure)
+        line = matcher.line
+        kinds = line.statements if line else self._kinds_for(matcher)
+        tables = [(t.kind, meant(cells)) for t, cells in self._statements.items()]
+        primary = [cells for kind in kinds for own, cells in tables if own == kind]
         statements = [source for cells in primary for source in cells]
-        offered = statements if matcher.line and statements else statements + tabled
-        return Lookup(matcher, None, _nearest(matcher, offered))
+        for cells in primary:
+            if sure := _surest(matcher, cells, Sureness.AGREED, _stand_in(line, cells)):
+                return _settled(matcher, sure)
+        others = meant(self._mentions(name, line))
+        if line:  # a note's undated table may be of a quarter, and a later year's is a forecast
+            others = [s for s in others if s.year <= self.document.calendar.year or not s.year]
+            others = [source for source in others if source.is_dated or not statements]
+        tabled = [source for source in others if source.in_table]
+        sure = _surest(matcher, tabled, Sureness.AGREED)
+        sure = [pair for pair in sure if self._is_of_the_accounts(*pair, scope)]
+        whole = [pair for pair in sure if pair[1].fact.scope != scopes.SEGMENT]
+        prose = [source for source in others if not source.in_table]
+        if (
+            sure := whole
+            or sure
+            or ([] if line and statements else _surest(matcher, prose, Sureness.SAME))
+        ):
+            return _settled(matcher, sure)
+        if line and statements:
+            return Lookup(matcher, None, _nearest(matcher, statements))
+        firsts = {(source.passage, source.fact.table): source for source in tabled}
+        foreign = {table for table, cell in firsts.items() if self._differences(cell, scope)[1]}
+        tabled = [source for source in tabled if (source.passage, source.fact.table) not in foreign]
+        return Lookup(matcher, None, _nearest(matcher, statements + tabled))
+
+    def _kinds_for(self, matcher: LabelMatcher) -> tuple[str, ...]:
+        """If the balance sheet has the name, the cash flow statement only has its movement."""
+        balance = [s for t, cells in self._statements.items() if t.kind == BALANCE for s in cells]
+        return (INCOME, BALANCE) if _surest(matcher, balance, Sureness.SAME) else glossary.KINDS
+
+    def _is_of_the_accounts(self, candidate: Candidate, source: Source, scope: str) -> bool:
+        """Another table counts if none of its lines differs from the statements'. Where it has
+        such lines, or other words than ours, one must also agree: "Sales" may be of securities."""
+        if not self._statements:
+            return True
+        same, different = self._differences(source, scope)
+        lines = {cell.fact.statement_line for cell in source.table} - {None}
+        needs_proof = candidate.sureness < Sureness.SAME or (
+            source.fact.statement_line and len(lines) > 1
+        )
+        return not different and bool(same or not needs_proof)
+
+    def _differences(self, source: Source, scope: str) -> tuple[int, int]:
+        calendar = self.document.calendar
+        primary = (s.fact for cells in self._statements.values() for s in cells)
+        if scope not in self._figures:
+            self._figures[scope] = figures_of(
+                (f for f in primary if f.is_in_scope(scope)), calendar
+            )
+        return compared(self._figures[scope], figures_of((s.fact for s in source.table), calendar))
 
     def text(self, name: str) -> tuple[Passage, Span] | None:
         """What follows the name on a form or in a table of two columns, if that is one thing."""
@@ -80,17 +124,21 @@ class Report:
         return next(iter(found.values())) if len(found) == 1 else None
 
     @cached_property
-    def _statements(self) -> dict[str, list[Source]]:
-        return self.index.in_statements(self.document)
+    def _statements(self) -> dict[Statement, list[Source]]:
+        tables = self.document.profile.statements
+        return {table: self.index.in_statement(self.document, table) for table in tables}
 
     def _mentions(self, name: str, line: Line | None) -> list[Source]:
-        """The facts of the pages that have the name, or the report's language's name for it."""
+        """The facts of the pages that have the name, or the report's own name for the line.
+        Those of the primary statements are left out."""
         scope, usual = [self.document], glossary.plain_names(self.document.language)
         pages = self.index.labelled(name, scope, PAGES)
         pages += self.index.worded(name, scope, 4 * PAGES)[:PAGES]
         if line in usual:
-            pages += self.index.labelled(usual[line][0], scope, PAGES)
-        return [s for page in dict.fromkeys(pages) for s in sources_in(self.index.page(page))]
+            pages += self.index.labelled(" ".join(usual[line]), scope, PAGES)
+        primary = {(table.page, table.start) for table in self._statements}
+        found = (s for page in dict.fromkeys(pages) for s in sources_in(self.index.page(page)))
+        return [s for s in found if (s.passage.page, s.fact.table) not in primary]
 
 
 def _may_be(source: Source, name: str, scope: str, period: Period | None) -> bool:
@@ -128,7 +176,7 @@ def _settled(matcher: LabelMatcher, sure: list[tuple[Candidate, Source]]) -> Loo
 
     def merit(pair: tuple[Candidate, Source]) -> tuple[bool, Sureness, bool]:
         candidate, fact = pair[0], pair[0].fact
-        is_whole = not candidate.unasked or bool(_TOTAL.search(fact.column or ""))
+        is_whole = not candidate.unasked or bool(_WHOLE.search(fact.column or ""))
         return bool(_TOTAL.match(fact.row or "")), candidate.sureness, is_whole
 
     top = max(map(merit, sure))

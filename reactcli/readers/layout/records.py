@@ -143,7 +143,8 @@ def _wraps(group: list[Placed], line: Placed, column: int, columns: list[Edges])
 def _goes_on(above: Placed, line: Placed, following: Placed | None, columns: list[Edges]) -> bool:
     """Whether the line's label is the rest of the label above."""
     if 0 not in above.parts or 0 not in line.parts:
-        return 0 not in above.parts and bool(line.is_label)
+        # Figures with no label are a total, and a label under them heads the next group.
+        return 0 not in above.parts and line.is_label and line.texts[0][0].islower()
     before, text = above.texts[0], line.texts[0]
     first, start = line.parts[0][0], above.parts[0][0]
     if before.endswith(":") or (first.bold != start.bold and not text[0].islower()):
