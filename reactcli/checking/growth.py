@@ -47,8 +47,9 @@ def earlier(source: Source, years: Iterable[int] = ()) -> Source | None:
 
 
 def as_number(source: Source) -> Number:
-    """With the sign that its label gives it: a loss of 5 is -5."""
-    return Number(replace(source.fact.quantity, negative=source.signed < 0), source.fact.id)
+    """In whole units, with the sign that its label gives it: a loss of 5 is -5."""
+    quantity = source.fact.quantity
+    return Number(replace(quantity, face=quantity.size, scale=0, negative=source.signed < 0))
 
 
 def movement(now: Source, before: Source, of_loss: bool) -> int:

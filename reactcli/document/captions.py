@@ -7,7 +7,7 @@ from reactcli import language
 from reactcli.document.blocks import ITEM, Block, Kind, Page
 from reactcli.document.currencies import SIGN
 from reactcli.document.quantities import PERCENT
-from reactcli.document.units import stated_unit
+from reactcli.document.units import AMOUNTS, stated_unit
 from reactcli.language.sentences import sentences
 
 OPENERS = language.meanings(lambda lexicon: lexicon.captions)
@@ -19,14 +19,8 @@ NUMBERED = re.compile(rf"[<\[]?(?i:{_TABLE}) ?[A-Z]?[-.]?[\dIVX]")
 FIGURE = re.compile(rf"[<\[]?(?i:{_CHART}) ?[A-Z]?[-.]?\d")
 MAX_LINE, MAX_LINES, MAX_CAPTION = 130, 4, 500
 _LEADS_IN = language.pattern(lambda lexicon: lexicon.leads_to_table)
-_SAYS_UNIT = re.compile(
-    r"[)）]$|^((all )?(amounts|figures)|dollars|(alle )?(angaben|beträge)) ", re.IGNORECASE
-)
-_STANDING = re.compile(
-    r"\b(tabular|in (the |all )?tables|all (dollar )?(amounts|figures)|unless otherwise)\b.{0,80}"
-    r"\bin (thousands|millions|billions)\b[^.]{0,80}",
-    re.IGNORECASE,
-)
+_SAYS_UNIT = re.compile(rf"[)）]$|^((alle? )?({AMOUNTS})|dollars) ", re.IGNORECASE)
+_STANDING = language.pattern(lambda lexicon: lexicon.standing_unit)
 
 
 def caption_start(page: Page, table: Block) -> int:

@@ -19,7 +19,7 @@ _COUNT = language.pattern(lambda lexicon: lexicon.counts)
 _RATE = language.pattern(lambda lexicon: lexicon.rates)
 _IN_PASSING = re.compile(
     r"\d(?<!\d{4})[\d,.]* (\w+ )?(shares|par|per)|\$ ?\d"
-    r"|purchase|issu(e|ance) of|proceeds|\bcost\b",
+    f"|{language.alternatives(lambda lexicon: lexicon.dealings)}",
     re.IGNORECASE,
 )
 """ "Common stock, $0.01 par value per share, 500 shares issued" is still an amount."""

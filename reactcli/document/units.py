@@ -21,6 +21,7 @@ from reactcli.language.words import UNSPACED_CHARACTER
 
 _LEADS = language.listed(lambda lexicon: lexicon.unit_is)
 _COUNTERS = language.listed(lambda lexicon: lexicon.counters)
+AMOUNTS = any_of(language.listed(lambda lexicon: lexicon.amounts))
 _IN = any_of(word for word in _LEADS if word.isascii())
 _WORD = rf"(?i:{any_of(word for word in SCALES if SCALES[word] > 2)})"
 _SCALE = re.compile(
@@ -40,7 +41,7 @@ _UNSPACED_SCALE = re.compile(rf"{_UNIT_IS}(?<=[:：]) ?({_SIZE}{{1,2}})")
 _CURRENCY = re.compile(rf"({SIGN})(?![A-Za-z]{{3}})(?! ?(?!000)\d)|\b({SPACED_NAME})(?i:s)?\b")
 _MONEY = rf"(?:{SIGN}|{SPACED_NAME}(?i:s)?)"
 _IN_WHOLE = re.compile(
-    rf"(?i:(?:^|[(,] ?|\d{{4}} |\b(?:amounts|figures|expressed|angaben|beträge) )"
+    rf"(?i:(?:^|[(,] ?|\d{{4}} |\b(?:{AMOUNTS}) )"
     rf"(?:{_IN}) (?:whole )?){_MONEY}(?! ?['’]?[\w$])"
 )
 """Not "denominated in euros", which says nothing of the scale."""
@@ -53,11 +54,10 @@ _SMALL_CHANGE = re.compile(
 )
 _COUNTED = re.compile(rf"\((?:(?:{_IN}) )?(?:{any_of(_COUNTERS)})\)", re.IGNORECASE)
 _PERCENT = re.compile(
-    r"(?<![\d\s])\s*%|^\s*%|(?<=\d{4}) %|(?<!\d )\bper ?cent(?:age)?s?\b|\bin prozent\b"
-    r"|비중|구성비|[율률](?: ?\(|$)",
+    rf"(?<![\d\s])\s*%|^\s*%|(?<=\d{{4}}) %|{language.alternatives(lambda one: one.percent)}",
     re.IGNORECASE,
 )
-_EXCEPT = re.compile(r"\b(?:except|other than|excluding)\b[^)]*", re.IGNORECASE)
+_EXCEPT = re.compile(f"(?:{language.alternatives(lambda one: one.excepts)})[^)]*", re.IGNORECASE)
 _SHARES_IN = re.compile(
     r"(?P<with>\b(?:dollars|amounts|euros) and |[$€£] and )?\b(?:shares?|options|units)\b"
     r"(?P<too> and (?:dollars|amounts))?(?: [a-z]+){0,2},?(?: which are)?(?: [a-z]+)? in "

@@ -28,7 +28,7 @@ class Number:
     fact: str = ""
     """The id of the fact that it is."""
     is_constant: bool = False
-    """It was typed as digits alone, so in a sum it takes the scale of the other term."""
+    """It was typed, and is no fact. Beside a fact in millions, it is in millions too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +44,8 @@ class Operation:
 
 
 Expr = Number | Name | Operation
-NEGATIVE, AS_RATE = "negative", "as rate"
-"""Operators that have no name in a formula. The second says that a ratio is a percentage."""
+NEGATIVE, SHARE = "negative", "share"
+"""Operators with no sign of their own. The second divides, and gives a percentage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +57,7 @@ class Value:
     power: int = 1
     """Of its unit: 2 for dollars times dollars, and 0 where units are mixed."""
     is_constant: bool = False
+    """No fact went into it."""
 
     @property
     def whole(self) -> Decimal:
@@ -66,18 +67,18 @@ class Value:
     @property
     def plain_unit(self) -> str:
         """Nothing for a unit that has no name, such as dollars squared."""
-        return self.unit if self.power == 1 else ""
+        return self.unit if self.power == 1 and self.unit != TRUTH else ""
 
     def __str__(self) -> str:
-        """Rounded, with its unit."""
+        """The number that the written sum gives, rounded, with its unit if that has a name."""
         if self.unit == TRUTH:
             return "true" if self.number else "false"
         if self.unit in RATES:
             return _rounded(self.whole) + (" percentage points" if self.unit == POINTS else PERCENT)
         names = KOREAN_SCALES if self.unit == "KRW" else SCALE_WORDS
-        if self.power == 1 and self.scale in names and abs(self.number) >= 1:
+        if self.power == 1 and self.scale in (0, *names):
             return with_unit(_rounded(self.number), self.unit, self.scale)
-        return with_unit(_rounded(self.whole), self.plain_unit, 0)
+        return _rounded(self.number)
 
 
 def _rounded(number: Decimal) -> str:
@@ -113,7 +114,7 @@ def change(old: Expr, new: Expr) -> Expr:
 
 
 def share(part: Expr, whole: Expr) -> Expr:
-    return Operation(AS_RATE, (Operation("/", (part, whole)),))
+    return Operation(SHARE, (part, whole))
 
 
 def growth(old: Expr, new: Expr) -> Expr:
@@ -189,44 +190,58 @@ def _value(expr: Expr) -> Value:
     quantity = expr.quantity
     number = -quantity.face if quantity.negative else +quantity.face
     if quantity.unit in RATES:
-        return Value(number.scaleb(quantity.scale - 2), quantity.unit)
+        return Value(number.scaleb(quantity.scale - 2), quantity.unit, is_constant=expr.is_constant)
     return Value(number, quantity.unit, quantity.scale, is_constant=expr.is_constant)
 
 
-def _alike(values: Sequence[Value]) -> tuple[list[Decimal], Value]:
-    """The numbers of values that are added or compared, in one scale, and their common unit."""
+def _common_scale(values: Sequence[Value]) -> int:
+    """`bound` puts facts in one scale, so two differ only where a product is added to an amount."""
+    scales = {value.scale for value in values if not value.is_constant}
+    if len(scales) > 1:
+        raise ValueError("it mixes an amount with a ratio or a product of amounts")
+    return min(scales, default=0)
+
+
+def _added(values: Sequence[Value], combine: Callable[[list[Decimal]], Decimal]) -> Value:
+    """What comes of values that are added or compared, which must be of one unit."""
     measured = [value for value in values if value.unit not in ("", TRUTH)]
     first = measured[0] if measured else Value(Decimal(0))
     for other in measured:
         is_same = first.unit == other.unit or may_be_same(first.unit, other.unit)
         if not ((is_same and first.power == other.power) or {first.unit, other.unit} <= {*RATES}):
             raise ValueError(f"it mixes {first.unit} and {other.unit}")
-    scale = min((value.scale for value in values if not value.is_constant), default=0)
-    numbers = [v.number if v.is_constant else v.number.scaleb(v.scale - scale) for v in values]
-    unit = first.unit
-    if unit in RATES:  # 1 - 25% is a plain ratio, and a rate plus points is a rate
-        is_rate = any(value.unit == PERCENT for value in values)
-        unit = "" if len(measured) < len(values) else PERCENT if is_rate else POINTS
+    unit, plain = first.unit, [value for value in values if not value.unit]
     is_constant = all(value.is_constant for value in values)
-    return numbers, Value(Decimal(0), unit, scale, first.power, is_constant)
+    if unit in RATES:
+        if not is_constant and any(v.is_constant and abs(v.number) > 1 for v in plain):
+            raise ValueError("it mixes a percentage and a plain number; write 40 as 40%")
+        # 1 - 25% is a plain ratio, and a rate plus points is a rate.
+        is_rate = any(value.unit == PERCENT for value in values)
+        unit = "" if plain else PERCENT if is_rate else POINTS
+    number = combine([value.number for value in values])
+    return Value(number, unit, _common_scale(values), first.power, is_constant)
 
 
 def _gathering(combine: Callable[[list[Decimal]], Decimal]) -> Callable[..., Value]:
-    def gathered(*values: Value) -> Value:
-        numbers, unit = _alike(values)
-        return replace(unit, number=combine(numbers))
-
-    return gathered
+    return lambda *values: _added(values, combine)
 
 
 def _minus(left: Value, right: Value) -> Value:
-    (one, other), unit = _alike((left, right))
-    are_rates = left.unit == right.unit == PERCENT
-    return replace(unit, number=one - other, unit=POINTS if are_rates else unit.unit)
+    gap = _added((left, right), lambda numbers: numbers[0] - numbers[1])
+    return replace(gap, unit=POINTS) if left.unit == right.unit == PERCENT else gap
 
 
-def _comparing(holds: Callable[[Decimal, Decimal], bool]) -> Callable[[Value, Value], Value]:
-    return lambda left, right: Value(Decimal(holds(*_alike((left, right))[0])), TRUTH)
+def _comparing(holds: Callable[[Decimal, Decimal], bool]) -> Callable[..., Value]:
+    def compared(*values: Value) -> Value:
+        return Value(_added(values, lambda numbers: Decimal(holds(*numbers))).number, TRUTH)
+
+    return compared
+
+
+def _share(part: Value, whole: Value) -> Value:
+    _common_scale((part, whole))
+    is_constant = part.is_constant and whole.is_constant
+    return Value(part.number / whole.number, PERCENT, is_constant=is_constant)
 
 
 def _product(left: Value, right: Value, way: int) -> Value:
@@ -240,7 +255,7 @@ def _product(left: Value, right: Value, way: int) -> Value:
     if ours or theirs:
         power = 0 if ours and theirs else left.power if ours else way * right.power
         return replace(result, unit=ours or theirs, power=power)
-    # Half a rate is a rate. A rate times 100 is not: its writer has made the hundredths plain.
+    # A rate over 2 is a rate, and so is a rate of a rate. Times 100 it is plain hundredths.
     is_part = left.unit in RATES and (right.is_constant if way < 0 else right.unit in RATES)
     is_constant = left.is_constant and right.is_constant
     return replace(result, unit=left.unit if is_part else "", is_constant=is_constant)
@@ -250,13 +265,15 @@ def _of_plain(function: Callable[..., Decimal]) -> Callable[..., Value]:
     """A function whose result has no unit."""
 
     def applied(*values: Value) -> Value:
-        number = function(*(value.number.scaleb(value.scale) for value in values))
+        number = function(*(value.number for value in values))
         return Value(number, is_constant=all(value.is_constant for value in values))
 
     return applied
 
 
 def _round(value: Value, places: Value | None = None) -> Value:
+    if value.unit in RATES and not value.is_constant:
+        raise ValueError("a percentage is a ratio, so multiply it by 100 before you round it")
     step = Decimal(1).scaleb(-places.number if places else 0)
     return replace(value, number=value.number.quantize(step))
 
@@ -277,7 +294,7 @@ OPERATORS: dict[str, Callable[..., Value]] = {
     "%": _of_plain(operator.mod),
     "^": _of_plain(operator.pow),
     NEGATIVE: lambda value: replace(value, number=-value.number),
-    AS_RATE: lambda value: Value(value.number.scaleb(value.scale), PERCENT),
+    SHARE: _share,
     "abs": lambda value: replace(value, number=abs(value.number)),
     "sqrt": _of_plain(Decimal.sqrt),
     "round": _round,

@@ -34,57 +34,70 @@ FUNCTIONS: dict[str, tuple[Callable[..., Expr], range]] = {
     **{name: (partial(_called, name), ANY) for name in ("min", "max", "sum", "mean", "count")},
 }
 """Each with how many values it takes."""
-LEVELS = (tuple(sorted(COMPARISONS, key=len, reverse=True)), ("+", "-"), ("*", "//", "/", "%", "x"))
+_COMPARISONS = tuple(sorted(COMPARISONS, key=len, reverse=True))
+_LEVELS = (("+", "-"), ("*", "//", "/", "%", "x"))
 """The signs between two terms, from those that bind least."""
 
 _SPELLINGS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full width
-_SPELLINGS |= str.maketrans("×÷−–△\xa0\u3000\t\n", "*/---    ")
-_CURRENCY_SIGNS = "$€£¥₩￦"
+_SPELLINGS |= str.maketrans("×÷−–△$€£¥₩￦", "*/---      ")
 _NUMBER = re.compile(
     r"(?P<digits>(?:(?P<grouped>\d{1,3}(?:,\d{3})+)(?!\d)|\d+)(?:\.\d*)?|\.\d+)"
     r"(?P<exponent>[eE][-+]?\d{1,3})?(?P<percent> ?%(?! *[\d(]))?"
 )
 _FUNCTION = re.compile(rf"({'|'.join(FUNCTIONS)}) ?\(", re.IGNORECASE)
-_TERM_ENDS = re.compile(r" *(?:$|[-+*/^%<>=!,)\]]|x *[\d(])")
-_NAME = r"(?:[^-+*/^()\[\]<>=!{0}]|(?<=\w)-(?=\w)|\([^()+*/^]*\))+"
-_NAMES = {False: re.compile(_NAME.format("")), True: re.compile(_NAME.format(","))}
-"""By whether a comma ends it, as it does among a function's values."""
+_TIMES = re.compile(r"[x%] *[\d(]")
 
 
-def parse(text: str, known: Iterable[str] = ()) -> Expr:
-    """`known` names may hold any sign. Raises ValueError, with the cause."""
+def parse(text: str, known: Iterable[str] = (), compares: bool = True) -> Expr:
+    """`known` names may hold any sign. Unless it `compares`, any name may hold < and >, as "loans
+    > 90 days" does. Raises ValueError, with the cause."""
     if len(text) > MAX_LENGTH:
         raise ValueError(f"it is over {MAX_LENGTH} characters")
-    return _Parser(text.strip("= \t\n"), known).whole()
+    return _Parser(" ".join(text.split()).strip("= "), known, compares).whole()
 
 
 class _Parser:
-    def __init__(self, text: str, known: Iterable[str]) -> None:
+    def __init__(self, text: str, known: Iterable[str], compares: bool) -> None:
         self._typed, self._text, self._at = text, text.translate(_SPELLINGS), 0
         self._known = sorted(known, key=len, reverse=True)
+        self._comparisons = _COMPARISONS if compares else ()
         self._depth = self._terms = 0
-        self._lists: list[list[str]] = []
-        """For each function that is open, the numbers among its values that have a comma."""
+        self._in_list = False
+        """Among a function's values, where a comma ends a term."""
+        self._grouped = ""
+        """A number among those values that has a comma of its own."""
 
     def whole(self) -> Expr:
-        found = self._chain(0)
+        found = self._comparison()
         if self._text[self._at :].strip():
             raise ValueError("it is not a whole expression")
         return found
 
-    def _take(self, *signs: str) -> str:
-        """The first of these that comes next, or nothing."""
+    def _skip_spaces(self) -> None:
         while self._text[self._at : self._at + 1] == " ":
             self._at += 1
+
+    def _take(self, *signs: str) -> str:
+        """The first of these that comes next, or nothing."""
+        self._skip_spaces()
         sign = next((sign for sign in signs if self._text.startswith(sign, self._at)), "")
         self._at += len(sign)
         return sign
 
+    def _close(self, bracket: str) -> None:
+        if not self._take(bracket):
+            raise ValueError("a bracket is not closed")
+
+    def _comparison(self) -> Expr:
+        found = self._chain(0)
+        sign = self._take(*self._comparisons)
+        return Operation(sign, (found, self._chain(0))) if sign else found
+
     def _chain(self, level: int) -> Expr:
-        if level == len(LEVELS):
+        if level == len(_LEVELS):
             return self._signed()
         found = self._chain(level + 1)
-        while sign := self._take(*LEVELS[level]):
+        while sign := self._take(*_LEVELS[level]):
             found = Operation(sign.replace("x", "*"), (found, self._chain(level + 1)))
         return found
 
@@ -93,7 +106,6 @@ class _Parser:
         self._terms += 1
         if self._depth > MAX_DEPTH or self._terms > MAX_TERMS:
             raise ValueError(f"it has over {MAX_TERMS} terms, or is over {MAX_DEPTH} brackets deep")
-        self._take(*_CURRENCY_SIGNS)
         if sign := self._take("-", "+"):
             found = Operation(NEGATIVE, (self._signed(),)) if sign == "-" else self._signed()
         else:
@@ -112,60 +124,94 @@ class _Parser:
             self._at = function.end()
             return self._function(function[1].lower())
         if self._take("("):
-            inner = self._chain(0)
+            outer, self._in_list = self._in_list, False
+            inner = self._comparison()
             self._close(")")
+            self._in_list = outer
             return inner
-        if self._take("[") and (end := text.find("]", at)) > 0:
-            self._at = end + 1
-            return Name(self._typed[at + 1 : end].strip())
-        if (number := _NUMBER.match(text, at)) and self._ends_a_number(number.end()):
+        if (number := _NUMBER.match(text, at)) and self._ends_a_term(number.end()):
             self._at = number.end()
             return self._number(number)
-        if not (words := _NAMES[bool(self._lists)].match(text, at)):
+        if text.startswith("[", at) and (end := text.find("]", at)) > 0:
+            self._at, name = end + 1, self._typed[at + 1 : end]
+        else:
+            self._at = self._end_of_name(at)
+            name = self._typed[at : self._at]
+        if not name.strip():
             raise ValueError("it is not a whole expression")
-        self._at = words.end()
-        return Name(self._typed[at : self._at].strip())
+        return Name(name.strip())
 
     def _known_name(self, at: int) -> str:
         for name in self._known:
             end = at + len(name)
-            if self._typed[at:end].casefold() == name.casefold() and _TERM_ENDS.match(
-                self._text, end
-            ):
+            if self._typed[at:end].casefold() == name.casefold() and self._ends_a_term(end):
                 return name
         return ""
 
-    def _ends_a_number(self, at: int) -> bool:
-        """It may open a name instead, as in "2022 revenue" and "5-year yield"."""
-        if self._text[at : at + 1] == "-" and self._text[at + 1 : at + 2].isalpha():
-            return bool(_FUNCTION.match(self._text, at + 1) or self._known_name(at + 1))
-        return bool(_TERM_ENDS.match(self._text, at))
+    def _ends_a_term(self, at: int) -> bool:
+        """What stands before may only open a name, as in "2022 revenue" and "tax-free income"."""
+        text = self._text
+        if text[at : at + 1] == "-" and text[at + 1 : at + 2].isalpha():
+            return bool(_FUNCTION.match(text, at + 1)) or any(
+                self._typed[at + 1 :].casefold().startswith(name.casefold()) for name in self._known
+            )
+        rest = text[at:].lstrip()
+        signs = (*"+-*/^)", *self._comparisons, *(",]" if self._in_list else ""))
+        return not rest or rest.startswith(signs) or bool(_TIMES.match(rest))
+
+    def _end_of_name(self, at: int) -> int:
+        """A hyphen between two words is a part of it, and so is what it has in brackets."""
+        text, signs = self._text, (*"+-*/^)", *self._comparisons, *("," if self._in_list else ""))
+        while at < len(text):
+            if text[at] == "(" and (end := text.find(")", at)) > 0:
+                at = end
+            elif text.startswith(signs, at):
+                is_hyphen = (
+                    text[at] == "-" and text[at - 1].isalnum() and text[at + 1 : at + 2].isalnum()
+                )
+                if not is_hyphen:
+                    break
+            at += 1
+        return at
 
     def _number(self, match: re.Match[str]) -> Number:
-        if match["grouped"] and self._lists:
-            self._lists[-1].append(match["grouped"])
+        if match["grouped"] and self._in_list:
+            self._grouped = match["grouped"]
         digits = match["digits"].replace(",", "") + (match["exponent"] or "")
         unit = PERCENT if match["percent"] else ""
-        return Number(Quantity(digits + unit, Decimal(digits), unit=unit), is_constant=not unit)
+        return Number(Quantity(digits + unit, Decimal(digits), unit=unit), is_constant=True)
 
     def _function(self, name: str) -> Expr:
         build, counts = FUNCTIONS[name]
-        start, self._lists = self._at, [*self._lists, []]
-        inside = self._text[start:].partition("]")[0].strip()
-        is_list = inside.startswith("[") and not any(c.isalpha() or c == "|" for c in inside)
-        self._take("[" * is_list)
-        values = [self._chain(0)]
-        while self._take(","):
-            values.append(self._chain(0))
-        self._take("]" * is_list)
-        self._close(")")
-        grouped = self._lists.pop()
-        if grouped and counts == ANY and ", " not in self._text[start : self._at]:
-            raise ValueError(f"{grouped[0]} may be one number or several; part values with ', '")
+        values = self._values(")", may_be_several=counts.stop > 2 and name != "round")
         if len(values) not in counts:
-            raise ValueError(f"{name} does not take {len(values)} values")
+            raise ValueError(
+                f"{name} has too {'few' if len(values) < counts.start else 'many'} values"
+            )
         return build(*values)
 
-    def _close(self, bracket: str) -> None:
-        if not self._take(bracket):
-            raise ValueError("a bracket is not closed")
+    def _values(self, bracket: str, may_be_several: bool) -> list[Expr]:
+        """The commas of 1,200 are told from a list's own by the spaces after those."""
+        outer = self._in_list, self._grouped
+        self._in_list, self._grouped, is_spaced = True, "", False
+        values: list[Expr] = []
+        while not self._take(bracket):
+            if self._opens_a_list():
+                self._take("[")
+                values += self._values("]", may_be_several)
+            else:
+                values.append(self._comparison())
+            if not (comma := self._take(", ", ",")):
+                self._close(bracket)
+                break
+            is_spaced |= comma == ", "
+        if self._grouped and may_be_several and not is_spaced:
+            raise ValueError(f"{self._grouped} may be one number or several; part values with ', '")
+        self._in_list, self._grouped = outer
+        return values
+
+    def _opens_a_list(self) -> bool:
+        """As in sum([1, 2]). A name in square brackets has a bar, or no comma."""
+        inside = self._text[self._at :].partition("]")[0]
+        is_bracket = inside.startswith("[") and "[" not in inside[1:]
+        return is_bracket and "|" not in inside and ("," in inside or inside[1:].isdecimal())

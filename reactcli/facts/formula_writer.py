@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from reactcli.facts.expr import AS_RATE, COMPARISONS, NEGATIVE, Expr, Name, Number
+from reactcli.facts.expr import COMPARISONS, NEGATIVE, SHARE, Expr, Name, Number
 
 _BINDING = dict.fromkeys(COMPARISONS, 0) | dict.fromkeys("+-", 1)
-_BINDING |= dict.fromkeys(("*", "/", "//", "%"), 2) | {NEGATIVE: 3, "^": 4}
+_BINDING |= dict.fromkeys(("*", "/", "//", "%", SHARE), 2) | {NEGATIVE: 3, "^": 4}
 _SIGNED, _TIGHTEST = 1, 5
-_IN_SHEETS = {"==": "=", "!=": "<>", "mean": "AVERAGE", "//": "QUOTIENT", "%": "MOD"}
+_IN_SHEETS = {"==": "=", "!=": "<>", SHARE: "/", "mean": "AVERAGE", "//": "QUOTIENT"}
 
 
 def written(expr: Expr) -> str:
@@ -16,9 +16,7 @@ def written(expr: Expr) -> str:
         return expr.quantity.text
     if isinstance(expr, Name):
         return expr.text
-    sign, operands = expr.operator, expr.operands
-    if sign == AS_RATE:
-        return written(operands[0])
+    sign, operands = "/" if expr.operator == SHARE else expr.operator, expr.operands
     if sign not in _BINDING:
         return f"{sign}({', '.join([written(operand) for operand in operands])})"
     if sign == NEGATIVE:
@@ -36,8 +34,6 @@ def _binding(expr: Expr) -> int:
         return _SIGNED if expr.quantity.text.startswith("-") else _TIGHTEST
     if isinstance(expr, Name):
         return _TIGHTEST
-    if expr.operator == AS_RATE:
-        return _binding(expr.operands[0])
     return _SIGNED if expr.operator == NEGATIVE else _BINDING.get(expr.operator, _TIGHTEST)
 
 
@@ -50,14 +46,6 @@ def in_sheet(expr: Expr, cells: Mapping[str, str]) -> str:
         return cells[expr.text]
     sign, name = expr.operator, _IN_SHEETS.get(expr.operator, expr.operator.upper())
     texts = [in_sheet(operand, cells) for operand in expr.operands]
-    if sign == AS_RATE:
-        return texts[0]
-    if sign == "count":
-        ones = (
-            f"N({text})" if getattr(operand, "operator", "") in COMPARISONS else "1"
-            for operand, text in zip(expr.operands, texts, strict=True)
-        )
-        return f"SUM({','.join(ones)})"
     if sign == "round":
         texts = [*texts, "0"][:2]
     if name.isalpha() and sign != NEGATIVE:
@@ -66,4 +54,6 @@ def in_sheet(expr: Expr, cells: Mapping[str, str]) -> str:
         text if _binding(operand) == _TIGHTEST else f"({text})"
         for operand, text in zip(expr.operands, texts, strict=True)
     ]
+    if sign == "%":  # MOD would take the sign of the divisor
+        return f"{parts[0]}-{parts[1]}*QUOTIENT({','.join(texts)})"
     return f"-{parts[0]}" if sign == NEGATIVE else name.join(parts)

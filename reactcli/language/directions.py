@@ -14,6 +14,7 @@ CHANGE = pattern(lambda lexicon: lexicon.changes)
 GAIN = pattern(lambda lexicon: lexicon.gains)
 LOSS = pattern(lambda lexicon: lexicon.losses)
 SPENDING = pattern(lambda lexicon: lexicon.spending)
+CREDIT = pattern(lambda lexicon: lexicon.credits)
 _TWO_SIDED = pattern(lambda lexicon: lexicon.two_sided)
 _COST = re.compile(r"\b(?:cost|expense|charge) of\b")
 

@@ -223,6 +223,7 @@ LEXICON = Lexicon(
     r"|burn\w*)\b",
     spending=r"\b(?:spen[dt]\w*|paid|used?|costs?|expenses?|charges?|consumed|expenditures?"
     r"|purchases?|(?:re)?payments?|repurchases?|acquisitions?|additions)\b",
+    credits=r"\b(?:benefits?|credits?|refund(?:s|ed)?|reversals?|releases?|recover(?:y|ies|ed))\b",
     hedges={
         "over": r"over|more than|at least|above|in excess of|upwards of|exceed(?:ed|ing|s)?",
         "under": r"under|less than|fewer than|below|nearly|almost|at most|shy of",
@@ -249,4 +250,13 @@ LEXICON = Lexicon(
     contents=tuple("contents section chapter page appendix heading title".split()),
     continued=r"\bcont(?:inued|['’]?d|\.)",
     field_headers=("field", "fields", "name"),
+    amounts=("amounts", "figures", "expressed"),
+    standing_unit=r"\b(tabular|in (the |all )?tables|all (dollar )?(amounts|figures)"
+    r"|unless otherwise)\b.{0,80}\bin (thousands|millions|billions)\b[^.]{0,80}",
+    excepts=r"\b(?:except|other than|excluding)\b",
+    percent=r"(?<!\d )\bper ?cent(?:age)?s?\b",
+    dealings=r"purchase|issu(e|ance) of|proceeds|\bcost\b",
+    heading_words=("item", "note", "part", "chapter", "section", "appendix"),
+    remarks=r"(?:source|note)s?\b",
+    unfinished=tuple("and or of to in for from by on the with at per".split()),
 )

@@ -104,4 +104,6 @@ LEXICON = Lexicon(
     previous_year=r"\b(?:vj\.|i\. ?v\.|vorjahr)",
     gains=r"überschuss\b",
     spending=r"aufwand\b|aufwendungen\b|kosten\b|\bauszahlungen\b|\bgezahlte\b",
+    amounts=("angaben", "beträge"),
+    percent=r"\bin prozent\b",
 )

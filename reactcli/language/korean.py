@@ -127,4 +127,6 @@ LEXICON = Lexicon(
     contents=("목차", "페이지"),
     continued="계속",
     field_headers=("항목",),
+    percent=r"비중|구성비|[율률](?: ?\(|$)",
+    name_endings="에서|[은는이가의와과도]",
 )

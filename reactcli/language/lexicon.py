@@ -37,6 +37,17 @@ class Lexicon:
     unit_is: tuple[str, ...] = ()
     """Words that lead to a unit: "in", "단위"."""
 
+    amounts: tuple[str, ...] = ()
+    """What a line that gives a table's unit calls its figures: "amounts in euros"."""
+    standing_unit: str = ""
+    """A pattern for a sentence that gives the unit of all the tables after it."""
+    excepts: str = ""
+    """A pattern for a word that exempts some rows from a table's unit."""
+    percent: str = ""
+    """A pattern for a label that makes its figures percentages."""
+    dealings: str = ""
+    """A pattern for a label that is of an amount of money, although it speaks of shares."""
+
     counts: str = ""
     """A pattern for the label of a count or a ratio, which no table's scale applies to."""
     shares: str = ""
@@ -110,6 +121,8 @@ class Lexicon:
     """A pattern for what says, in a label's brackets, that those are about the other column."""
     spending: str = ""
     """A pattern for a word for money going out, which is printed with either sign."""
+    credits: str = ""
+    """The same for such money coming back."""
     hedges: Mapping[str, str] = field(default_factory=dict)
     """A pattern for each of over, under and about."""
     clause_breaks: str = ""
@@ -118,6 +131,8 @@ class Lexicon:
     """Names of parts, to how many make a whole."""
     numbered: tuple[str, ...] = ()
     """Words whose number is a name and no amount: "table", "phase"."""
+    name_endings: str = ""
+    """A pattern for what is written onto the end of a name in a sentence."""
     reports: tuple[str, ...] = ()
     """Verbs whose subject is the owner of a figure."""
     agrees: tuple[str, ...] = ()
@@ -139,3 +154,9 @@ class Lexicon:
     """A pattern for the mark of a heading or a table that carries on."""
     field_headers: tuple[str, ...] = ()
     """What heads a user's list of fields."""
+    heading_words: tuple[str, ...] = ()
+    """What stands before a heading's number."""
+    remarks: str = ""
+    """A pattern for the start of a line under a table that is no part of it."""
+    unfinished: tuple[str, ...] = ()
+    """Words that cannot end a label, so that the next line carries it on."""

@@ -14,7 +14,8 @@ from reactcli.library.catalog.keywords import Keywords
 
 PAGES = 40
 _CONTINUED = language.pattern(lambda lexicon: lexicon.continued)
-_ASIDE = re.compile(r"\(.*?\)|^(item|note|part|chapter|section|appendix)? ?[\dIVX]+[A-Z]?\b", re.I)
+_WORDS = language.any_of(language.listed(lambda lexicon: lexicon.heading_words))
+_ASIDE = re.compile(rf"\(.*?\)|^({_WORDS})? ?[\dIVX]+[A-Z]?\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

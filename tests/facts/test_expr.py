@@ -2,6 +2,7 @@
 
 import random
 import re
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
@@ -55,6 +56,8 @@ def bound(formula):
         ("percent_change(-200, 100)", "1.5"),
         ("count(1 > 2, 3 >= 3, 4 != 5, 1 == 2)", 2),
         ("count(7, 0, 9)", 3),
+        ("100€ +\u202f200€\r\n", 300),
+        ("sum([1e3, abs(-2)], 3,) + max((1,200-950),5)", 1255),
     ],
 )
 def test_arithmetic(formula, value):
@@ -82,6 +85,9 @@ def test_arithmetic(formula, value):
         ("max(revenue, fine)", "max(2000000, 500)", "$2,000,000 thousand"),
         ("fine > revenue", "500 > 2000000", "false"),
         ("매출액 / 2", "3000 / 2", "1,500억원"),
+        ("percent_change(1000, revenue)", "(2000 - 1000) / abs(1000)", "100%"),
+        ("revenue - 1000*10%", "2000 - 1000 * 10%", "$1,900 million"),
+        ("(revenue / 500) ^ (1/2)", "(2000 / 500) ^ (1 / 2)", "2"),
         ("revenue / grant", "2000 / 30", "66.67"),
     ],
 )
@@ -100,7 +106,13 @@ def test_a_result_has_the_unit_that_follows_from_its_facts(formula, trace, shown
         ("9 ^ 9 ^ 9", "too large"),
         ("(1 + 2", "not closed"),
         ("1 +", "not a whole expression"),
-        ("change(1)", "does not take 1 values"),
+        ("change(1)", "too few values"),
+        ("percent_change(100,120)", "one number or several"),
+        ("sum(100,200,max(1, 2))", "one number or several"),
+        ("tax rate > 20", "write 40 as 40%"),
+        ("round(tax rate, 1)", "multiply it by 100"),
+        ("3 > 2 > 1", "not a whole expression"),
+        ("[] + 1", "not a whole expression"),
         ("sum(100,200)", "one number or several"),
         ("(" * 40 + "1" + ")" * 40, "brackets deep"),
         ("+".join("1" * 300), "200 terms"),
@@ -121,10 +133,13 @@ def test_what_makes_no_sense_is_refused_with_its_cause(formula, cause):
         ("[Profit/(loss) | 2022] / x-ray fees", ["Profit/(loss) | 2022", "x-ray fees"]),
         ("f3fa9c1d2e0ab.118 - f3fa9c1d2e0ab.126", ["f3fa9c1d2e0ab.118", "f3fa9c1d2e0ab.126"]),
         ("debt/EBITDA + 1", ["Debt/EBITDA"]),
+        ("interest-bearing debt / interest", ["interest-bearing debt", "interest"]),
+        ("interest, net / loans > 90 days", ["interest, net", "loans > 90 days"]),
+        ("1-interest + revenue [note 3]", ["interest", "revenue [note 3]"]),
     ],
 )
 def test_names_as_people_type_them(formula, names):
-    assert expr.names(parse(formula, ["Debt/EBITDA"])) == names
+    assert expr.names(parse(formula, ["Debt/EBITDA", "interest"], compares=False)) == names
 
 
 @pytest.mark.parametrize(
@@ -135,7 +150,7 @@ def test_names_as_people_type_them(formula, names):
         ("-a ^ 2", "-(A1^2)"),
         ("percent_change(a, b)", "(B1-A1)/ABS(A1)"),
         ("round(mean(a, b))", "ROUND(AVERAGE(A1,B1),0)"),
-        ("count(a != b, a)", "SUM(N(A1<>B1),1)"),
+        ("-7 % (a)", "(-7)-A1*QUOTIENT(-7,A1)"),
     ],
 )
 def test_as_a_spreadsheets_formula(formula, in_excel):
@@ -159,6 +174,23 @@ def test_any_sum_agrees_with_exact_fractions_and_with_its_own_trace():
         text, exact = random_sum(rng, 3)
         assert float(evaluate(parse(text)).number) == pytest.approx(float(exact), rel=1e-10)
         assert parse(written(parse(text))) == parse(text)
+
+
+def test_the_number_of_a_result_is_what_its_trace_gives():
+    rng = random.Random(8)
+    terms = ["revenue", "loss", "fine", "shares", "staff", "1000", "10%", "tax rate"]
+    checked = 0
+    for _ in range(600):
+        a, b, c = rng.choices(terms, k=3)
+        formula = bound(
+            rng.choice(["({} * {}) / {}", "{} - {} * {}", "percent_of({} + {}, {})"]).format(
+                a, b, c
+            )
+        )
+        with suppress(ValueError):
+            assert evaluate(formula).number == evaluate(parse(written(formula))).number, formula
+            checked += 1
+    assert checked > 300
 
 
 def test_any_text_gives_a_number_or_a_cause():

@@ -82,6 +82,7 @@ def extract(
         _with_model(helper, cells, undecided, results, progress)
     for at, wanted in enumerate(cells):
         if wanted.field.formula:
+            # A report's fields stand together, each after those that it is made of.
             row = results[at - fields.index(wanted.field) : at]
             results[at] = _by_formula(wanted, wanted.field.formula, {r.field: r for r in row})
     return Extraction(fields, [period.text for period in asked], results)

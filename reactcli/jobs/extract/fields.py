@@ -14,7 +14,7 @@ from reactcli.facts.expr import Expr, Name, Number
 from reactcli.facts.formula_parser import parse
 from reactcli.language.words import plain
 
-MAX_FIELDS, MAX_LENGTH = 200, 300
+MAX_FIELDS, MAX_LENGTH, MAX_CHAIN = 200, 300, 20
 _BULLET = re.compile(r"^(?:[-*•·]|\d{1,3}[.)])\s+")
 HEADERS = language.listed(lambda lexicon: lexicon.field_headers)
 _DELIMITER = re.compile(r"[\t;]|,(?! |\d{3}\b)")
@@ -72,6 +72,10 @@ def parse_fields(typed: Iterable[str]) -> list[Field]:
         key = name.casefold()
         if key in within:
             raise UsageError(f"The formula of {name!r} leads back to itself. Rename one of them.")
+        if len(within) > MAX_CHAIN:
+            raise UsageError(
+                f"Over {MAX_CHAIN} formulas lead one to the next. Write {name!r} first."
+            )
         if key not in done:
             name, formula = written.get(key, (name, ""))
 
@@ -91,7 +95,7 @@ def parse_fields(typed: Iterable[str]) -> list[Field]:
 
 def _parsed(name: str, formula: str, known: list[str]) -> Expr | None:
     try:
-        return parse(formula, known) if formula else None
+        return parse(formula, known, compares=False) if formula else None
     except ValueError as error:
         raise UsageError(
             f"The formula of {name!r} cannot be used: {error}. Use + - * / ^ ( )."

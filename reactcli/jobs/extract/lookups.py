@@ -32,6 +32,10 @@ _WHOLE = re.compile(
 _PAIR = re.compile(r"^([^:|\n]{2,60}?) *(?::| \|) +([^|\n]{1,200})$", re.MULTILINE)
 
 
+Sure = list[tuple[Candidate, Source]]
+"""Facts that the matcher is sure of, each with where it stands."""
+
+
 class Lookup(NamedTuple):
     matcher: LabelMatcher
     found: Source | None
@@ -53,39 +57,41 @@ class Report:
         """A primary statement goes before any other table, and a table before a sentence."""
         scope, name = scopes.of_field(name)
         matcher = LabelMatcher(name, self.embed)
+        line = matcher.line
 
         def meant(sources: Iterable[Source]) -> list[Source]:
             return [source for source in sources if _may_be(source, name, scope, period)]
 
-        line = matcher.line
-        kinds = line.statements if line else self._kinds_for(matcher)
-        tables = [(t.kind, meant(cells)) for t, cells in self._statements.items()]
-        primary = [cells for kind in kinds for own, cells in tables if own == kind]
-        statements = [source for cells in primary for source in cells]
-        for cells in primary:
-            if sure := _surest(matcher, cells, Sureness.AGREED, _stand_in(line, cells)):
-                return _settled(matcher, sure)
+        primary: list[Source] = []
+        for kind in line.statements if line else self._kinds_for(matcher):
+            for cells in (meant(own) for t, own in self._statements.items() if t.kind == kind):
+                if sure := _surest(matcher, cells, Sureness.AGREED, _stand_in(line, cells)):
+                    return _settled(matcher, sure)
+                primary += cells
         others = meant(self._mentions(name, line))
-        if line:  # a note's undated table may be of a quarter, and a later year's is a forecast
-            others = [s for s in others if s.year <= self.document.calendar.year or not s.year]
-            others = [source for source in others if source.is_dated or not statements]
-        tabled = [source for source in others if source.in_table]
-        sure = _surest(matcher, tabled, Sureness.AGREED)
+        if line:  # a later year's figure is a forecast
+            others = [source for source in others if source.year <= self.document.calendar.year]
+        is_missing = bool(line and primary)
+        if is_missing:  # from its own statement, so an undated note or a sentence is too little
+            others = [source for source in others if source.in_table and source.is_dated]
+        if sure := self._elsewhere(matcher, others, scope):
+            return _settled(matcher, sure)
+        offered = primary if is_missing else primary + self._not_foreign(others, scope)
+        return Lookup(matcher, None, _nearest(matcher, offered))
+
+    def _elsewhere(self, matcher: LabelMatcher, sources: list[Source], scope: str) -> Sure:
+        sure = _surest(matcher, [source for source in sources if source.in_table], Sureness.AGREED)
         sure = [pair for pair in sure if self._is_of_the_accounts(*pair, scope)]
         whole = [pair for pair in sure if pair[1].fact.scope != scopes.SEGMENT]
-        prose = [source for source in others if not source.in_table]
-        if (
-            sure := whole
-            or sure
-            or ([] if line and statements else _surest(matcher, prose, Sureness.SAME))
-        ):
-            return _settled(matcher, sure)
-        if line and statements:
-            return Lookup(matcher, None, _nearest(matcher, statements))
-        firsts = {(source.passage, source.fact.table): source for source in tabled}
-        foreign = {table for table, cell in firsts.items() if self._differences(cell, scope)[1]}
-        tabled = [source for source in tabled if (source.passage, source.fact.table) not in foreign]
-        return Lookup(matcher, None, _nearest(matcher, statements + tabled))
+        prose = [source for source in sources if not source.in_table]
+        return whole or sure or _surest(matcher, prose, Sureness.SAME)
+
+    def _not_foreign(self, sources: list[Source], scope: str) -> list[Source]:
+        """The cells of those tables that do not differ from the statements."""
+        cells = [source for source in sources if source.in_table]
+        tables = {(cell.passage, cell.fact.table): cell for cell in cells}
+        foreign = {table for table, cell in tables.items() if self._differences(cell, scope)[1]}
+        return [cell for cell in cells if (cell.passage, cell.fact.table) not in foreign]
 
     def _kinds_for(self, matcher: LabelMatcher) -> tuple[str, ...]:
         """If the balance sheet has the name, the cash flow statement only has its movement."""
@@ -164,13 +170,13 @@ def _stand_in(line: Line | None, cells: list[Source]) -> Line | None:
 
 def _surest(
     matcher: LabelMatcher, sources: list[Source], least: Sureness, like: Line | None = None
-) -> list[tuple[Candidate, Source]]:
+) -> Sure:
     by_fact = {source.fact: source for source in sources}
     candidates = matcher.candidates(list(by_fact), like)
     return [(one, by_fact[one.fact]) for one in candidates if one.sureness >= least]
 
 
-def _settled(matcher: LabelMatcher, sure: list[tuple[Candidate, Source]]) -> Lookup:
+def _settled(matcher: LabelMatcher, sure: Sure) -> Lookup:
     """A total goes before its parts, the same words before others, and a plain column before one
     that says more than was asked. What is then left must be one figure."""
 

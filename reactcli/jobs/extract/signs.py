@@ -1,10 +1,11 @@
 """The sign of an extracted figure: what is spent or owed is positive, and a loss is negative."""
 
+from decimal import Decimal
 from itertools import product
 
 from reactcli.facts.sources import Source
-from reactcli.language.directions import GAIN, LOSS, SPENDING
-from reactcli.language.glossary import BALANCE
+from reactcli.language.directions import CREDIT, GAIN, LOSS, SPENDING
+from reactcli.language.glossary import BALANCE, named_by
 
 NEARBY = 3
 """Rows above and below the tax, among which the profit before and after it stand."""
@@ -15,6 +16,8 @@ def is_negative(name: str, source: Source) -> bool | None:
     fact, line = source.fact, source.fact.statement_line
     if line and line.name == "income tax":
         return _is_tax_credit(source)
+    if CREDIT.search(fact.label.partition("(")[2]):  # as in "charges (credits)"
+        return fact.quantity.negative
     words = f"{name} {fact.label}".lower()
     is_cost = line.is_cost if line else SPENDING.search(words) and not GAIN.search(words)
     if is_cost or _is_bracketed_debt(source):
@@ -32,27 +35,29 @@ def _column(source: Source) -> tuple[list[Source], list[Source]]:
 
 def _is_tax_credit(tax: Source) -> bool | None:
     """Reports print a charge with either sign. The profit before and after it tells which it is,
-    or else that the other costs are printed as it is."""
-    above, below = _column(tax)
+    or else its label, or else that the other costs are printed as it is."""
+    (above, below), printed = _column(tax), tax.fact.quantity
+    rounding = Decimal(1).scaleb(int(printed.face.as_tuple().exponent) + printed.scale)
     for before, after in product(above[::-1][:NEARBY], below[:NEARBY]):
-        if abs(after.signed - before.signed) == tax.fact.quantity.size:
+        if abs(abs(after.signed - before.signed) - printed.size) <= rounding:
             return after.signed > before.signed
+    outside, _, inside = tax.fact.label.lower().partition("(")
+    if CREDIT.search(outside) and not SPENDING.search(outside):
+        return not (printed.negative and inside)
     costs = [s.fact for s in above if (line := s.fact.statement_line) and line.is_cost]
     signs = {cost.quantity.negative for cost in costs} or {False}
     return False if signs == {tax.fact.quantity.negative} else None
 
 
 def _is_bracketed_debt(source: Source) -> bool:
-    """A balance sheet that subtracts its liabilities brackets all of them, down to the equity."""
-    if not (source.in_table and source.fact.quantity.negative) or source.fact.statement_line:
+    """A balance sheet that subtracts its liabilities brackets all of them, down to their total."""
+    if not (source.in_table and source.fact.quantity.negative):
         return False
-    above, below = _column(source)
+    if named_by(source.fact.label) or "net" in source.fact.label.lower().split():
+        return False  # working capital, and the like
     debts = [
         cell.fact
-        for cell in (*above, *below)
+        for cell in _column(source)[1]
         if (line := cell.fact.statement_line) and line.is_cost and line.statements == (BALANCE,)
     ]
-    lines = {line.name for cell in above if (line := cell.fact.statement_line)}
-    is_net = "net" in source.fact.label.lower().split()
-    subtracts = bool(debts) and all(debt.quantity.negative for debt in debts)
-    return subtracts and not is_net and lines.isdisjoint({"equity", "share capital"})
+    return bool(debts) and all(debt.quantity.negative for debt in debts)

@@ -16,7 +16,7 @@ from reactcli.library.documents import Document
 _NAME = re.compile(r"\b(?:[A-Z]|\d[A-Z]\b)[\w&]*(?:[ -][A-Z][\w&]*)*|[가-힣][가-힣A-Za-z]+")
 _VERBS = language.any_of(language.listed(lambda lexicon: lexicon.reports))
 _ACTS = re.compile(rf"['’]s?\s|\s(?:{_VERBS})\b")
-_PARTICLE = re.compile(r"(?<=\w\w)(?:에서|[은는이가의와과도])$")
+_PARTICLE = re.compile(rf"(?<=\w\w)(?:{language.alternatives(lambda one: one.name_endings)})$")
 YEARS_SHOWN = 3
 """A report gives its own year and those before."""
 OWN_PAGES = 0.6

@@ -1,6 +1,7 @@
 """The steps that bring an older catalog up to date. None needs a PDF or an embedder."""
 
 import json
+import logging
 import re
 import sqlite3
 
@@ -11,6 +12,10 @@ from reactcli.library.addresses import remembered
 from reactcli.library.catalog import clause_index, fact_rows, page_rows
 from reactcli.library.catalog.schema import ADDED, CLAUSES, id_range, number
 
+log = logging.getLogger("reactcli")
+
+MANY_PAGES = 200
+"""More take several seconds, so the user is told."""
 _RAISED = re.compile("[⁰¹²³⁴-⁹ᵃ-ᶻʰ-ʸˡ-ˣⁱⁿ]")
 """Format 1 indexed such a mark as a part of the word or number before it."""
 
@@ -48,6 +53,8 @@ def _forget_signatures(db: sqlite3.Connection) -> None:
 
 def _to_facts(db: sqlite3.Connection) -> None:
     """Here too the text stays. What it means is worked out again."""
+    if (count := db.execute("SELECT count(*) FROM pages").fetchone()[0]) > MANY_PAGES:
+        log.info("Upgrading the library's %s pages. This happens once.", f"{count:,}")
     _forget_signatures(db)
     db.execute("ALTER TABLE documents RENAME calendar TO profile")
     db.execute("ALTER TABLE pages ADD facts BLOB NOT NULL DEFAULT x''")

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from reactcli import language
 from reactcli.document.captions import NUMBERED
 from reactcli.document.tables import Box, is_amount, is_blank
 from reactcli.document.units import stated_unit
@@ -16,7 +17,7 @@ PROSE = 9
 """A phrase of more words than this is taken for a line of prose."""
 _SIGN = re.compile(r"\(?(%|[A-Z]{0,3}[$€£¥₩] ?(m|bn|k|['’]?000|million)?)\)?")
 _YEAR = re.compile(r"(?<![\d,.])(19|20)\d\d(?![\d,])")
-_REMARK = re.compile(r"(source|note)s?\b", re.IGNORECASE)
+_REMARK = language.pattern(lambda lexicon: lexicon.remarks)
 
 
 def has_figures(row: Row) -> bool:

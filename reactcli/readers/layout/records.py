@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from reactcli import language
 from reactcli.document.tables import Box, is_amount, is_blank
 from reactcli.readers.layout.marks import DOTS, Surface, Word, holds, join
 from reactcli.readers.pages import SOFT_HYPHEN
 
 Edges = tuple[float, float]
-_UNFINISHED = re.compile(
-    rf"(\b(and|or|of|to|in|for|from|by|on|the|with|at|per|net of)|[,/&{SOFT_HYPHEN}])$"
-)
+_LINKS = language.any_of(language.listed(lambda lexicon: lexicon.unfinished))
+_UNFINISHED = re.compile(rf"(\b({_LINKS})|[,/&{SOFT_HYPHEN}])$")
 
 
 @dataclass

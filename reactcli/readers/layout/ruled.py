@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
 
+from reactcli import language
 from reactcli.document.captions import NUMBERED
 from reactcli.document.tables import Table, count_header_rows, is_amount, is_blank
 from reactcli.document.units import stated_unit
@@ -17,6 +18,7 @@ from reactcli.readers.pages import Grid
 TOUCH = 3.0
 """Points. Rules this near meet, and two this near are one double line."""
 MAX_RULES, MAX_UNITS = 1500, 20_000
+_REMARK = language.pattern(lambda lexicon: lexicon.remarks)
 
 
 def tables(surface: Surface) -> list[Found]:
@@ -250,7 +252,8 @@ def _without_remarks(tiles: list[Tile]) -> list[Tile]:
                 len(text) > 60
                 or unit
                 or NUMBERED.match(text)
-                or re.match(r"(?i)(source|note)s?\b|※", text)
+                or _REMARK.match(text)
+                or text.startswith("※")
             ):
                 break
             del tiles[end]

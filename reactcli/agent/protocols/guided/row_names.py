@@ -71,5 +71,8 @@ def with_units_of_cells(formula: Expr, grids: list[Grid]) -> Expr:
         return Number(replace(typed, unit=same[0].unit, scale=same[0].scale))
 
     found = expr.mapped(formula, with_unit)
-    scales = {leaf.quantity.scale for leaf in expr.leaves(found) if isinstance(leaf, Number)}
-    return found if len(scales - {0}) < 2 else formula
+    amounts = [
+        leaf for leaf in expr.leaves(found) if isinstance(leaf, Number) and not leaf.is_constant
+    ]
+    scales = {leaf.quantity.scale for leaf in amounts if leaf.quantity.unit not in RATES}
+    return found if len(scales) < 2 else formula
