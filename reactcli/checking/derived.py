@@ -117,7 +117,8 @@ def from_rows(claim: Fact, sources: Sequence[Source], matcher: LabelMatcher) -> 
             [rows, [s for s in dated if s.is_beside(first)][:MAX_ROWS]] if first in rows else []
         )
         near_best = matcher.overlap(first.fact).total >= matcher.overlap(dated[0].fact).total - 1
-        if rate and near_best and first is next(s for s in dated if s in column):
+        # A claim about a share may name its whole too, so the part is one of the best two.
+        if rate and near_best and first in [s for s in dated if s in column][:2]:
             totals = [s for s in column if _TOTAL.search(s.fact.row or "")]
             wholes = {column[0], max(column, key=lambda s: s.fact.quantity.size), *totals[:3]}
             groups += [[first, whole] for whole in column if whole in wholes - {first}]

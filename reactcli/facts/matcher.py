@@ -169,7 +169,7 @@ class LabelMatcher:
         theirs = fact.statement_line
         around = f"{fact.label} {fact.context}" if fact.row is not None else fact.label
         # A title such as "Underlying results" is about each row that does not say otherwise.
-        is_titled = fact.table is not None and len(fact.setting.split()) <= MAX_TITLE
+        is_titled = fact.table is not None and len(wording(fact.setting).words) <= MAX_TITLE
         titled = _bases(fact.setting) if is_titled and not _bases(around) else frozenset()
         if _bases(self._text) != _bases(around) | titled:
             return Sureness.RULED_OUT

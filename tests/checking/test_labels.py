@@ -25,8 +25,8 @@ PASSAGE = passage_of(
 )
 
 
-def findings(text, embed=None):
-    lines = check(claims_in(draft(text)), lambda *_: [PASSAGE], embed)
+def findings(text, embed=None, passage=PASSAGE):
+    lines = check(claims_in(draft(text)), lambda *_: [passage], embed)
     return [ruling.finding(text) for line in lines for ruling in line]
 
 
@@ -46,6 +46,12 @@ def findings(text, embed=None):
 )
 def test_a_claim_and_its_row(embed, claim, verdict, row):
     assert [(found.verdict, found.row) for found in findings(claim, embed)] == [(verdict, row)]
+
+
+def test_a_share_may_name_its_whole(embed):
+    page = passage_of(table("Revenue | 8,600 | 8,000", "Fuel and lubricants used | 2,030 | 1,900"))
+    [found] = findings("Fuel took 23.6% of sales in 2024.", embed, page)
+    assert (found.verdict, found.row) == ("confirmed", "Fuel and lubricants used")
 
 
 def test_a_word_that_only_starts_alike_confirms_nothing():

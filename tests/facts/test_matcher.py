@@ -73,6 +73,8 @@ def test_a_column_and_a_group_complete_a_label():
     diluted = facts_of(table("Earnings per share: | |", "Diluted | 1.20 | 1.10"))[-1]
     assert sureness("diluted earnings per share", diluted) == SAME
     assert sureness("revenue", row("Revenue", header="| Underlying 2024 | 2023")) == RULED_OUT
+    titled = row("EBITDA", title="Underlying results for the 52 weeks")
+    assert [sureness(name, titled) for name in ("EBITDA", "underlying EBITDA")] == [RULED_OUT, SAME]
 
 
 def test_a_chat_models_choice_needs_a_second_judge(embed):
