@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
+# Python compiles the modules that are used, once, where pip would compile all of them.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-extras lint platforms reference
 
@@ -9,7 +11,7 @@ demo: .venv/installed
 	$(BIN)/reactcli ask "침수 조기경보 시스템은 언제 운영을 시작했나요?" --library demo --model local --verbose
 
 test: .venv/installed
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 # PyTorch and TextWorld are large, so their tests are apart.
 test-extras: .venv/installed
@@ -36,5 +38,5 @@ reference: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
 	touch $@

@@ -69,6 +69,7 @@ def test_a_home_that_cannot_be_written(cli, monkeypatch):
 
 
 @posix
-def test_stored_files_are_private(ask, home):
-    ask(final("x"))
+def test_stored_files_are_private(cli, server, home):
+    server.script(final("x"))
+    assert (cli("ingest", ENGLISH).code, cli("ask", "When?").code) == (0, 0)
     assert [path for path in (home, *home.rglob("*")) if path.stat().st_mode & 0o077] == []
