@@ -7,12 +7,12 @@ from decimal import Decimal
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from reactcli import language
 from reactcli.checking.findings import Verdict
 from reactcli.checking.growth import movement, rounded
 from reactcli.checking.rulings import Ruling
 from reactcli.document.calendar import Fit
 from reactcli.document.currencies import CURRENCIES
+from reactcli.document.groups import TOTAL
 from reactcli.document.periods import named_years
 from reactcli.document.quantities import PERCENT, POINTS
 from reactcli.facts import amounts, expr
@@ -23,7 +23,6 @@ from reactcli.facts.matcher import LabelMatcher
 from reactcli.facts.sources import Source
 
 MAX_TERMS, MAX_OPERANDS, MAX_ROWS = 5, 8, 4
-_TOTAL = language.pattern(lambda lexicon: lexicon.totals)
 MAX_FACTOR = 10_000
 """An amount of money is multiplied by a count or a rate, and never by another large amount."""
 
@@ -119,7 +118,7 @@ def from_rows(claim: Fact, sources: Sequence[Source], matcher: LabelMatcher) -> 
         near_best = matcher.overlap(first.fact).total >= matcher.overlap(dated[0].fact).total - 1
         # A claim about a share may name its whole too, so the part is one of the best two.
         if rate and near_best and first in [s for s in dated if s in column][:2]:
-            totals = [s for s in column if _TOTAL.search(s.fact.row or "")]
+            totals = [s for s in column if TOTAL.search(s.fact.row or "")]
             wholes = {column[0], max(column, key=lambda s: s.fact.quantity.size), *totals[:3]}
             groups += [[first, whole] for whole in column if whole in wholes - {first}]
         years = named_years(words)

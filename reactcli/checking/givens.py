@@ -85,9 +85,8 @@ def with_givens(
         (q, given.by) for given in givens if isinstance(given, Told) for q in quantities(given.text)
     ]
     known: dict[Decimal, list[Source]] = {q.face: [] for q, _ in told}
-    known |= {
-        Decimal(n): [] for given in givens if isinstance(given, Counted) for n in given.numbers
-    }
+    counts = [Decimal(n) for given in givens if isinstance(given, Counted) for n in given.numbers]
+    known |= {count: [] for count in counts}
     for worked in (given for given in givens if isinstance(given, Calculated)):
         if (inputs := _inputs(worked, known, sources, matcher)) is None:
             continue
@@ -101,7 +100,6 @@ def with_givens(
     for quantity, by in told:
         if _is(claim, quantity.size, (0, 2) if by == "tool" else (0,)):
             return Ruling(claim, Verdict.UNPLACED, f"It comes from the {by}, not from a page.")
-    counts = {Decimal(n) for given in givens if isinstance(given, Counted) for n in given.numbers}
     if not (claim.quantity.unit or claim.quantity.scale) and claim.quantity.face in counts:
         return Ruling(claim, Verdict.UNPLACED, "It is a tool's count.")
     return ruling

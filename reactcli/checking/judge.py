@@ -204,10 +204,10 @@ class Judge:
                 break
             if rival.source.year != source.year and rival.source.is_dated and source.is_dated:
                 continue
-            near = rival.source.shares_table(source) or rival.source.is_beside(source)
-            named = self._is_named(rival, strictly=not near) or (near and rival.score.own >= 1)
             if self.matcher.rules_out(rival.source.fact):
                 continue
+            near = rival.source.shares_table(source) or rival.source.is_beside(source)
+            named = self._is_named(rival, strictly=not near) or (near and rival.score.own >= 1)
             closer = rival.source.is_beside(source) and rival.score.own >= match.score.own + 1
             if named and (closer or lead >= LEAD * (1 if near else 2)):
                 whole = match.score.covered == 1 and match.score.own >= 1

@@ -15,7 +15,7 @@ GAP = 1.7
 """A step down of so many times the usual one is a blank line."""
 SUM_DIGITS = 100
 """A smaller figure with a label of its own is the sum of those above it too often by chance."""
-_TOTAL = language.pattern(lambda lexicon: lexicon.totals)
+TOTAL = language.pattern(lambda lexicon: lexicon.totals)
 
 
 def groups(table: Table, amounts: Mapping[Slot, Quantity]) -> dict[int, str]:
@@ -40,7 +40,7 @@ def groups(table: Table, amounts: Mapping[Slot, Quantity]) -> dict[int, str]:
         is_indented = bool(members and members[0] and _is_set_in(members[0][0], head))
         is_inside = is_indented and not label.column and _is_set_in(label, head)
         is_sum = not is_inside and _is_sum(line, members, amounts)
-        is_total = bool(_TOTAL.match(label.text)) or (is_sum and (label.column or not is_indented))
+        is_total = bool(TOTAL.match(label.text)) or (is_sum and (label.column or not is_indented))
         has_left = not is_inside if is_indented else bool(members) and row in spaced
         if has_left and not is_total and not label.column:
             heads.pop()

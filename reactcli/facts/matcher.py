@@ -166,8 +166,7 @@ class LabelMatcher:
         return self._can_judge and _phrase(self.nearest([*offered, choice])[0]) == _phrase(choice)
 
     def _sureness(self, fact: Fact, like: Line | None) -> Sureness:
-        theirs = fact.statement_line
-        around = f"{fact.label} {fact.context}" if fact.row is not None else fact.label
+        theirs, around = fact.statement_line, _around(fact)
         # A title such as "Underlying results" is about each row that does not say otherwise.
         is_titled = fact.table is not None and len(wording(fact.setting).words) <= MAX_TITLE
         titled = _bases(fact.setting) if is_titled and not _bases(around) else frozenset()
@@ -190,7 +189,7 @@ class LabelMatcher:
         ours, theirs = self._shared(label)
         if theirs < label.words or QUALIFIERS & wording(_bracketed(fact.label)).words - self._own:
             return False
-        around = f"{fact.label} {fact.context}" if fact.row is not None else fact.label
+        around = _around(fact)
         ours |= self._shared(wording(around))[0]
         ours |= {stem(basis) for basis in _bases(fact.setting)} & self._own
         if self._shared(wording(fact.column or ""))[0]:  # a paper's caption names the measure
@@ -312,6 +311,11 @@ class LabelMatcher:
         if self._named and (self._said[-1].acronyms or "&" in self._text):
             return glossary.plain_names(self._named.language)[self._named.line][0]
         return self._text.lower()
+
+
+def _around(fact: Fact) -> str:
+    """A cell's label with its headers and group. The rest of a sentence is about other figures."""
+    return f"{fact.label} {fact.context}" if fact.row is not None else fact.label
 
 
 def _phrase(fact: Fact) -> str:

@@ -8,7 +8,7 @@ from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
 from reactcli.checking.givens import Calculated
 from reactcli.facts import expr
-from reactcli.facts.cell_names import grids, pointed
+from reactcli.facts.cell_names import Grid, grids, pointed
 from reactcli.facts.expr import TRUTH, Number
 from reactcli.facts.formula_parser import parse
 from reactcli.facts.formula_writer import written
@@ -23,12 +23,14 @@ class Sum(Input):
     expression: str
 
 
-def calculated(formula: str, passages: Sequence[Passage], guided: bool = False) -> Calculated:
+def calculated(
+    formula: str, passages: Sequence[Passage], tables: list[Grid], guided: bool
+) -> Calculated:
     """A name is a fact's id, or a cell as [row | column]. Raises ValueError, with the cause."""
 
     def meant(name: str) -> Number:
         by_id = (fact for passage in passages for fact in passage.facts if fact.id == name)
-        cell = pointed(name, grids(passages))
+        cell = pointed(name, tables)
         if not (fact := cell.fact if cell else next(by_id, None)):
             raise ValueError(
                 f"there is no cell [{name}]" if "|" in name else f"{name!r} is not arithmetic"
@@ -37,7 +39,7 @@ def calculated(formula: str, passages: Sequence[Passage], guided: bool = False) 
 
     typed = parse(formula)
     bound = expr.bound(typed, meant)
-    bound = with_units_of_cells(bound, grids(passages)) if guided else bound
+    bound = with_units_of_cells(bound, tables) if guided else bound
     value = expr.evaluate(bound)
     if not (guided or expr.names(typed) or value.unit == TRUTH):
         return Calculated(formula, value.number, f"{value.number:f}")
@@ -47,10 +49,10 @@ def calculated(formula: str, passages: Sequence[Passage], guided: bool = False) 
 
 def calculate(prompts: Prompts, guided: bool) -> Tool:
     def run(given: Sum, task: Task) -> Result:
-        sums = []
+        sums, tables = [], grids(task.passages)
         for formula in map(str.strip, given.expression.strip("; ").split(";")[:MAX_FORMULAS]):
             try:
-                sums.append(calculated(formula, task.passages, guided))
+                sums.append(calculated(formula, task.passages, tables, guided))
             except ValueError as error:
                 values = {"expression": defuse(formula[:200]), "cause": defuse(str(error)[:200])}
                 return Result(prompts("observations.bad_sum", **values), failed=True)

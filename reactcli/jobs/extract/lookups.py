@@ -9,6 +9,7 @@ from typing import NamedTuple
 from reactcli import language
 from reactcli.document import scopes
 from reactcli.document.calendar import Fit
+from reactcli.document.groups import TOTAL
 from reactcli.document.periods import Period
 from reactcli.document.profile import Statement
 from reactcli.facts.agreement import Figures, compared, figures_of
@@ -25,9 +26,8 @@ from reactcli.retrieval.fact_index import FactIndex
 
 PAGES = 6
 """Read for a field, by its rows and again by its words."""
-_TOTAL = language.pattern(lambda lexicon: lexicon.totals)
 _WHOLE = re.compile(
-    f"{_TOTAL.pattern}|{language.alternatives(lambda one: one.group)}", re.IGNORECASE
+    f"{TOTAL.pattern}|{language.alternatives(lambda one: one.group)}", re.IGNORECASE
 )
 _PAIR = re.compile(r"^([^:|\n]{2,60}?) *(?::| \|) +([^|\n]{1,200})$", re.MULTILINE)
 
@@ -122,12 +122,15 @@ class Report:
     def text(self, name: str) -> tuple[Passage, Span] | None:
         """What follows the name on a form or in a table of two columns, if that is one thing."""
         wanted, found = label_key(name), dict[str, tuple[Passage, Span]]()
-        for page in self.index.worded(name, [self.document], 4 * PAGES)[:PAGES]:
+        for page in self._worded(name):
             passage = self.index.page(page)
             for pair in _PAIR.finditer(passage.text):
                 if label_key(pair[1]) == wanted:
                     found.setdefault(pair[2].strip(), (passage, pair.span(2)))
         return next(iter(found.values())) if len(found) == 1 else None
+
+    def _worded(self, name: str) -> list[int]:
+        return self.index.worded(name, [self.document], 4 * PAGES)[:PAGES]
 
     @cached_property
     def _statements(self) -> dict[Statement, list[Source]]:
@@ -139,7 +142,7 @@ class Report:
         Those of the primary statements are left out."""
         scope, usual = [self.document], glossary.plain_names(self.document.language)
         pages = self.index.labelled(name, scope, PAGES)
-        pages += self.index.worded(name, scope, 4 * PAGES)[:PAGES]
+        pages += self._worded(name)
         if line in usual:
             pages += self.index.labelled(" ".join(usual[line]), scope, PAGES)
         primary = {(table.page, table.start) for table in self._statements}
@@ -183,7 +186,7 @@ def _settled(matcher: LabelMatcher, sure: Sure) -> Lookup:
     def merit(pair: tuple[Candidate, Source]) -> tuple[bool, Sureness, bool]:
         candidate, fact = pair[0], pair[0].fact
         is_whole = not candidate.unasked or bool(_WHOLE.search(fact.column or ""))
-        return bool(_TOTAL.match(fact.row or "")), candidate.sureness, is_whole
+        return bool(TOTAL.match(fact.row or "")), candidate.sureness, is_whole
 
     top = max(map(merit, sure))
     best = [pair[1] for pair in sure if merit(pair) == top]

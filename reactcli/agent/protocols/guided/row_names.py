@@ -22,10 +22,10 @@ def with_rows(formula: str, grids: list[Grid], embed: Embed | None, choose: Choo
     """Code takes a row that the matcher is sure of, and the model decides the rest."""
     rows = {name: row for grid in reversed(grids) for name, row in grid.rows.items()}
     names = list(dict.fromkeys(name for grid in grids for name in grid.rows))
+    named = {next(iter(rows[name].values())).fact: name for name in names}
 
     @cache
     def meant(said: str) -> str | None:
-        named = {next(iter(rows[name].values())).fact: name for name in names}
         matcher = LabelMatcher(said, embed)
         sure = [c.fact for c in matcher.candidates(list(named)) if c.sureness > Sureness.OPEN]
         if sure:
