@@ -94,12 +94,17 @@ class _Line:
     def derive(self, around: list[Ruling]) -> None:
         for n, ruling in enumerate(self.rulings):
             claim = ruling.claim
-            if ruling.verdict is Verdict.CONFIRMED or ruling.is_firm or claim.quantity.unit == YEAR:
+            if ruling.is_firm or claim.quantity.unit == YEAR:
                 continue
             own, near = (
                 derived.operands([r for r in rulings if r is not ruling and _is_level(r)])
                 for rulings in (self.rulings, [*around, *self.rulings])
             )
+            if ruling.verdict is Verdict.CONFIRMED:
+                if _may_be_chance(ruling, own):
+                    worked = derived.from_figures(claim, own, True)
+                    self.rulings[n] = worked if worked and worked.verdict.is_fault else ruling
+                continue
             worked = derived.from_figures(claim, own, True)
             if not worked and not (ruling.verdict is Verdict.CONTRADICTED and ruling.others):
                 worked = derived.from_rows(claim, self._sources[n], self._matcher[n])
@@ -107,6 +112,14 @@ class _Line:
                 worked = derived.from_figures(claim, near, False)
             if worked and not (worked.verdict is ruling.verdict is Verdict.UNPLACED):
                 self.rulings[n] = worked
+
+
+def _may_be_chance(ruling: Ruling, levels: list[derived.Operand]) -> bool:
+    """A change rests on a figure that is no change, and stands apart from the sentence's others."""
+    source = ruling.source
+    if not (source and ruling.claim.is_change) or source.fact.is_change:
+        return False
+    return not any(source.is_beside(level.source) for level in levels)
 
 
 def _in_the_text(ruling: Ruling) -> Ruling:

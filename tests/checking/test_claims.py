@@ -1,6 +1,7 @@
 """The checker on passages alone: each kind of mistake, beside its true twin."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -34,8 +35,8 @@ PASSAGE = Passage(
 )
 
 
-def findings(text):
-    lines = check(claims_in(draft(text)), lambda *_: [PASSAGE], None)
+def findings(text, passage=PASSAGE):
+    lines = check(claims_in(draft(text)), lambda *_: [passage], None)
     return [ruling.finding(text) for line in lines for ruling in line]
 
 
@@ -77,6 +78,23 @@ def test_a_contradiction_says_what_the_page_gives():
     [found] = findings("Revenue in 2022 was 4,227.")
     assert found.reason == "4,227 is the 2021 figure; 2022 is $4,689 million."
     assert (found.row, found.column) == ("Revenue", "2022")
+
+
+@pytest.mark.parametrize(
+    ("printed", "verdict", "reason"),
+    [
+        ("In 2022, revenue from exports made up 17% of all revenue.", "contradicted", "is 10.9%."),
+        ("Revenue rose 17% in 2022 at constant currency.", "confirmed", "constant currency."),
+    ],
+)
+def test_a_share_does_not_confirm_a_change_that_its_sentence_disproves(printed, verdict, reason):
+    levels = "Revenue was $4,227 million in 2021.\n\nRevenue was $4,689 million in 2022."
+    text = f"{levels}\n\n{printed}"
+    passage = replace(PASSAGE, text=text, blocks=draft(text).blocks)
+    claim = "Revenue rose from $4,227 million in 2021 to $4,689 million in 2022, a rise of 17%."
+    change = findings(claim, passage)[-1]
+    assert change.verdict == verdict
+    assert change.reason.endswith(reason)
 
 
 def test_what_code_cannot_tell_is_unplaced():
