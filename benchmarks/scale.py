@@ -81,7 +81,7 @@ def search(library, questions):
         rest, reranking[:] = [], []
         for question in [questions[-1], *questions]:  # the first loads the models and the index
             names = (path_of[question.file],) if label == "one document" else ()
-            tool = doc_search(Shelf(library.store, names, prompts), library.retriever, 5, False)
+            tool = doc_search(Shelf(library.store, names, prompts), library.retriever, 5)
             reranking.append(0)
             started = time.monotonic()
             tool.run({"query": question.question}, Task(question.question, 1))

@@ -21,7 +21,7 @@ from reactcli import AgentRunner, Library
 from reactcli.machine import cores
 from reactcli.models.chat import Request
 from reactcli.models.local import PROMPT_CACHE_MB, model_file
-from reactcli.models.profiles import GRANITE
+from reactcli.models.profiles import SMOLLM3
 from tests.pdfs import ENGLISH
 from tests.server import ModelServer, act, final
 
@@ -78,8 +78,8 @@ def against_bare(library, program):
     """Each call of a real conversation goes to both."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    options = f"--port {port} -c {GRANITE.context} -t {cores()} -np 1 --cache-ram {PROMPT_CACHE_MB}"
-    command = [program, "-m", model_file("", GRANITE), *options.split()]
+    options = f"--port {port} -c {SMOLLM3.context} -t {cores()} -np 1 --cache-ram {PROMPT_CACHE_MB}"
+    command = [program, "-m", model_file("", SMOLLM3), *options.split()]
     bare = subprocess.Popen(command, stderr=subprocess.DEVNULL)
     agent, ours, theirs = AgentRunner.from_library(library, "local", temperature=0), [], []
     complete = agent.model.complete

@@ -5,9 +5,11 @@ from dataclasses import replace
 from reactcli.agent.citation_marks import cited_ids
 from reactcli.agent.citations import Checked, check, of_picture
 from reactcli.agent.openings import declines, judgement
+from reactcli.agent.second_opinion import finds_no_answer
 from reactcli.agent.steps import (
     FINAL,
     By,
+    Citation,
     Ending,
     Judgement,
     Proposal,
@@ -17,8 +19,7 @@ from reactcli.agent.steps import (
     Task,
 )
 from reactcli.agent.toolbox import Result
-from reactcli.checking.findings import Verdict
-from reactcli.checking.givens import Calculated, Told
+from reactcli.checking.givens import Told
 from reactcli.document.periods import periods, without_periods
 from reactcli.facts.numbers import numbers_in
 from reactcli.language.wording import wording
@@ -68,7 +69,9 @@ def has_majority(votes: dict[str, int]) -> bool:
     return 2 * next(iter(votes.values())) >= sum(votes.values())
 
 
-def review(task: Task, proposal: Proposal, strategy: str, prompts: Prompts) -> Result:
+def review(
+    task: Task, proposal: Proposal, strategy: str, prompts: Prompts, second_opinion: bool
+) -> Result:
     """An answer ends the task, unless it is sent back: once, and only if that can help."""
     sent_back = any(step.action == FINAL and not step.votes for step in task.steps)
     answer, votes, advice = str(proposal.action_input), proposal.votes, ""
@@ -81,6 +84,8 @@ def review(task: Task, proposal: Proposal, strategy: str, prompts: Prompts) -> R
         advice = prompts("feedback.no_verdict")
     elif found := reasons(task, answer):
         advice = prompts("feedback.unsupported", unsupported=found)
+    elif second_opinion and not (task.claim or declines(answer)) and finds_no_answer(task):
+        advice = prompts("feedback.no_answer_there")
     return Result(advice, failed=bool(advice))
 
 
@@ -88,21 +93,23 @@ def reasons(task: Task, answer: str) -> list[str]:
     return [f"{what} ({why})" for what, why in _checked(task, answer).faults.items()]
 
 
-def misreads_cell(task: Task, answer: str) -> bool:
-    return any(
-        finding.verdict == Verdict.CONTRADICTED and finding.row and not finding.worked_out
-        for finding in _checked(task, answer).findings
-    )
+def _of_inputs(task: Task) -> list[Citation]:
+    """An answer that a user's tool gave is on no page, but what went into the tool is."""
+    told = {given.text for given in task.evidence.givens if isinstance(given, Told)}
+    inputs = [step.action_input for step in task.steps if step.observation in told]
+    values = [v for one in inputs for v in (one.values() if isinstance(one, dict) else [one])]
+    cited = (check(str(value), _in_full(task), task.evidence).citations for value in values)
+    return list({one.id: one for citations in cited for one in citations}.values())
 
 
 def respond(task: Task, last: Step, model: str) -> Response:
     asking_user, by_code = last.action != FINAL, last.by == By.CODE
     answer = last.observation if asking_user else str(last.action_input)
-    sums = [given.shown for given in task.evidence.givens if isinstance(given, Calculated)]
-    is_notice = by_code and answer not in sums
-    checked = Checked(answer, [], [], {}) if asking_user else _checked(task, answer, not is_notice)
-    if is_notice:  # it claims nothing
+    checked = Checked(answer, [], [], {}) if asking_user else _checked(task, answer, not by_code)
+    if by_code:  # a notice, which claims nothing
         checked = replace(checked, findings=[], faults={})
+    elif not (asking_user or checked.citations or declines(answer)):
+        checked = replace(checked, citations=_of_inputs(task))
     unsettled = not has_majority(last.votes) if last.votes else task.at_cap
     unsettled |= task.hurried and by_code and not (declines(answer) or judgement(answer))
     if asking_user:

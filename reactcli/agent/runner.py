@@ -9,8 +9,7 @@ from typing import Any
 from reactcli.agent import outcome, pictures
 from reactcli.agent.evidence import Evidence
 from reactcli.agent.protocols.asking import Asking, Setup
-from reactcli.agent.protocols.guided.acting import ActingProtocol
-from reactcli.agent.protocols.guided.cascade import GuidedProtocol
+from reactcli.agent.protocols.guided import GuidedProtocol
 from reactcli.agent.protocols.json_blob import JsonProtocol
 from reactcli.agent.protocols.tool_calls import ToolsProtocol
 from reactcli.agent.steps import (
@@ -70,16 +69,14 @@ class Runner:
         self.listener: Listener = lambda event: None
         self.turns: list[Response] = []
         self.evidence = Evidence()
-        self.toolbox = Toolbox(tools, prompts)
         self.protocol = protocol_for(model, settings)
+        self.toolbox = Toolbox(tools, prompts, suggests=self.protocol != "guided")
         think = settings.strategy != "act"
         self._setup = Setup(
             model, self.call, self.toolbox, prompts, settings.lang, think, documents
         )
-        can_search = self._setup.reads
-        acts = self.protocol == "guided" and not can_search
-        asking = (ActingProtocol if acts else PROTOCOLS[self.protocol])(self._setup)
-        self._worker = Worker(asking, settings.strategy, settings.samples, can_search)
+        asking = PROTOCOLS[self.protocol](self._setup)
+        self._worker = Worker(asking, settings.strategy, settings.samples, self._setup.reads)
         self._tasks: dict[str, Task] = {}
 
     def query(self, question: str) -> Response:
@@ -261,7 +258,8 @@ class Runner:
             proposal = Proposal("", FINAL, self.prompts("notices.no_answer"), by=By.CODE)
         tool = self.toolbox.find(proposal.action)
         if proposal.action == FINAL:
-            result = outcome.review(task, proposal, self.settings.strategy, self.prompts)
+            strategy, guided = self.settings.strategy, self.protocol == "guided"
+            result = outcome.review(task, proposal, strategy, self.prompts, second_opinion=guided)
         elif proposal.action == THINK and not tool:
             result = Result(self.prompts("feedback.thought"))
         elif proposal.problem:

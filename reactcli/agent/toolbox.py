@@ -38,8 +38,9 @@ class Tool:
     run: Callable[[dict[str, Any], Task], Result]
     read_only: bool = True
     """The same call would give the same result, so it is not run twice."""
-    guided: bool = False
-    """A small model is offered it."""
+    is_built_in: bool = True
+    takes_formula: bool = False
+    """Its one field is an `Expr`, to which a grammar can hold it."""
     ends: bool = False
     """It says that it may end the run."""
     fields: dict[str, Any] = field(init=False)
@@ -73,9 +74,10 @@ def _kind(spec: dict[str, Any]) -> str:
 
 
 class Toolbox:
-    def __init__(self, tools: Iterable[Tool], prompts: Prompts) -> None:
+    def __init__(self, tools: Iterable[Tool], prompts: Prompts, suggests: bool = True) -> None:
+        """Feedback `suggests` the unused tools. A small model would take that for an order."""
         self.tools: list[Tool] = []
-        self._prompts = prompts
+        self._prompts, self._suggests = prompts, suggests
         for tool in tools:
             if self.find(tool.name):
                 raise UsageError(f"Two tools are named {tool.name!r}. Rename yours.")
@@ -125,4 +127,4 @@ class Toolbox:
 
     def _untried(self, task: Task) -> list[str]:
         used = {step.action for step in task.steps} | {FINAL}
-        return [tool.name for tool in self.tools if tool.name not in used]
+        return [tool.name for tool in self.tools if self._suggests and tool.name not in used]

@@ -40,12 +40,10 @@ if TYPE_CHECKING:
     from reactcli.models.chat import ChatModel
 
 
-def reading_tools(
-    library: Holdings, shelf: Shelf, k: int | None, guided: bool, model: "ChatModel"
-) -> list[Tool]:
+def reading_tools(library: Holdings, shelf: Shelf, k: int | None, model: "ChatModel") -> list[Tool]:
     """The tools that need no chat model."""
-    search = doc_search(shelf, library.retriever, k, guided, lambda: model.context)
-    sees = model.profile.sees and not guided
+    search = doc_search(shelf, library.retriever, k, lambda: model.context)
+    sees = model.profile.sees and not shelf.brief
     tools = [search, read_page(shelf, sees), lookup(shelf), list_documents(shelf)]
 
     def draw(path: str, page: int, window: Box | None) -> bytes:
@@ -72,13 +70,15 @@ class AgentRunner(Runner):
         self._summarizer: Summarizer | None = None
         prompts, own = Prompts(settings.prompts), _own_tools(tools, settings)
         guided = protocol_for(model, settings) == "guided"
-        ours = [calculate(prompts, guided), ask_user(prompts, ask)] if library else []
-        shelf = Shelf(library.store, tuple(documents), prompts) if library else None
+        ours = [calculate(prompts, guided)] if library else []
+        if library and not guided:  # a small model asks the user whenever it is stuck
+            ours.append(ask_user(prompts, ask))
+        shelf = Shelf(library.store, tuple(documents), prompts, brief=guided) if library else None
         if library and shelf:
             self._summarizer = Summarizer(
                 shelf, model, self.call, lambda text: self.listener(Doing(text)), settings.lang
             )
-            reading = reading_tools(library, shelf, settings.k, guided, model)
+            reading = reading_tools(library, shelf, settings.k, model)
             reading += [diff(shelf)] if library.documents(shelf.names)[1:] else []
             ours = [*reading, summarize(self._summarizer), *ours]
 

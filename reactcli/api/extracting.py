@@ -9,7 +9,7 @@ from langchain_core.messages import HumanMessage
 
 from reactcli.agent.evidence import defuse
 from reactcli.agent.parser import without_thinking
-from reactcli.agent.protocols.guided.decisions import one_of
+from reactcli.agent.protocols.grammar import one_of
 from reactcli.agent.steps import Response
 from reactcli.api.agent import AgentRunner
 from reactcli.api.asking import Cell, fill

@@ -11,12 +11,13 @@ from reactcli.checking.owners import name_words
 from reactcli.checking.rulings import Ruling
 from reactcli.document.drafts import draft
 from reactcli.document.periods import named_years, periods, without_periods
+from reactcli.document.quantities import sole_quantity
 from reactcli.facts import amounts
 from reactcli.facts.fact import Fact
 from reactcli.facts.matcher import Embed, LabelMatcher
 from reactcli.facts.numbers import YEAR, numbers_in, years_in
 from reactcli.facts.passages import Passage
-from reactcli.facts.sources import sources_in
+from reactcli.facts.sources import Source, sources_in
 from reactcli.language import any_of, listed
 from reactcli.language.directions import is_movement
 from reactcli.language.sentences import Span
@@ -55,6 +56,8 @@ def rulings(
         second = {r.claim: r for line in check(claims, wider, embed) for r in line}
         first = [_better(r, second[r.claim], cited) for r in first if r.claim in second]
     sources = [source for passage in passages[-4 * MAX_OTHERS :] for source in sources_in(passage)]
+    if sole_quantity(answer.strip(" .")):
+        first = [_of_bare_reply(ruling, sources) for ruling in first]
     names = name_words(f"{answer} {question}", (passage.document for passage in passages))
     if not _AGREES.match(answer):
         givens.append(Told(question, "question"))
@@ -87,6 +90,19 @@ def _as_reply(fact: Fact, question: str) -> Fact:
     alone = len(numbers_in(fact.sentence)) == 1
     is_change = fact.is_change or (moved and alone and not fact.direction)
     return replace(fact, label=f"{asked} {fact.label}", is_change=is_change)
+
+
+def _of_bare_reply(ruling: Ruling, sources: list[Source]) -> Ruling:
+    """It has only the question's words, and a sentence that shares those may give any figure: one
+    on the way to the answer, say. That is no proof against a figure that the prose prints too."""
+    rival, face = ruling.source, ruling.claim.quantity.face
+    if ruling.verdict is not Verdict.CONTRADICTED or not rival or rival.in_table or ruling.is_firm:
+        return ruling
+    printed = (s for s in sources if not s.in_table and s.fact.quantity.face == face)
+    if not (source := next(printed, None)):
+        return ruling
+    reason = "It is on the page in this sentence, which may not be what is claimed."
+    return Ruling(ruling.claim, Verdict.UNPLACED, reason, source)
 
 
 def _named(claim: Fact, passages: list[Passage]) -> list[Passage]:

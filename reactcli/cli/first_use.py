@@ -7,9 +7,9 @@ from reactcli.settings import write_config
 
 def choose_model() -> str | None:
     """Ask, and save the reply in the config. None if there is no reply."""
-    from reactcli.models.profiles import DEFAULT_HOSTED, GRANITE
+    from reactcli.models.profiles import DEFAULT_HOSTED, SMOLLM3
 
-    size = GRANITE.weights.size if GRANITE.weights else ""
+    size = SMOLLM3.weights.size if SMOLLM3.weights else ""
     output.note(
         "OPENAI_API_KEY is set. Which model should answer?\n"
         f"  1  OpenAI ({DEFAULT_HOSTED}). Passages of your documents are sent there\n"

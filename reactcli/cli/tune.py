@@ -19,7 +19,8 @@ def tune(
         Path | None, typer.Option(help="A file from export --format finetune. Default: saved runs.")
     ] = None,
     base: Annotated[
-        str | None, typer.Option(help="ORG/REPO of a SmolLM2 or Granite 3. Default: SmolLM2-360M.")
+        str | None,
+        typer.Option(help="ORG/REPO of SmolLM2, SmolLM3 or Granite 3. Default: SmolLM2-360M."),
     ] = None,
     only: Only = None,
     epochs: Annotated[int, typer.Option(min=1, max=100, help="Passes over the runs.")] = 1,

@@ -96,6 +96,12 @@ class Table:
         return [[s for s in header if column in s.columns] for column in range(self.width)]
 
     @cached_property
+    def is_of_figures(self) -> bool:
+        """Over a third of its body is amounts. Otherwise it is a table of words."""
+        body = [slot.text for slot in self.slots if slot.column and slot.row >= self.header_rows]
+        return 3 * sum(map(is_amount, body)) > len(body) > 0
+
+    @cached_property
     def unit(self) -> Unit:
         """What the caption, the corner or a header over all the columns says of every figure."""
         header = [slot for slot in self.slots if slot.row < self.header_rows]

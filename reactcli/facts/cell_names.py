@@ -4,21 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, count, groupby
 
-from reactcli.document.periods import named_years, periods
-from reactcli.document.quantities import PERCENT
-from reactcli.facts.matcher import LabelMatcher
+from reactcli.document.periods import periods
+from reactcli.document.quantities import PERCENT, Quantity
+from reactcli.document.tables import Table
+from reactcli.facts.expr import with_unit
 from reactcli.facts.passages import Passage
 from reactcli.facts.sources import Source, sources_in
+from reactcli.language.sentences import Span, sentences
 from reactcli.language.wording import wording
 
 CELL = re.compile(r"\[([^\[\]|]+) \| ([^\[\]|]+)\]")
-MAX_NAME = 70
-MOSTLY = 0.6
-"""A question names a row if it has this share of the label's words."""
-WHOLE, BEST = 26, 3
-"""Up to so many rows in all are shown. Past that, so many of each table."""
+MAX_NAME, MAX_TITLE = 70, 120
 
 
 @dataclass
@@ -27,35 +25,15 @@ class Grid:
 
     passage: Passage
     title: str
+    span: Span
+    """In the passage's text."""
+    is_of_figures: bool
     rows: dict[str, dict[str, Source]] = field(default_factory=dict)
 
     @property
     def columns(self) -> list[str]:
         cells = (pair for row in self.rows.values() for pair in row.items())
         return list(dict(sorted(cells, key=lambda pair: pair[1].fact.place[1])))
-
-    def view(self, question: str, whole: bool) -> str:
-        """Each digit costs the model a token, so without `whole` only the rows that the question
-        names are shown."""
-        matcher, columns = LabelMatcher(question), self._wanted(question)
-        overlaps = {name: matcher.label_overlap(name) for name in self.rows}
-        named = [name for name, overlap in overlaps.items() if overlap.covered >= MOSTLY]
-        best = sorted(named, key=lambda name: -overlaps[name].total)[:BEST]
-        lines = [self.title, " | ".join(["Row", *columns])]
-        for name in self.rows if whole else best:
-            cells = map(self.rows[name].get, columns)
-            lines.append(" | ".join([name, *(printed(cell) if cell else "-" for cell in cells)]))
-        return "\n".join(filter(None, [*lines, "(more rows)" * (not whole)]))
-
-    def _wanted(self, question: str) -> list[str]:
-        """Of many years, those from the one before the first that is asked about."""
-        years = named_years(question)
-        if not years or len(self.columns) <= 3:
-            return self.columns
-        near = range(min(years) - 1, max(years) + 1)
-        cells = (pair for row in self.rows.values() for pair in row.items())
-        wanted = {column for column, cell in cells if not cell.year or cell.year in near}
-        return [column for column in self.columns if column in wanted] or self.columns
 
 
 def pointed(name: str, tables: Iterable[Grid]) -> Source | None:
@@ -64,8 +42,16 @@ def pointed(name: str, tables: Iterable[Grid]) -> Source | None:
     return next(filter(None, (grid.rows.get(row, {}).get(column) for grid in tables)), None)
 
 
-def is_large(tables: Iterable[Grid]) -> bool:
-    return sum(len(grid.rows) for grid in tables) > WHOLE
+def printing(figure: Quantity, tables: Iterable[Grid]) -> list[Source]:
+    """The cells that have these digits."""
+    cells = (cell for grid in tables for row in grid.rows.values() for cell in row.values())
+    return [cell for cell in cells if cell.fact.quantity.face == figure.face]
+
+
+def copied(cell: Source) -> str:
+    """A cell's figure as an answer gives it, with its unit."""
+    quantity = cell.fact.quantity
+    return with_unit(f"{'-' * quantity.negative}{quantity.face:,f}", quantity.unit, quantity.scale)
 
 
 def printed(cell: Source) -> str:
@@ -78,12 +64,14 @@ def grids(passages: Iterable[Passage]) -> list[Grid]:
     """A name means one cell throughout, and later passages do not change what it means."""
     found, taken = [], set[tuple[str, str]]()
     for passage in dict.fromkeys(passages):
-        tables = {block.start: block.table for block in passage.blocks if block.table}
+        blocks = {block.start: block for block in passage.blocks}
         cells = [s for s in sources_in(passage) if s.in_table and not s.fact.quantity.is_year]
         for start, group in groupby(cells, lambda cell: cell.fact.table):
-            own, table = list(group), tables[start or 0]
-            title = " ".join(dict.fromkeys([*table.caption.split(" / ")[-2:], table.note]))[-160:]
-            grid, columns = Grid(passage, _clean(title, 160)), _columns(own)
+            own, block = list(group), blocks[start or 0]
+            table = block.table
+            assert table
+            grid = Grid(passage, _title(table), (block.start, block.end), table.is_of_figures)
+            columns = _columns(own)
             for _, line in groupby(own, lambda cell: cell.fact.place[0]):
                 row = {columns[cell.fact.place[1]]: cell for cell in line}
                 name = _row_name(row, taken | {(r, c) for r in grid.rows for c in row})
@@ -98,13 +86,27 @@ def _clean(text: str, most: int = MAX_NAME) -> str:
     return text if len(text) <= most else text[:most].rpartition(" ")[0] or text[:most]
 
 
+def _title(table: Table) -> str:
+    """The end of its caption, which may be a whole paragraph, and its unit."""
+    parts = [
+        part[slice(*sentences(part)[-1])] for part in table.caption.split(" / ") if part.strip()
+    ]
+    return " ".join(
+        _clean(part, MAX_TITLE) for part in dict.fromkeys([*parts[-2:], table.note])
+    ).strip()
+
+
 def _row_name(row: dict[str, Source], taken: set[tuple[str, str]]) -> str:
     fact = next(iter(row.values())).fact
     label = _clean(fact.row or "") or "Total"
     grouped = f"{_clean(fact.group, 40)}: {label}".strip(": ") if fact.group != fact.row else label
     names = [grouped] if _needs_group(label) else [label, grouped]
-    names += (f"{names[-1]} ({n})" for n in range(2, 500))
-    return next(name for name in names if not any((name, column) in taken for column in row))
+    numbered = (f"{names[-1]} ({n})" for n in count(2))
+    return next(
+        name
+        for name in chain(names, numbered)
+        if not any((name, column) in taken for column in row)
+    )
 
 
 def _needs_group(label: str) -> bool:

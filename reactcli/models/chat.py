@@ -29,7 +29,6 @@ OPTIONAL: tuple[str, ...] = (
     "stop",
     "temperature",
     "stream_options",
-    "response_format",
     "max_completion_tokens",
 )
 OPTIONAL += ("max_tokens", "stream")
@@ -46,7 +45,8 @@ class Request:
     tools: Sequence[dict[str, Any]] = ()
     grammar: str = ""
     """GBNF, which only the local model obeys. The caller still checks the reply."""
-    schema: dict[str, Any] | None = None
+    fixed: int = 0
+    """How many of the first messages are the same in every run, and hold nothing of the user's."""
 
     def as_sent(self) -> list[dict[str, Any]]:
         return list(convert_to_openai_messages(self.messages))
@@ -80,6 +80,8 @@ class ChatModel:
     price: Price | None = None
     undecided: bool = False
     """It stands in for a model that the user has yet to choose. Loading it raises an error."""
+    start_after: Callable[[list[dict[str, Any]]], None] | None = None
+    """Spares it the reading of messages that it has read in an earlier process."""
     _announced: bool = False
     _reply_tokens: int = MAX_REPLY_TOKENS
     _refused: set[str] = field(default_factory=set)
@@ -126,6 +128,8 @@ class ChatModel:
         """`on_text` gets the reply so far, as it grows."""
         self.announce()
         _, context = self.client, self.context
+        if self.start_after and request.fixed:
+            self.start_after(request.as_sent()[: request.fixed])
         about = self.server or self.name, self.name, self.profile.successor
         try:
             with untraced():
@@ -179,9 +183,6 @@ class ChatModel:
             options["temperature"] = warmth
         # In the body, so that the client neither parses, renames nor rejects them.
         body: dict[str, Any] = {}
-        if request.schema and self.server and not responses:
-            shape = {"name": "input", "schema": request.schema}
-            body["response_format"] = {"type": "json_schema", "json_schema": shape}
         if self.in_process:
             options["max_completion_tokens"] = request.max_tokens or self.context // 4
             body["grammar"] = request.grammar or None

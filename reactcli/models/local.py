@@ -1,15 +1,16 @@
 """A GGUF chat model inside this process, on llama.cpp."""
 
 import json
+import os
 import secrets
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reactcli.errors import ModelError, UsageError
 from reactcli.machine import cores
-from reactcli.models import downloads
+from reactcli.models import downloads, prompt_cache
 from reactcli.models.endpoints import Endpoint
 from reactcli.models.profiles import ChatProfile
 
@@ -105,13 +106,21 @@ def parameters(path: Path, context: int) -> Any:
     return params
 
 
+class Served(NamedTuple):
+    endpoint: Endpoint
+    prompts: prompt_cache.PromptCache
+    server: Any
+    """It stops when nothing holds it."""
+
+
 @cache
-def serve(path: Path, context: int, projector: Path | None = None) -> tuple[Endpoint, Any]:
+def serve(path: Path, context: int, projector: Path | None = None) -> Served:
     """llama.cpp always listens on a loopback port, so that port gets a key of its own."""
     import xllamacpp
 
     params, key = parameters(path, context), secrets.token_hex(16)
     params.api_keys = [key]
+    params.slot_save_path = f"{prompt_cache.folder()}{os.sep}"
     params.mmproj.path = str(projector or "")
     try:
         server = xllamacpp.Server(params)
@@ -121,4 +130,5 @@ def serve(path: Path, context: int, projector: Path | None = None) -> tuple[Endp
             f"llama.cpp cannot load {files}. Check that it is a whole GGUF chat model that fits "
             "in memory. If it was downloaded, delete it to fetch it again."
         ) from error
-    return Endpoint(f"{server.listening_address}/v1", key), server
+    endpoint = Endpoint(f"{server.listening_address}/v1", key)
+    return Served(endpoint, prompt_cache.PromptCache(endpoint, path), server)

@@ -48,13 +48,28 @@ class ChatProfile:
         return self.languages is None or language in self.languages
 
 
+_SHARDS = (
+    "config.json",
+    "tokenizer.json",
+    *(f"model-0000{n}-of-00002.safetensors" for n in (1, 2)),
+)
+SMOLLM3 = ChatProfile(
+    6144,
+    "guided",
+    small=True,
+    weights=Published(
+        "HuggingFaceTB/SmolLM3-3B", _SHARDS, "6.2 GB", "fcdab600285a1a9288ed2b08a38e2499bb9cca79"
+    ),
+    bits=4,
+    file="smollm3-3b-fcdab600-q4_k.gguf",
+)
 GRANITE = ChatProfile(
-    4096,
+    6144,
     "guided",
     small=True,
     weights=Published(
         "ibm-granite/granite-3.3-2b-instruct",
-        ("config.json", "tokenizer.json", *(f"model-0000{n}-of-00002.safetensors" for n in (1, 2))),
+        _SHARDS,
         "5.1 GB",
         "707f574c62054322f6b5b04b6d075f0a8f05e0f0",
     ),
@@ -62,7 +77,7 @@ GRANITE = ChatProfile(
     file="granite-3.3-2b-707f574c-q4_0.gguf",
 )
 SMOLLM2 = ChatProfile(
-    4096,
+    6144,
     "guided",
     ENGLISH,
     small=True,
@@ -80,7 +95,8 @@ _REASONS = ChatProfile(sees=True, refuses=frozenset({"stop", "temperature"}), re
 _SEES = ChatProfile(sees=True)
 
 CHAT = {
-    "local": GRANITE,
+    "local": SMOLLM3,
+    "local:smollm3": SMOLLM3,
     "local:granite": GRANITE,
     "local:smollm2": SMOLLM2,
     "local:*": ChatProfile(8192),
@@ -229,4 +245,20 @@ RERANKER = RerankerProfile(
     ),
     ENGLISH,
     -3.0,
+)
+
+
+class ReaderProfile(NamedTuple):
+    weights: Published
+    languages: frozenset[str]
+
+
+SECOND_READER = ReaderProfile(
+    Published(
+        "deepset/tinyroberta-squad2",
+        ("tokenizer.json", "model.safetensors", "config.json"),
+        "328 MB",
+        "12b287c9df677e28b07f0a023850dba68c997dbf",
+    ),
+    ENGLISH,
 )

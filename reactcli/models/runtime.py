@@ -74,10 +74,14 @@ class Encoder:
         self._tokens = {"first": slice(1), "last": slice(-1, None)}.get(
             reading.pooling, slice(None)
         )
+        self._pools = reading.pooling != "none"
         self._pool = ThreadPoolExecutor(cores())
 
     def run(self, texts: Sequence[str | tuple[str, str]]) -> list[Any]:
-        """For each text, or pair of texts, the model's outputs pooled over its tokens."""
+        """For each text, or pair of texts, the model's outputs pooled over its tokens.
+
+        With the pooling "none", its tokens' ids and the outputs for each.
+        """
         return list(self._pool.map(self._one, texts))
 
     def _one(self, text: Any) -> Any:
@@ -86,4 +90,6 @@ class Encoder:
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": segments}
         feed["position_ids"] = np.arange(ids.size)[None]
         [outputs] = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        if not self._pools:
+            return ids[0], outputs
         return outputs[self._tokens].mean(0) if outputs.ndim > 1 else outputs

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from reactcli.errors import ModelError, NoModelChosenError, UsageError
@@ -72,12 +72,21 @@ def _model(model: "str | BaseChatModel | None", settings: Settings) -> ChatModel
     if provider == "local":
         profile = local.as_tuned(name, profile)
 
-        def load() -> "BaseChatModel":
+        @cache
+        def served() -> local.Served:
             projector = local.gguf_file(settings.projector) if settings.projector else None
-            endpoint, _ = local.serve(local.model_file(name, profile), context, projector)
-            return _openai_client("local", endpoint, None)
+            return local.serve(local.model_file(name, profile), context, projector)
 
-        return ChatModel(spec, load, profile, context, "The local model", warmth, True)
+        return ChatModel(
+            spec,
+            lambda: _openai_client("local", served().endpoint, None),
+            profile,
+            context,
+            "The local model",
+            warmth,
+            in_process=True,
+            start_after=lambda messages: served().prompts.start_after(messages),
+        )
     if not name:
         raise UsageError(f"{spec!r} names no provider. Use local, openai:NAME or ollama:NAME.")
     if provider not in ("openai", "ollama"):

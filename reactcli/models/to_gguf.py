@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from reactcli.errors import ModelError
+from reactcli.models import four_bits
 
-Q4, Q8 = gguf.GGMLQuantizationType.Q4_0, gguf.GGMLQuantizationType.Q8_0
+Q4, Q8 = gguf.GGMLQuantizationType.Q4_K, gguf.GGMLQuantizationType.Q8_0
 
 
 class Family(NamedTuple):
@@ -21,25 +22,35 @@ class Family(NamedTuple):
     """llama.cpp's name for its pre-tokenizer."""
     turn: str
     """One message. The published templates add a system prompt, which is paid for on each call."""
+    vocabulary: int = 49_152
+    """A model with another size splits text by other rules."""
+    before_reply: str = ""
+    """What keeps a reasoning model from thinking at length first."""
+
+    def opening(self, role: str) -> str:
+        head = self.turn.partition("{content}")[0].format(role=role)
+        return head + self.before_reply if role == "assistant" else head
+
+    @property
+    def closing(self) -> str:
+        return self.turn.partition("{content}")[2]
 
     @property
     def template(self) -> str:
-        message = self.turn.format(role="{{ m.role }}", content="{{ m.content }}")
-        opening = self.turn.partition("{content}")[0].format(role="assistant")
+        reply, other = self.opening("assistant"), self.opening("{{ m.role }}")
         return (
-            f"{{% for m in messages %}}{message}{{% endfor %}}"
-            f"{{% if add_generation_prompt %}}{opening}{{% endif %}}"
+            f"{{% for m in messages %}}{{% if m.role == 'assistant' %}}{reply}"
+            f"{{% else %}}{other}{{% endif %}}{{{{ m.content }}}}{self.closing}{{% endfor %}}"
+            f"{{% if add_generation_prompt %}}{reply}{{% endif %}}"
         )
 
 
+_CHAT_ML = "<|im_start|>{role}\n{content}<|im_end|>\n"
 FAMILIES = {
-    "llama": Family("smollm", "<|im_start|>{role}\n{content}<|im_end|>\n"),
+    "llama": Family("smollm", _CHAT_ML),
+    "smollm3": Family("smaug-bpe", _CHAT_ML, 128_000, "<think>\n\n</think>\n"),
     "granite": Family("refact", "<|start_of_role|>{role}<|end_of_role|>{content}<|end_of_text|>\n"),
 }
-
-
-VOCABULARY = 49_152
-"""The size of both families' own. A model with another one splits text by other rules."""
 
 
 def family(folder: Path) -> Family:
@@ -51,12 +62,12 @@ def family(folder: Path) -> Family:
     if (
         not found
         or scaled
-        or len(tokenizer["model"]["vocab"]) != VOCABULARY
+        or len(tokenizer["model"]["vocab"]) != found.vocabulary
         or not found.turn.startswith(tuple(marks))
     ):
         raise ModelError(
-            "Only SmolLM2 and Granite 3 can be converted. For another model, name a GGUF file of "
-            "it: local:ORG/REPO/FILE.gguf."
+            "Only SmolLM2, SmolLM3 and Granite 3 can be converted. For another model, name a "
+            "GGUF file of it: local:ORG/REPO/FILE.gguf."
         )
     return found
 
@@ -88,11 +99,12 @@ def convert(source: Path, target: Path, bits: int = 8, about: str = "") -> None:
             half = config["hidden_size"] // heads // 2
             weights = weights.reshape(-1, 2, half, shape[1]).swapaxes(1, 2).reshape(shape)
         ours = names[name.removesuffix(".weight")] + ".weight"
-        if weights.ndim == 2:
-            kind = Q4 if bits == 4 and ours.startswith("blk.") else Q8
-            out.add_tensor(ours, gguf.quantize(weights, kind), raw_dtype=kind)
-        else:
+        if weights.ndim == 1:
             out.add_tensor(ours, weights)
+        elif bits == 4 and ours.startswith("blk."):
+            out.add_tensor(ours, four_bits.quantize(weights), raw_dtype=Q4)
+        else:
+            out.add_tensor(ours, gguf.quantize(weights, Q8), raw_dtype=Q8)
     out.write_header_to_file()
     out.write_kv_data_to_file()
     out.write_tensors_to_file()

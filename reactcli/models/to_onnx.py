@@ -23,7 +23,10 @@ FUSED = "com.microsoft"
 
 class Graph:
     def __init__(self, weights: dict[str, Any], config: dict[str, Any]) -> None:
-        self.weights = {name.removeprefix("bert."): value for name, value in weights.items()}
+        self.weights = {
+            name.removeprefix("bert.").removeprefix("roberta."): value
+            for name, value in weights.items()
+        }
         self.heads, self.layers = config["num_attention_heads"], config["num_hidden_layers"]
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
@@ -84,13 +87,17 @@ class Graph:
 
 
 def convert(source: Path, target: Path, first_only: bool) -> None:
-    """Write the classifier or the embedder in the folder `source`."""
+    """Write the classifier, the embedder or the extractive reader in the folder `source`."""
     config = json.loads((source / "config.json").read_bytes())
-    known = config["model_type"] in ("bert", "xlm-roberta") and config["hidden_act"] == "gelu"
+    known = (
+        config["model_type"] in ("bert", "roberta", "xlm-roberta")
+        and config["hidden_act"] == "gelu"
+    )
     if not known:
         raise ModelError("That model has no onnx/model.onnx. Use a copy of it that has one.")
     graph, ids, segments = Graph(load_file(source / "model.safetensors"), config), *INPUTS
     classifies = "classifier.weight" in graph.weights
+    marks_spans = "qa_outputs.weight" in graph.weights
     first = np.array(config["pad_token_id"] + 1 if "roberta" in config["model_type"] else 0)
     end = graph.add("Add", graph.add("Squeeze", graph.add("Shape", ids, start=1)), first)
     places = graph.rows("position", graph.add("Range", first, end, np.array(1)))
@@ -98,6 +105,8 @@ def convert(source: Path, target: Path, first_only: bool) -> None:
     x = graph.add("LayerNormalization", x, *graph.pair("embeddings.LayerNorm"), epsilon=EPSILON)
     for number in range(graph.layers):
         x = graph.layer(number, x, classifies, first_only)
+    if marks_spans:
+        x = graph.dense("qa_outputs", x, True)
     if classifies:
         x = graph.dense("classifier", graph.add("Tanh", graph.dense("pooler.dense", x, True)), True)
 

@@ -4,7 +4,6 @@ from statistics import mean, pstdev
 
 from reactcli.document.blocks import Block
 from reactcli.document.periods import without_periods
-from reactcli.document.tables import is_amount
 from reactcli.facts.matcher import LabelMatcher
 from reactcli.facts.passages import Passage
 from reactcli.language.sentences import Span
@@ -57,12 +56,7 @@ def _tables(asked: LabelMatcher, hits: list[Hit]) -> list[Passage]:
 
 def _is_of_figures(block: Block) -> bool:
     """A table of words is read as prose, a row for a sentence."""
-    body = (
-        [s.text for s in block.table.slots if s.column and s.row >= block.table.header_rows]
-        if block.table
-        else []
-    )
-    return 3 * sum(map(is_amount, body)) > len(body) > 0
+    return bool(block.table and block.table.is_of_figures)
 
 
 def _size(text: str) -> int:
@@ -82,7 +76,8 @@ def _sentences(passage: Passage) -> list[Span]:
 
 def _prose(asked: str, hits: list[Hit], score: Rerank, share: float) -> list[Passage]:
     wanted = stems(asked)
-    passages = list(dict.fromkeys(hit.surroundings for hit in hits))
+    rivals = (passage for hit in hits for passage in hit.also)
+    passages = list(dict.fromkeys([*(hit.surroundings for hit in hits), *rivals]))
     shared = {
         (p, span): len(wanted & stems(p.text[slice(*span)]))
         for p in passages

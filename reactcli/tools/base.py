@@ -12,6 +12,7 @@ from reactcli.facts.passages import Passage
 from reactcli.library.documents import Document, select, select_one
 from reactcli.library.store import Store
 from reactcli.templates import Prompts
+from reactcli.tools.brief_view import BriefView
 
 
 class Input(BaseModel):
@@ -28,6 +29,8 @@ class Shelf:
     store: Store
     names: tuple[str, ...]
     prompts: Prompts
+    brief: bool = False
+    """The model reads slowly, so it is shown as little as will do."""
 
     def documents(self, name: str | None = None) -> list[Document]:
         allowed = select(self.store.documents(), self.names)
@@ -35,6 +38,15 @@ class Shelf:
 
     def one(self, name: str | None) -> Document:
         return select_one(self.documents(), name or "*")
+
+    def numbered(
+        self, task: Task, passages: list[Passage], query: str = ""
+    ) -> tuple[tuple[int, ...], list[str]]:
+        """The passages' ids, and the passages as the model reads them."""
+        ids = tuple(dict.fromkeys(map(task.evidence.add, passages)))
+        if self.brief:
+            return ids, BriefView(task, query, len(self.documents()) > 1).shown(passages)
+        return ids, [task.evidence.show(number) for number in ids]
 
 
 def built_in(
@@ -52,9 +64,3 @@ def built_in(
         return run(shape.model_validate(arguments), task)
 
     return Tool(name, prompts(f"tools.{name}"), schema, checked, **traits)
-
-
-def numbered(task: Task, passages: list[Passage]) -> tuple[tuple[int, ...], list[str]]:
-    """The passages' ids, and the passages as the model reads them."""
-    ids = tuple(dict.fromkeys(map(task.evidence.add, passages)))
-    return ids, [task.evidence.show(number) for number in ids]

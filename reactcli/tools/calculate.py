@@ -1,15 +1,16 @@
 """calculate: a formula over numbers and facts, whose result is only as good as its inputs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from reactcli.agent.evidence import defuse
-from reactcli.agent.protocols.guided.row_names import with_units_of_cells
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
 from reactcli.checking.givens import Calculated
 from reactcli.facts import expr
+from reactcli.facts.amounts import RATES
 from reactcli.facts.cell_names import Grid, grids, pointed
-from reactcli.facts.expr import TRUTH, Number
+from reactcli.facts.expr import TRUTH, Expr, Name, Number
 from reactcli.facts.formula_parser import parse
 from reactcli.facts.formula_writer import written
 from reactcli.facts.passages import Passage
@@ -17,6 +18,8 @@ from reactcli.templates import Prompts
 from reactcli.tools.base import Input, built_in
 
 MAX_FORMULAS = 20
+CONSTANTS = ("12", "100", "365")
+"""Months, hundredths and days, which are taken for no cell's figure. Nor is a single digit."""
 
 
 class Sum(Input):
@@ -39,12 +42,38 @@ def calculated(
 
     typed = parse(formula)
     bound = expr.bound(typed, meant)
-    bound = with_units_of_cells(bound, tables) if guided else bound
+    bound = _with_units(bound, tables) if guided else bound
     value = expr.evaluate(bound)
     if not (guided or expr.names(typed) or value.unit == TRUTH):
         return Calculated(formula, value.number, f"{value.number:f}")
     facts = (leaf.fact for leaf in expr.leaves(bound) if isinstance(leaf, Number) and leaf.fact)
     return Calculated(written(bound), value.number, str(value), tuple(facts))
+
+
+def _with_units(formula: Expr, grids: list[Grid]) -> Expr:
+    """A number keeps its value. If one cell prints these digits, that gives it its unit."""
+    cells = [cell.fact for grid in grids for row in grid.rows.values() for cell in row.values()]
+
+    def with_unit(leaf: Number | Name) -> Expr:
+        if not isinstance(leaf, Number) or not leaf.is_constant:
+            return leaf
+        typed = leaf.quantity
+        same = [fact.quantity for fact in cells if f"{fact.quantity.face:f}" == typed.text]
+        if (
+            len(same) != 1
+            or typed.text in CONSTANTS
+            or len(typed.text) < 2
+            or same[0].unit in RATES
+        ):
+            return leaf
+        return Number(replace(typed, unit=same[0].unit, scale=same[0].scale))
+
+    found = expr.mapped(formula, with_unit)
+    amounts = [
+        leaf for leaf in expr.leaves(found) if isinstance(leaf, Number) and not leaf.is_constant
+    ]
+    scales = {leaf.quantity.scale for leaf in amounts if leaf.quantity.unit not in RATES}
+    return found if len(scales) < 2 else formula
 
 
 def calculate(prompts: Prompts, guided: bool) -> Tool:
@@ -59,4 +88,4 @@ def calculate(prompts: Prompts, guided: bool) -> Tool:
         lines = (f"{worked.expression} = {worked.shown}" for worked in sums)
         return Result("\n".join(lines), givens=tuple(sums))
 
-    return built_in("calculate", prompts, Sum, run, guided=True)
+    return built_in("calculate", prompts, Sum, run, takes_formula=True)

@@ -10,7 +10,7 @@ from reactcli.agent.toolbox import Result, Tool
 from reactcli.checking.givens import Counted
 from reactcli.facts.passages import Passage
 from reactcli.retrieval import exact, suggest, widen
-from reactcli.tools.base import Input, Shelf, built_in, numbered
+from reactcli.tools.base import Input, Shelf, built_in
 
 SHOWN = 8
 
@@ -35,7 +35,7 @@ def lookup(shelf: Shelf) -> Tool:
         tallies = [total, len(counts), *(n for _, count, on in counts for n in (count, len(on)))]
         counted = Counted(tuple(tallies), tuple(page for seen in pages.values() for page in seen))
         absent = [] if total else suggest.absent(catalog, documents, given.text)
-        ids, shown = numbered(task, list(lines))
+        ids, shown = shelf.numbered(task, list(lines))
         text = shelf.prompts(
             "observations.lookup",
             text=defuse(given.text),

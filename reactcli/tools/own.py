@@ -43,7 +43,7 @@ def adapt(tool: BaseTool) -> Tool:
     about = " ".join(tool.description.split())
     returns = getattr(getattr(tool, "func", None), "__annotations__", {}).get("return")
     ends = Ending.__name__ in str(returns)
-    return Tool(tool.name, about, schema, run, read_only=False, guided=True, ends=ends)
+    return Tool(tool.name, about, schema, run, read_only=False, is_built_in=False, ends=ends)
 
 
 def load_tools(file: str) -> list[BaseTool]:

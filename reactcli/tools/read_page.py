@@ -8,7 +8,7 @@ from reactcli.errors import UsageError
 from reactcli.library.paging import choose_pages
 from reactcli.retrieval.clause_text import clause
 from reactcli.retrieval.widen import passage
-from reactcli.tools.base import Input, Shelf, built_in, numbered
+from reactcli.tools.base import Input, Shelf, built_in
 
 MAX_PAGES = 5
 
@@ -31,7 +31,7 @@ def read_page(shelf: Shelf, sees: bool) -> Tool:
         else:
             pages = choose_pages(catalog, document, given.page, given.label)[:MAX_PAGES]
             passages = [passage(document, page, 0, len(page.text)) for page in pages if page.text]
-        ids, shown = numbered(task, passages)
+        ids, shown = shelf.numbered(task, passages)
         text = shelf.prompts(
             "observations.pages",
             passages=shown,

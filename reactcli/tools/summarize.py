@@ -23,7 +23,7 @@ from reactcli.library.paging import choose_pages
 from reactcli.models.chat import MIN_CONTEXT, ChatModel, Request, estimate_tokens
 from reactcli.models.replies import Reply
 from reactcli.retrieval.widen import passage
-from reactcli.tools.base import Input, Shelf, built_in, numbered
+from reactcli.tools.base import Input, Shelf, built_in
 
 PIECE = 1200
 """Characters a passage, so that even the smallest context takes one."""
@@ -164,7 +164,7 @@ def summarize(summarizer: Summarizer) -> Tool:
             c.id: _only(own.passages[c.id - 1], c.quote)
             for c in check(text, "", own, attribute=False).citations
         }
-        ids, shown = numbered(task, list(quoted.values()))
+        ids, shown = summarizer.shelf.numbered(task, list(quoted.values()))
         parts = re.split(r"(\[\d+\])", rewritten(text, lambda n: str(n) if n in quoted else None))
         text = "".join(
             f"[{task.evidence.add(quoted[int(part[1:-1])])}]" if at % 2 else defuse(part)

@@ -5,7 +5,7 @@ from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
 from reactcli.library.paging import choose_pages
 from reactcli.retrieval.widen import passage
-from reactcli.tools.base import Input, Shelf, built_in, numbered
+from reactcli.tools.base import Input, Shelf, built_in
 
 
 class Where(Input):
@@ -21,7 +21,7 @@ def tables(shelf: Shelf) -> Tool:
         if given.pages is None:
             listed = [(p.number, defuse(b.table.caption)[:160]) for p, b in found if b.table]
             return Result(shelf.prompts("observations.tables", listed=listed, passages=[]))
-        ids, shown = numbered(task, [passage(document, p, b.start, b.end) for p, b in found])
+        ids, shown = shelf.numbered(task, [passage(document, p, b.start, b.end) for p, b in found])
         return Result(shelf.prompts("observations.tables", listed=[], passages=shown), ids)
 
     return built_in("tables", shelf.prompts, Where, run)

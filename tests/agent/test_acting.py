@@ -25,8 +25,9 @@ def test_a_purchase_ends_the_run_with_its_reward(cli, server, options, reward):
     assert bool(cli("export", "--format", "finetune").out) == (reward == 1)
 
 
-def test_a_small_model_acts_in_one_line_a_step(server):
-    server.script(f"Thought: Open it.\nopen_item: {RIGHT}", "choose_option: blue large", "buy")
+def test_a_small_model_acts_with_sparse_thoughts(server):
+    server.script(act("open_item", RIGHT, "Open it."), act("choose_option", "blue large", ""))
+    server.script(act("buy", {}, ""))
     response = AgentRunner.from_tools(shop.shop(WANTED), protocol="guided").query(WANTED.request)
     assert (response.reward, response.usage.model_calls) == (1, 3)
     assert [step.thought for step in response.steps] == ["Open it.", "", ""]
@@ -40,7 +41,7 @@ def test_fifty_steps_fit_a_small_context_and_mostly_keep_their_start(server, pro
         return f"You are at {way}. " + "The corridor is long and dim. " * 4
 
     ways = [f"gate {n}" for n in range(50)]
-    server.script(*(act("go", way) if protocol == "json" else f"go: {way}" for way in ways))
+    server.script(*(act("go", way) for way in ways))
     server.script(final("Lost."))
     agent = AgentRunner.from_tools([go], protocol=protocol, context=2560, max_steps=50)
     assert len(agent.query("Find the way out.").steps) == 50

@@ -195,3 +195,13 @@ def test_every_quote_is_on_its_page(library):
         assert bool(citations) == bool(hits)
         for cited in citations:
             assert cited.quote and cited.quote in library.pages(cited.document, cited.page)[0].text
+
+
+def test_a_figure_on_the_way_to_a_bare_answer_does_not_contradict_it():
+    evidence = evidence_of(
+        "Tern biscuits are square and have 18 holes in a ring pattern.",
+        "Oxley Mills has made many snacks since 1853.",
+    )
+    question = "When was the maker of square biscuits that have 18 holes in a ring pattern founded?"
+    assert check("1853", question, evidence).unsupported == []
+    assert check("1854", question, evidence).unsupported == ["1854"]

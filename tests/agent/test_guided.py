@@ -1,15 +1,29 @@
 """The protocol for small models. Scripts prove its plumbing, and a real model its grammars."""
 
+from array import array
 from functools import cache, partial
+from itertools import pairwise
+from typing import Literal
 
 import pytest
+from langchain_core.tools import tool
 
 from reactcli import AgentRunner
+from reactcli.agent.protocols import grammar
 from reactcli.history.log import Log
-from reactcli.models import local, profiles
+from reactcli.models import downloads, local, profiles, prompt_cache
+from reactcli.models.tokens import tokenizer
 from tests.pdfs import CASH_FLOW, ROOT, pdf, statement
+from tests.server import act, final
 
 GUIDED = ("--protocol", "guided")
+TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+TINY_TOKENIZER = downloads.Published(TINY, ("tokenizer.json",))
+FEES = [[f"Fee of class {chr(65 + n)}{chr(75 + n % 9)}", f"{n}7", f"{n}3"] for n in range(1, 22)]
+
+
+def search(query):
+    return act("doc_search", query)
 
 
 @pytest.fixture(scope="module")
@@ -21,28 +35,76 @@ def report(tmp_path_factory):
 
 @pytest.fixture
 def tern(cli, server, ingested, report):
+    """The model searches for the question, and then gives these replies."""
+
     def run(question, *replies, rows=CASH_FLOW):
         ingested(report(tuple(map(tuple, rows))))
-        server.script(*replies)
+        server.script(search(question), *replies)
         return cli("ask", question, "--json", *GUIDED).json
 
     return run
 
 
-def test_prose_is_read_out_and_searched_again_if_that_does_not_settle_it(ask):
-    data = ask(
-        "It is not said.", "No", "Kittiwake", "It began in 2022.", "Yes", options=GUIDED
-    ).json
-    assert [(step["action"], step["by"], step["thought"]) for step in data["steps"]] == [
-        ("doc_search", "code", ""),
-        ("doc_search", "model", "It is not said."),
+def test_the_model_takes_every_step_and_each_prompt_carries_on_the_last(ask, server):
+    replies = [
+        search("electric ferry"),
+        act("read_page", {"document": "harbour", "page": 5}),
+        act("lookup", "Kittiwake"),
+        act("calculate", "2024 - 2022"),
+        act("calculate_score", 2),
     ]
-    assert (data["answer"], data["citations"][0]["page"]) == ("It began in 2022.", 2)
-    assert ask("Unsaid.", "No", "Kittiwake", "Unsaid.", "No", options=GUIDED).code == 3
+    options = (*GUIDED, "--tools", ROOT / "examples/score.py")
+    data = ask(*replies, final("20"), options=options).json
+    assert [(step["action"], step["by"], step["failed"]) for step in data["steps"]] == [
+        (name, "model", False)
+        for name in ("doc_search", "read_page", "lookup", "calculate", "calculate_score")
+    ]
+    assert (data["answer"], data["steps"][-1]["observation"]) == ("20", "20")
+    sent = [request["messages"] for request in server.requests]
+    assert all(later[: len(earlier)] == earlier for earlier, later in pairwise(sent))
+    assert all(step["observation"] in server.prompt() for step in data["steps"])
 
 
-def test_code_copies_the_cell_that_the_model_points_at(tern):
-    data = tern("What was depreciation in 2022?", "I need it.\nCell: [Depreciation | 2022]")
+def test_an_answer_from_a_users_tool_cites_what_went_into_it(ask):
+    replies = search("accidents 2023"), act("calculate_score", 12), final("120")
+    options = (*GUIDED, "--tools", ROOT / "examples/score.py")
+    data = ask(*replies, question="Score the reportable accidents of 2023.", options=options).json
+    assert [(cited["page"], cited["by"]) for cited in data["citations"]] == [(5, "code")]
+
+
+def test_an_observation_holds_only_what_is_new(ask):
+    replies = search("electric ferry"), search("first electric ferry in service"), final("2022")
+    first, second = ask(*replies, options=GUIDED).json["steps"]
+    assert "2022" in first["observation"] and "2022" not in second["observation"]
+    assert "othing new" in second["observation"] and "summarize" not in second["observation"]
+
+
+def test_after_two_fruitless_steps_it_must_answer(library, server, monkeypatch):
+    offered, rules = [], grammar.of_reply
+    monkeypatch.setattr(
+        grammar, "of_reply", lambda tools, *a, **k: offered.append(tools) or rules(tools, *a, **k)
+    )
+    server.script(*[search("electric ferry")] * 3, final("2022"))
+    AgentRunner.from_library(library, protocol="guided").query("electric ferry")
+    names = [[tool.name for tool in tools] for tools in offered]
+    assert "calculate" not in names[0] and {"doc_search", "read_page", "lookup"} < set(names[2])
+    assert names[3] == [] and "No more actions" in server.prompt()
+
+
+def test_it_is_told_of_a_name_that_no_document_has(ask):
+    replies = search("the tonnage of the ferry Albatross"), final("NOT FOUND.")
+    [step] = ask(*replies, options=GUIDED).json["steps"]
+    assert "\nThe documents do not name: albatross." in step["observation"]
+
+
+def test_the_first_search_has_the_words_of_the_question_too(ask):
+    [step] = ask(search("date"), final("2022"), options=GUIDED).json["steps"]
+    assert "entered service" in step["observation"]
+
+
+@pytest.mark.parametrize("said", ["[Depreciation | 2022]", "602", "$602."])
+def test_code_copies_the_cell_that_the_model_points_at_with_its_unit(tern, said):
+    data = tern("What was depreciation in 2022?", final(said))
     assert (data["answer"], data["findings"][0]["verdict"]) == ("$602 million [1]", "confirmed")
 
 
@@ -53,11 +115,6 @@ def test_code_copies_the_cell_that_the_model_points_at(tern):
             "By what percentage did net income change in 2023?",
             "percent_change([Net income (loss) | 2022], [Net income (loss) | 2023])",
             "500%",
-        ),
-        (
-            "By what percentage did depreciation rise in 2023?",
-            "percent_change([Depreciation | 2022], [Depreciation | 2023])",
-            "8.8%",
         ),
         ("What was the change in net income in 2023?", "1,240 - -310", "$1,550 million"),
         (
@@ -73,27 +130,9 @@ def test_code_copies_the_cell_that_the_model_points_at(tern):
     ],
 )
 def test_a_sum_keeps_its_signs_its_order_and_its_unit(tern, question, formula, answer):
-    data = tern(question, f"Calculate: {formula}", "Done")
-    assert (data["answer"], data["unsupported"], data["citations"][0]["page"]) == (answer, [], 1)
-
-
-@pytest.mark.parametrize(
-    ("question", "answer"),
-    [
-        ("What was cover in 2023? Cover = net income / depreciation.", "1.89"),
-        ("Give the FY2022 yield, calculated as sales of land divided by depreciation", "0.21"),
-        (
-            "What is the 2023 pace? Pace is defined as: A + 1. A is defined as: "
-            "100 * (change in sales of land) / (average depreciation between 2022 and 2023).",
-            "-9.18",
-        ),
-    ],
-)
-def test_code_follows_a_formula_that_the_question_gives(tern, question, answer):
-    data = tern(question)
-    assert (data["answer"], data["unsupported"], data["usage"]["model_calls"]) == (answer, [], 0)
-    assert {step["by"] for step in data["steps"]} == {"code"}
-    assert (data["findings"][0]["verdict"], data["citations"][0]["page"]) == ("confirmed", 1)
+    data = tern(question, act("calculate", formula), final(answer))
+    assert data["steps"][1]["observation"].endswith(f" = {answer}")
+    assert (data["unsupported"], data["citations"][0]["page"]) == ([], 1)
 
 
 @pytest.mark.parametrize(
@@ -117,74 +156,43 @@ def test_code_follows_a_formula_that_the_question_gives(tern, question, answer):
 )
 def test_the_sum_that_runs_is_the_one_in_the_trace(tern, formula, observation):
     rows = [*CASH_FLOW, ["Tax rate", "25%", "21%"]]
-    data = tern(
-        "By how much did depreciation rise?", f"Calculate: {formula}", *["Done"] * 2, rows=rows
-    )
-    step = data["steps"][1]
-    assert (step["action_input"], step["by"], step["observation"]) == (
-        formula,
-        "model",
-        observation,
-    )
+    replies = act("calculate", formula), final("NOT FOUND")
+    step = tern("By how much did depreciation rise?", *replies, rows=rows)["steps"][1]
+    assert (step["action_input"], step["observation"]) == (formula, observation)
 
 
-def test_a_term_of_such_a_formula_is_searched_for_and_the_model_picks_its_row(tern):
-    data = tern("Renewal in 2023 = capex / depreciation", "Purchases of vessels")
-    assert (data["steps"][1]["action_input"], data["answer"]) == ("capex 2023", "-0.81")
-
-
-def test_a_formula_for_a_year_that_no_table_has_is_left_to_the_model(tern):
-    data = tern("What was cover in 2019? Cover = net income / depreciation.", "Not found")
-    assert (data["status"], len(data["steps"])) == ("not_found", 1)
-
-
-def test_after_a_misread_cell_no_sum_is_taken(tern):
-    replies = "Answer: It was 602 USD billions.", "Calculate: [Depreciation | 2022] / 100", "Done"
+def test_the_checks_reason_comes_back_as_an_observation(tern):
+    replies = final("It was 602 USD billions."), final("[Depreciation | 2022]")
     data = tern("What was depreciation in 2022?", *replies)
-    assert [step["action"] for step in data["steps"]] == ["doc_search", "Final Answer"]
     assert "scale is wrong" in data["steps"][1]["observation"]
+    assert (data["answer"], data["unsupported"]) == ("$602 million [1]", [])
 
 
-def test_in_a_long_table_the_model_picks_the_row_for_its_own_term(tern, server):
-    rows = CASH_FLOW + [
-        [f"Fee of class {chr(65 + n)}{chr(75 + n % 9)}", f"{n}7", f"{n}3"] for n in range(1, 22)
-    ]
-    data = tern(
-        "What was 2023 cash flow capex?", "Cell: [capex | 2023]", "Purchases of vessels", rows=rows
+def test_of_a_long_table_only_the_rows_that_are_asked_about_are_shown(tern):
+    data = tern("What was depreciation in 2023?", final("655"), rows=CASH_FLOW + FEES)
+    seen = data["steps"][0]["observation"]
+    assert "> Depreciation | 655 | 602\n" in seen and seen.count("Fee of class") < 2
+
+
+def test_in_a_wide_table_the_row_that_is_asked_about_names_its_columns(tern):
+    rows = [["", "2023", "2022", "2021"], ["Tolls", "11", "12", "23"], ["Fees", "5", "6", "11"]]
+    seen = tern("What were tolls in 2021?", final("23"), rows=rows)["steps"][0]["observation"]
+    assert "> Tolls | 2023: 11 | 2022: 12 | 2021: 23\n> Fees | 5 | 6 | 11" in seen
+
+
+@pytest.mark.parametrize(
+    ("question", "steps"),
+    [("Who sold the lighthouse in 1950?", 2), ("Who built the lighthouse?", 1)],
+)
+def test_a_second_reader_sends_back_an_answer_that_is_not_there(ask, tmp_path, question, steps):
+    text = "Ida Marsh built the lighthouse in 1911. It stands on a rock near the town of Tarn."
+    options = (*GUIDED, "--pdf", pdf(tmp_path / "light.pdf", text))
+    replies = search(question), final("Ida Marsh"), final("NOT FOUND.")
+    data = ask(*replies, question=question, options=options).json
+    assert (len(data["steps"]), data["status"]) == (
+        steps,
+        "answered" if steps == 1 else "not_found",
     )
-    assert "(530)" not in server.prompt(0) and "Sales of land" in server.prompt(1)
-    assert data["citations"][0]["row"] == "Purchases of vessels"
-
-
-def test_a_row_that_code_finds_for_the_model_is_marked_as_codes(tern):
-    rows = CASH_FLOW + [
-        [f"Fee of class {chr(65 + n)}{chr(75 + n % 9)}", f"{n}7", "3"] for n in range(1, 22)
-    ]
-    data = tern(
-        "Twice the 2023 depreciation?",
-        "Calculate: [depreciation | 2023] * 2",
-        "Done",
-        "Done",
-        rows=rows,
-    )
-    step = data["steps"][1]
-    assert (step["action_input"], step["by"]) == ("[Depreciation | 2023] * 2", "code")
-
-
-def test_it_declines_when_nothing_matches(ask, tmp_path):
-    options = (*GUIDED, "--pdf", pdf(tmp_path / "birds.pdf", "Puffins nest on the cliffs."))
-    result = ask("volcano eruption", question="Which volcano erupted?", options=options)
-    assert (result.json["status"], len(result.json["steps"])) == ("not_found", 2)
-
-
-def test_a_document_in_another_language_is_searched_in_that_too(ask, server):
-    replies = "하천 수위계는 몇 대인가?", "There are 64.", "Yes"
-    data = ask(
-        *replies, question="How many river gauges are there?", options=(*GUIDED, "--doc", "garam")
-    ).json
-    assert "into Korean" in server.prompt(0)
-    assert [step["action_input"] for step in data["steps"]][1] == replies[0]
-    assert "64대" in data["citations"][0]["quote"]
 
 
 def test_a_model_shows_passages_in_a_language_that_it_cannot_write(ask):
@@ -197,36 +205,57 @@ def test_a_model_shows_passages_in_a_language_that_it_cannot_write(ask):
 def test_unused_blocks_and_files_of_prompts_get_a_warning(ask, tmp_path):
     (tmp_path / "guided.txt").write_text("{% block encore %}Again? {{ own }}{% endblock %}")
     (tmp_path / "sistem.txt").write_text("Hello.")
-    result = ask("In 2022.", "Yes", options=(*GUIDED, "--prompts", tmp_path))
+    result = ask(search("ferry"), final("In 2022."), options=(*GUIDED, "--prompts", tmp_path))
     assert result.json["answer"] == "In 2022."
     assert "not used: encore" in result.err and "name it system.txt" in result.err
 
 
-def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path):
-    path = local.model_file("HuggingFaceTB/SmolLM2-135M-Instruct", profiles.ChatProfile())
-    agent = partial(
-        AgentRunner.from_library,
-        library,
-        f"local:{path}",
-        protocol="guided",
-        context=2048,
-        max_steps=2,
+@pytest.fixture
+def tiny(monkeypatch, tmp_path):
+    """A real model, with saved prompts of its own."""
+    path = local.model_file(TINY, profiles.ChatProfile())
+    monkeypatch.setattr(prompt_cache, "folder", lambda: tmp_path / "prompts")
+    local.serve.cache_clear()
+    return path
+
+
+def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path, tiny):
+    agent = partial(AgentRunner.from_library, library, f"local:{tiny}", protocol="guided")
+    tabled = agent(max_steps=2).query("What were rents in 2023 in the statement of income?")
+    assert tabled.steps[0].thought and "Rents | " in tabled.steps[0].observation
+    judged = agent(max_steps=1, strategy="act").verify("The ferry entered service in 2022.")
+    said = Log().exchanges(judged.run)[-1].reply["content"]
+    assert said.startswith(
+        tuple(f"Final Answer: {v}" for v in ("SUPPORTS", "REFUTES", "NOT ENOUGH"))
     )
-    assert "2022" in agent().query("When did the electric ferry enter service?").thought
-    judged = agent().verify("The electric ferry entered service in 2022.")
-    assert Log().exchanges(judged.run)[1].reply["content"] in ("True", "False", "Unknown")
-    tabled = agent().query("What were rents in 2023 in the statement of income?")
-    assert any(
-        said.startswith("I need ") for said in (tabled.thought, *(s.thought for s in tabled.steps))
-    )
-    translated = agent(documents="garam").query("How many gauges?")
-    assert (
-        translated.steps[1].action == "doc_search" and "\n" not in translated.steps[1].action_input
-    )
-    options = ("--model", f"local:{path}", *GUIDED, "--context", 2048, "--max-steps", 1, "--json")
-    own = cli(
-        "ask", "Score 4.", "--library", "none", "--tools", ROOT / "examples/score.py", *options
-    )
-    assert own.json["steps"][0]["action_input"].keys() == {"count"}
-    (tmp_path / "half.gguf").write_bytes(path.read_bytes()[:5_000_000])
+
+    @tool
+    def book(seats: int, deck: Literal["upper", "lower"], names: list[str] | None = None) -> str:
+        """Books seats."""
+        return "Booked."
+
+    own = AgentRunner.from_tools([book], f"local:{tiny}", protocol="guided", max_steps=1)
+    [step] = own.query("Book 2 seats on the upper deck.").steps
+    assert (step.action, step.observation) == ("book", "Booked.")
+    (tmp_path / "half.gguf").write_bytes(tiny.read_bytes()[:5_000_000])
     assert "whole GGUF" in cli("ask", "When?", "--model", "local:half.gguf").err
+
+
+def test_the_examples_are_read_once_and_saved_without_the_question(library, cli, tmp_path, tiny):
+    def run():
+        local.serve.cache_clear()  # as in a new process
+        options = "--model", f"local:{tiny}", *GUIDED, "--max-steps", 1, "--json"
+        return cli("ask", "When did the electric ferry enter service?", *options)
+
+    first = run()
+    [state] = (tmp_path / "prompts").iterdir()
+    encode = tokenizer(downloads.fetch(TINY_TOKENIZER) / "tokenizer.json", 100, special=False)
+    saved = state.read_bytes()
+    assert array("i", encode(" Ida Marsh").ids).tobytes() in saved
+    assert array("i", encode(" the electric ferry").ids).tobytes() not in saved
+    second = run()
+    assert ("its instructions" in first.err, "its instructions" in second.err) == (True, False)
+    state.write_bytes(saved[:1000])
+    third = run()
+    assert first.json["steps"] == second.json["steps"] == third.json["steps"]
+    assert state.stat().st_size == len(saved)

@@ -34,12 +34,15 @@ def test_slash_commands(cli, server, library, tmp_path):
     assert not any(part in server.prompt() for part in ("Ferry?", "harbour-report"))
 
 
-def test_a_guided_follow_up_is_searched_with_its_context(cli, server, library):
-    whole = "How many reportable accidents were there in 2023?"
-    server.script("There were 7.", "Yes", whole, "There were 12.", "Yes")
+def test_a_guided_follow_up_sees_the_turn_before(cli, server, library):
+    for year, count in ((2024, 7), (2023, 12)):
+        server.script(
+            act("doc_search", f"reportable accidents {year}"), final(f"There were {count}.")
+        )
     asked = "How many reportable accidents were there in 2024?\nand in 2023?\n"
     turns = cli("chat", "--protocol", "guided", "--json", stdin=asked).lines
-    assert (turns[1]["steps"][0]["action_input"], turns[1]["citations"][0]["page"]) == (whole, 5)
+    assert "Final Answer: There were 7." in server.prompt(2)
+    assert (turns[1]["unsupported"], turns[1]["citations"][0]["page"]) == ([], 5)
 
 
 def test_step_runs_edits_hints_and_hurries(cli, server, library):

@@ -19,7 +19,7 @@ has_extra = bool(find_spec("peft"))
 def conversation(number):
     turns = [("user", f"Score {number}."), ("assistant", "Wrong."), ("user", "Again.")]
     messages = [{"role": role, "content": text, "weight": 0} for role, text in turns]
-    return {"messages": [*messages, {"role": "assistant", "content": f"Answer: {number}0"}]}
+    return {"messages": [*messages, {"role": "assistant", "content": f"Final Answer: {number}0"}]}
 
 
 def test_only_the_models_own_good_turns_are_learnt():
@@ -27,9 +27,16 @@ def test_only_the_models_own_good_turns_are_learnt():
     encode = tokenizer(folder / "tokenizer.json", 100, special=False)
     made = [lessons.lesson(conversation(n // 2), encode, FAMILIES["llama"]) for n in range(40)]
     own = [made[2].tokens[at] for at in made[2].own]
-    assert own == list(encode("Answer: 10<|im_end|>").ids)
+    assert own == list(encode("Final Answer: 10<|im_end|>").ids)
     learnt, held = lessons.split(made)
     assert len(held) == 4 and not any(lesson in learnt for lesson in held)
+
+
+def test_runs_of_the_releases_guided_protocol_are_not_learnt():
+    old = {
+        "messages": [{"role": "user", "content": "When?"}, {"role": "assistant", "content": "Done"}]
+    }
+    assert lessons.of_one_protocol([old, old, conversation(1)]) == ("guided", [conversation(1)])
 
 
 def test_bad_input_is_named_before_any_work(cli, tmp_path):

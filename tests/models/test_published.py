@@ -14,7 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import save_file
 
 from reactcli import Library, ReactError
-from reactcli.models import downloads, to_gguf
+from reactcli.models import downloads, four_bits, to_gguf
 from reactcli.models.profiles import EMBEDDERS, FIRST_EMBEDDER
 
 SMOLLM2 = downloads.Published(
@@ -103,5 +103,17 @@ def test_the_rotation_base_is_read_where_transformers_5_writes_it(checkpoint, tm
     [{"config": {"rope_parameters": {"rope_type": "llama3"}}}, {"vocabulary": {"zzzq": 49_152}}],
 )
 def test_another_llama_is_refused(checkpoint, other):
-    with pytest.raises(ReactError, match="Only SmolLM2 and Granite 3"):
+    with pytest.raises(ReactError, match="Only SmolLM2, SmolLM3 and Granite 3"):
         to_gguf.family(checkpoint(**other))
+
+
+@pytest.mark.parametrize("shift", [0, 3, -3])
+def test_four_bit_weights_are_read_back_by_the_gguf_package_with_less_loss_than_q4_0(shift):
+    weights = np.random.default_rng(0).normal(size=(70, 512)).astype(np.float32)
+    weights[:5] += shift
+    weights[5] = 0
+    kinds = gguf.GGMLQuantizationType
+    ours = gguf.dequantize(four_bits.quantize(weights), kinds.Q4_K)
+    theirs = gguf.dequantize(gguf.quantize(weights, kinds.Q4_0), kinds.Q4_0)
+    assert np.std(ours - weights) < 0.9 * np.std(theirs - weights)
+    assert not ours[5].any()

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reactcli.agent.parser import parse
 from reactcli.errors import ReactError
 from reactcli.models.to_gguf import Family
 from reactcli.textfiles import read_text
@@ -45,11 +46,14 @@ def read(path: Path) -> list[Example]:
 
 
 def _protocol(example: Example) -> str:
-    """Empty for native calls and pictures, which a small model's template cannot hold."""
+    """Empty for native calls and pictures, which a small model's template cannot hold, and for a
+    reply that no protocol reads, as those of the release's `guided` are."""
     messages = example["messages"]
     if example.get("tools") or not all(isinstance(m.get("content"), str) for m in messages):
         return ""
-    return "json" if messages[0]["role"] == "system" else "guided"
+    if messages[0]["role"] == "system":
+        return "json"
+    return "" if parse(messages[-1]["content"]).problem else "guided"
 
 
 def of_one_protocol(examples: list[Example]) -> tuple[str, list[Example]]:
@@ -68,10 +72,9 @@ def of_one_protocol(examples: list[Example]) -> tuple[str, list[Example]]:
 
 def lesson(example: Example, encode: Callable[[str], Any], family: Family) -> Lesson:
     """In the template that the GGUF will have. A turn of weight 0 is read, and not learnt."""
-    opening, _, closing = family.turn.partition("{content}")
     tokens, own = list[int](), list[int]()
     for message in example["messages"]:
-        parts = opening.format(role=message["role"]), message["content"] + closing.rstrip(), "\n"
+        parts = family.opening(message["role"]), message["content"] + family.closing.rstrip(), "\n"
         head, body, gap = (encode(part).ids for part in parts)
         start = len(tokens) + len(head)
         tokens += [*head, *body, *gap]

@@ -1,0 +1,190 @@
+"""The `guided` protocol: a JSON blob under a grammar, after worked examples, for small models.
+
+Each prompt carries on the one before, so the model reads only what is new.
+"""
+
+import json
+import re
+from dataclasses import dataclass, replace
+from functools import partial
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+
+from reactcli.agent.evidence import defuse
+from reactcli.agent.protocols import grammar, transcript
+from reactcli.agent.protocols.asking import Setup
+from reactcli.agent.protocols.json_blob import prose_answers
+from reactcli.agent.protocols.unknown_language import in_place_of_the_model
+from reactcli.agent.steps import FINAL, Proposal, Step, Task
+from reactcli.agent.toolbox import Tool
+from reactcli.document.quantities import sole_quantity
+from reactcli.facts.cell_names import CELL, Grid, copied, grids, pointed, printing
+from reactcli.facts.sources import Source
+from reactcli.language.sentences import finished
+from reactcli.language.words import language
+from reactcli.models.chat import Request, estimate_tokens
+from reactcli.templates import Prompts
+
+REPLY_TOKENS = 400
+
+
+@dataclass(frozen=True)
+class GuidedProtocol:
+    setup: Setup
+
+    def next(self, task: Task) -> list[Proposal]:
+        setup, tools = self.setup, self.setup.toolbox.tools
+        if setup.reads and _is_stuck(task.steps):
+            tried = {step.action for step in task.steps[-2:]}
+            own = [tool for tool in tools if not tool.is_built_in and tool.name not in tried]
+            return [self._ask(task, own, True, setup.prompts("guided.stop", tools=own))]
+        if not task.steps:  # there is nothing yet to do a sum with
+            tools = [tool for tool in tools if not tool.takes_formula]
+        # Left free, a small model answers from memory, or says too soon that a game is won.
+        has_acted = bool(task.steps or (task.turns and not setup.reads))
+        may_answer = not tools or (has_acted and not any(tool.ends for tool in tools))
+        return [self._ask(task, tools, may_answer)]
+
+    def conclude(self, task: Task, reason: str, temperature: float | None = None) -> Proposal:
+        return self._ask(task, [], True, self.setup.prompts("guided.stop", tools=[]), temperature)
+
+    def _ask(
+        self,
+        task: Task,
+        tools: list[Tool],
+        may_answer: bool,
+        closing: str = "",
+        temperature: float | None = None,
+    ) -> Proposal:
+        if notice := in_place_of_the_model(self.setup, task):
+            return notice
+        tables = grids(task.passages)
+        rules = grammar.of_reply(
+            tools,
+            _as_shown(tables, task),
+            thought=self._thought(task),
+            may_answer=may_answer,
+            claim=task.claim,
+        )
+        fixed, additions = self._opening(task)
+        opening = [*fixed, *additions]
+        budget = self.setup.budget - sum(estimate_tokens(message.text) for message in opening)
+        render = partial(_as_text, task=task)
+        _, *run = transcript.build(task, "", render, self.setup.prompts, budget, closing)
+        request = Request(
+            transcript.merged([*opening, *run]),
+            temperature=temperature or 0,
+            max_tokens=REPLY_TOKENS,
+            grammar=rules,
+            fixed=len(fixed) if fixed and fixed[-1].type == "ai" else 0,
+        )
+        reply = self.setup.call(task, request)
+        proposal = prose_answers(reply.text, self.setup.toolbox)
+        if proposal.action != FINAL:
+            return proposal
+        answer = finished(proposal.action_input) if reply.cut else proposal.action_input
+        return replace(proposal, action_input=_with_values(answer, tables, task))
+
+    def _thought(self, task: Task) -> str:
+        """With no documents, it must think only at the start and after a failure."""
+        if not self.setup.think:
+            return "none"
+        is_due = self.setup.reads or not task.steps or task.steps[-1].failed
+        return "required" if is_due else "optional"
+
+    def _opening(self, task: Task) -> tuple[list[BaseMessage], list[BaseMessage]]:
+        """The instructions and examples, and what a user's tools and language add to them.
+
+        There is no system role, which some small models lack.
+        """
+        setup, spoken = self.setup, language(task.question)
+        is_named = spoken != "English" and "script" not in spoken
+        values = {
+            "tools": setup.toolbox.tools,
+            "reads": setup.reads,
+            "think": setup.think,
+            "claim": task.claim,
+            "korean": spoken == "Korean",
+            "language": setup.lang or (spoken if is_named else ""),
+        }
+        guide = HumanMessage(setup.prompts("guided.instructions", **values))
+        if not setup.reads:
+            return [], [guide]
+        examples = self._turns(setup.prompts("guided.examples", **values))
+        additions = self._turns(setup.prompts("guided.additions", **values))
+        return transcript.merged([guide, *examples]), additions
+
+    def _turns(self, text: str) -> list[BaseMessage]:
+        if not self.setup.think:
+            text = "\n".join(line for line in text.split("\n") if not line.startswith("Thought:"))
+        turns = [turn.strip() for turn in text.split("\n---") if turn.strip()]
+        return [(AIMessage if n % 2 else HumanMessage)(turn) for n, turn in enumerate(turns)]
+
+
+def _is_stuck(steps: list[Step]) -> bool:
+    """Two steps in a row brought nothing. At temperature 0 it would go on so up to the cap."""
+
+    def is_fruitless(at: int) -> bool:
+        seen = {number for step in steps[:at] for number in step.passages}
+        return steps[at].failed or (bool(steps[at].passages) and seen >= set(steps[at].passages))
+
+    return len(steps) > 1 and is_fruitless(-1) and is_fruitless(-2)
+
+
+def _as_text(steps: list[Step], prompts: Prompts, task: Task) -> list[BaseMessage]:
+    """Steps to the letter as the grammar has them written, which keeps the prompt cache.
+
+    The question is said again after passages, or a small model answers its own query.
+    """
+    messages: list[BaseMessage] = []
+    for step in steps:
+        if step.hint:
+            messages.append(HumanMessage(prompts("turn.hint", hint=step.hint)))
+        if step.action in (None, FINAL):
+            said = transcript.reply_text(step.thought, step.action, step.action_input, prompts)
+        else:
+            action = {"action": step.action, "action_input": step.action_input}
+            blob = json.dumps(action, ensure_ascii=False, default=str)
+            said = prompts("guided.action", thought=step.thought, blob=blob)
+        seen = step.observation if step.passages else defuse(step.observation)
+        seen = prompts("turn.observation", observation=seen)
+        if step.passages:
+            seen += "\n" + prompts("turn.question", question=task.question, claim=task.claim)
+        messages += [AIMessage(said), HumanMessage(seen)]
+    return messages
+
+
+def _as_shown(tables: list[Grid], task: Task) -> list[Grid]:
+    """With only the rows that an observation has shown."""
+    shown = "\n".join(step.observation for step in task.steps)
+    return [
+        replace(grid, rows={name: row for name, row in grid.rows.items() if f"{name} | " in shown})
+        for grid in tables
+    ]
+
+
+def _with_values(answer: str, tables: list[Grid], task: Task) -> str:
+    """Each cell that the answer points at becomes its value, with its unit and its passage's id.
+
+    An answer that is nothing but a cell's digits points at that cell too.
+    """
+
+    def value(cell: Source) -> str:
+        return f"{copied(cell)} [{task.evidence.add(cell.passage)}]"
+
+    def named(name: re.Match[str]) -> str:
+        cell = pointed(name[0], tables)
+        return value(cell) if cell else name[0]
+
+    figure = sole_quantity(answer.rstrip("."))
+    if (
+        figure
+        and not figure.scale
+        and not figure.is_year
+        and task.steps[-1:]
+        and task.steps[-1].passages
+    ):
+        cells = printing(figure, _as_shown(tables, task))
+        if len(set(map(copied, cells))) == 1 and cells[0].fact.quantity.scale:
+            return value(cells[0])
+    return CELL.sub(named, answer)

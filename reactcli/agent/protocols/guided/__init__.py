@@ -1,1 +1,0 @@
-"""The protocol for small models, whose replies a grammar holds."""
