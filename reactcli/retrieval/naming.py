@@ -26,14 +26,18 @@ def _bears(document: Document, stem: str) -> bool:
     return stem in words or any(word.startswith(stem) for word in file)
 
 
-def named_documents(catalog: Catalog, query: str, documents: list[Document]) -> list[Document]:
-    """The documents whose file name or title the query names, and of them its year's."""
+def named_documents(
+    everywhere: Keywords, catalog: Catalog, query: str, documents: list[Document]
+) -> list[Document]:
+    """The documents whose file name or title the query names, and of them its year's.
+
+    `everywhere` has the words of all the `documents`, and of no others.
+    """
     spread = Counter(stem for document in documents for stem in _name(document)[1])
     in_files = {stem for document in documents for stem in _name(document)[0]}
     capitalised = stems(" ".join(re.findall(r"\b[A-Z][\w&]+", query)))
     joined = [first + second for first, second in pairwise(re.findall("[a-z]+", query.lower()))]
     asked = {stem: word for word in [*joined, *keywords(query)] for stem in stems(word)}
-    everywhere = Keywords(catalog, None)
     for stem in capitalised & asked.keys() - spread.keys():
         if len(stem) > 4 and not everywhere.has("page_words", asked[stem]):  # perhaps mistyped
             asked |= {near: near for near in difflib.get_close_matches(stem, in_files, 1, 0.8)}

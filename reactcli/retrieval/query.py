@@ -46,7 +46,8 @@ class Query:
         depth: int,
     ) -> "Query":
         allowed = None if everything and len(documents) > FEW_DOCUMENTS else documents
-        named = named_documents(catalog, text, documents) if documents[1:] else []
+        index = Keywords(catalog, allowed)
+        named = named_documents(index, catalog, text, documents) if documents[1:] else []
         scope = named or allowed
         if scope and len(scope) <= FEW_DOCUMENTS:
             text = without_names(text, scope)

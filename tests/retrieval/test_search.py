@@ -150,3 +150,18 @@ def test_the_converted_reranker_scores_as_its_published_weights():
     ]
     scores = reranker().score("How many people live in Berlin?", texts)
     assert scores == pytest.approx([8.6, -4.3], abs=0.3)  # the example on its model card
+
+
+def test_a_name_is_judged_among_the_documents_that_are_searched(tmp_path):
+    said = "Net income was {} in the year."
+    files = [
+        pdf(tmp_path / "tern.pdf", "Tern is a ferry company.", said.format("low")),
+        pdf(
+            tmp_path / "skua.pdf", "Skua runs buses.", "What net income was: " + said.format("high")
+        ),
+        pdf(tmp_path / "birds.pdf", *(f"The tern, part {n}. {filler(n, 2)}" for n in range(6))),
+    ]
+    library = Library.open()
+    library.ingest(files)
+    [hit] = library.search("What was Tern's net income?", 1, documents=["tern.pdf", "skua.pdf"])
+    assert (hit.document, hit.page) == ("tern.pdf", 2)
