@@ -51,7 +51,7 @@ class PromptCache:
 
     def _read_and_save(self, messages: list[dict[str, Any]], file: Path) -> None:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        log.info("The model is reading its instructions. This happens once.")
+        log.info("The model is reading its instructions, for a minute or two. This happens once.")
         messages = [*messages, {"role": "user", "content": ""}]
         self._post(
             "/v1/chat/completions", {"messages": messages, "max_tokens": 1}

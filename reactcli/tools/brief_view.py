@@ -7,14 +7,18 @@ from reactcli.agent.steps import Task
 from reactcli.document import scopes
 from reactcli.document.notation import COMMA
 from reactcli.document.periods import named_years
+from reactcli.facts.amounts import SCALE_WORDS
 from reactcli.facts.cell_names import Grid, grids, printed
 from reactcli.facts.fact import Fact
 from reactcli.facts.matcher import LabelMatcher
 from reactcli.facts.passages import Passage
+from reactcli.facts.sources import Source
 from reactcli.language import glossary
 
 WHOLE_ROWS, WHOLE_CELLS = 16, 60
 """A search's first table is shown whole up to this size. A cell costs about four tokens."""
+FEW_CELLS = 36
+"""The limit where the query names a line of a statement, whose row is then known for sure."""
 NEAREST_ROWS, MOST_ROWS = 2, 6
 """Of a table that is not shown whole."""
 MOSTLY = 0.6
@@ -37,7 +41,7 @@ class BriefView:
         seen, views = "\n".join(step.observation for step in self.task.steps), []
         for passage in dict.fromkeys(passages):
             own = [grid for grid in tables if grid.passage == passage]
-            text = self._with_tables(passage, own, tables[0]) if own else passage.read
+            text = self._with_tables(passage, own, tables) if own else passage.read
             lines = [line for line in defuse(text).splitlines() if line.strip()]
             if any(line.rstrip(" .:") not in seen for line in lines):
                 heading = f"[{self.task.evidence.add(passage)}] {self._heading(passage, text)}"
@@ -59,40 +63,55 @@ class BriefView:
             heading += " (a comma marks decimals)"
         return " ".join(defuse(heading).split())
 
-    def _with_tables(self, passage: Passage, own: list[Grid], first: Grid) -> str:
-        parts, at = [], 0
+    def _with_tables(self, passage: Passage, own: list[Grid], tables: list[Grid]) -> str:
+        parts, at, scales = [], 0, self._scales(tables)
         for grid in own:
-            parts += [passage.text[at : grid.span[0]], self._table(grid, grid is first)]
+            parts += [passage.text[at : grid.span[0]], self._table(grid, grid is tables[0], scales)]
             at = grid.span[1]
         return "\n".join([*parts, passage.text[at:]]).strip()
 
-    def _table(self, grid: Grid, is_first: bool) -> str:
+    def _table(self, grid: Grid, is_first: bool, scales: set[int]) -> str:
         columns, named = self._columns(grid), self._named_rows(grid)
-        is_small = len(grid.rows) <= WHOLE_ROWS and len(grid.rows) * len(columns) <= WHOLE_CELLS
+        has_line = any(fact.statement_line in self._lines for fact in _row_names(grid))
+        most = FEW_CELLS if has_line else WHOLE_CELLS
+        is_small = len(grid.rows) <= WHOLE_ROWS and len(grid.rows) * len(columns) <= most
         kept = list(grid.rows)
         if self.query and not (is_first and is_small):
             nearest = self._nearest_rows(grid) if len(named) < (2 if is_first else 1) else []
             kept = list(dict.fromkeys([*named, *nearest]))[:MOST_ROWS]
         lines = [grid.title, " | ".join(["Row", *columns])]
         for name, row in grid.rows.items():
-            if name in named[:LABELLED_ROWS] and len(columns) > EASY_COLUMNS:
-                cells = [f"{column}: {printed(row[column])}" for column in columns if column in row]
+            is_labelled = name in named[:LABELLED_ROWS]
+            texts = {c: _figure(cell, scales if is_labelled else set()) for c, cell in row.items()}
+            if is_labelled and len(columns) > EASY_COLUMNS:
+                cells = [f"{column}: {texts[column]}" for column in columns if column in row]
             else:
-                cells = [printed(row[column]) if column in row else "-" for column in columns]
+                cells = [texts.get(column, "-") for column in columns]
             if name in kept:
                 lines.append(" | ".join([name, *cells]))
         if len(kept) < len(grid.rows):
             lines.append("…")
         return "\n".join(lines)
 
+    def _scales(self, tables: list[Grid]) -> set[int]:
+        """Those of these tables and of the run's earlier ones, if they are of several documents."""
+        every = [*tables, *grids(self.task.passages)]
+        if len({grid.passage.path for grid in every}) < 2:
+            return set()
+        return {fact.quantity.scale for grid in every for fact in _row_names(grid)}
+
     @property
     def _asked(self) -> str:
         return f"{self.query} {self.task.question}"
 
+    @property
+    def _lines(self) -> set[glossary.Line]:
+        return {line for one in glossary.named_in(self._asked) for line in one.lines}
+
     def _named_rows(self, grid: Grid) -> list[str]:
         """Those that are asked about, or that go into a ratio which is. The surest first."""
         matcher, names = LabelMatcher(self._asked, self.task.evidence.embed), _row_names(grid)
-        lines = {line for one in glossary.named_in(self._asked) for line in one.lines}
+        lines = self._lines
         named = [
             fact
             for fact in names
@@ -114,6 +133,19 @@ class BriefView:
         cells = (pair for row in grid.rows.values() for pair in row.items())
         wanted = {column for column, cell in cells if not cell.year or cell.year in near}
         return [column for column in grid.columns if column in wanted] or grid.columns
+
+
+def _figure(cell: Source, scales: set[int]) -> str:
+    """A small model takes 500,000 thousand for more than 3,000 million, so where `scales` differ a
+    figure also stands in the largest."""
+    quantity, known = cell.fact.quantity, scales & SCALE_WORDS.keys()
+    if len(known) < 2 or quantity.scale not in known:
+        return printed(cell)
+    text, largest = f"{printed(cell)} {SCALE_WORDS[quantity.scale]}", max(known)
+    if quantity.scale == largest:
+        return text
+    size = quantity.size.scaleb(-largest)
+    return f"{text} ({-size if quantity.negative else size:,.1f} {SCALE_WORDS[largest]})"
 
 
 def _row_names(grid: Grid) -> dict[Fact, str]:

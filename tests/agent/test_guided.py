@@ -174,6 +174,17 @@ def test_of_a_long_table_only_the_rows_that_are_asked_about_are_shown(tern):
     assert "> Depreciation | 655 | 602\n" in seen and seen.count("Fee of class") < 2
 
 
+def test_figures_of_two_reports_stand_in_one_scale(cli, server, tmp_path):
+    for name, scale, revenue in (("tern", "thousands", "558,929"), ("skua", "millions", "3,033")):
+        rows = f"| | 2023 | 2022 |\n|-|-|-|\n| Revenue | {revenue} | 1,000 |\n| Wages | 20 | 10 |"
+        (tmp_path / f"{name}.md").write_text(f"# Income (in {scale})\n\n{rows}\n")
+    cli("ingest", "tern.md", "skua.md")
+    server.script(search("revenue"), final("Skua"))
+    data = cli("ask", "Which had more revenue in 2023?", "--json", *GUIDED).json
+    seen = data["steps"][0]["observation"]
+    assert "558,929 thousand (558.9 million)" in seen and "3,033 million" in seen
+
+
 def test_in_a_wide_table_the_row_that_is_asked_about_names_its_columns(tern):
     rows = [["", "2023", "2022", "2021"], ["Tolls", "11", "12", "23"], ["Fees", "5", "6", "11"]]
     seen = tern("What were tolls in 2021?", final("23"), rows=rows)["steps"][0]["observation"]
