@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, count, groupby
 
 from reactcli.document.periods import periods
-from reactcli.document.quantities import PERCENT, Quantity
+from reactcli.document.quantities import PERCENT
 from reactcli.document.tables import Table
 from reactcli.facts.expr import with_unit
 from reactcli.facts.passages import Passage
@@ -40,12 +40,6 @@ def pointed(name: str, tables: Iterable[Grid]) -> Source | None:
     """The cell with a name such as "Revenue | 2022"."""
     row, _, column = name.strip("[]").partition(" | ")
     return next(filter(None, (grid.rows.get(row, {}).get(column) for grid in tables)), None)
-
-
-def printing(figure: Quantity, tables: Iterable[Grid]) -> list[Source]:
-    """The cells that have these digits."""
-    cells = (cell for grid in tables for row in grid.rows.values() for cell in row.values())
-    return [cell for cell in cells if cell.fact.quantity.face == figure.face]
 
 
 def copied(cell: Source) -> str:

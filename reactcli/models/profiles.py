@@ -54,7 +54,7 @@ _SHARDS = (
     *(f"model-0000{n}-of-00002.safetensors" for n in (1, 2)),
 )
 SMOLLM3 = ChatProfile(
-    6144,
+    8192,
     "guided",
     small=True,
     weights=Published(
@@ -64,7 +64,7 @@ SMOLLM3 = ChatProfile(
     file="smollm3-3b-fcdab600-q4_k.gguf",
 )
 GRANITE = ChatProfile(
-    6144,
+    8192,
     "guided",
     small=True,
     weights=Published(
@@ -77,7 +77,7 @@ GRANITE = ChatProfile(
     file="granite-3.3-2b-707f574c-q4_0.gguf",
 )
 SMOLLM2 = ChatProfile(
-    6144,
+    8192,
     "guided",
     ENGLISH,
     small=True,

@@ -12,6 +12,7 @@ from reactcli import AgentRunner
 from reactcli.agent.protocols import grammar
 from reactcli.history.log import Log
 from reactcli.models import downloads, local, profiles, prompt_cache
+from reactcli.models.chat import estimate_tokens
 from reactcli.models.tokens import tokenizer
 from tests.pdfs import CASH_FLOW, ROOT, pdf, statement
 from tests.server import act, final
@@ -172,6 +173,17 @@ def test_of_a_long_table_only_the_rows_that_are_asked_about_are_shown(tern):
     data = tern("What was depreciation in 2023?", final("655"), rows=CASH_FLOW + FEES)
     seen = data["steps"][0]["observation"]
     assert "> Depreciation | 655 | 602\n" in seen and seen.count("Fee of class") < 2
+
+
+@pytest.mark.parametrize(("said", "answer"), [("530", "$530 million [1]"), ("64%", "64%")])
+def test_digits_get_a_cells_scale_and_keep_their_own_sign_and_unit(tern, said, answer):
+    assert tern("What was spent on vessels in 2023?", *[final(said)] * 2)["answer"] == answer
+
+
+def test_a_small_context_gets_fewer_examples(ask, server):
+    data = ask(search("electric ferry"), final("2022"), options=(*GUIDED, "--context", 2048)).json
+    assert estimate_tokens(server.prompt()) < 2048 * 0.75
+    assert "Oxley, Kent" in server.prompt() and data["steps"][0]["observation"] in server.prompt()
 
 
 def test_figures_of_two_reports_stand_in_one_scale(cli, server, tmp_path):

@@ -4,28 +4,26 @@ Each prompt carries on the one before, so the model reads only what is new.
 """
 
 import json
-import re
 from dataclasses import dataclass, replace
 from functools import partial
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from reactcli.agent.evidence import defuse
-from reactcli.agent.protocols import grammar, transcript
+from reactcli.agent.protocols import grammar, pointing, transcript
 from reactcli.agent.protocols.asking import Setup
 from reactcli.agent.protocols.json_blob import prose_answers
 from reactcli.agent.protocols.unknown_language import in_place_of_the_model
 from reactcli.agent.steps import FINAL, Proposal, Step, Task
 from reactcli.agent.toolbox import Tool
-from reactcli.document.quantities import sole_quantity
-from reactcli.facts.cell_names import CELL, Grid, copied, grids, pointed, printing
-from reactcli.facts.sources import Source
 from reactcli.language.sentences import finished
 from reactcli.language.words import language
 from reactcli.models.chat import Request, estimate_tokens
 from reactcli.templates import Prompts
 
 REPLY_TOKENS = 400
+EXAMPLES_SHARE = 0.5
+"""Of the prompt's budget. In a small context, fewer examples are shown."""
 
 
 @dataclass(frozen=True)
@@ -58,17 +56,17 @@ class GuidedProtocol:
     ) -> Proposal:
         if notice := in_place_of_the_model(self.setup, task):
             return notice
-        tables = grids(task.passages)
+        tables = pointing.shown_tables(task)
         rules = grammar.of_reply(
             tools,
-            _as_shown(tables, task),
+            tables,
             thought=self._thought(task),
             may_answer=may_answer,
             claim=task.claim,
         )
         fixed, additions = self._opening(task)
         opening = [*fixed, *additions]
-        budget = self.setup.budget - sum(estimate_tokens(message.text) for message in opening)
+        budget = self.setup.budget - _size(opening)
         render = partial(_as_text, task=task)
         _, *run = transcript.build(task, "", render, self.setup.prompts, budget, closing)
         request = Request(
@@ -83,7 +81,7 @@ class GuidedProtocol:
         if proposal.action != FINAL:
             return proposal
         answer = finished(proposal.action_input) if reply.cut else proposal.action_input
-        return replace(proposal, action_input=_with_values(answer, tables, task))
+        return replace(proposal, action_input=pointing.with_values(answer, tables, task))
 
     def _thought(self, task: Task) -> str:
         """With no documents, it must think only at the start and after a failure."""
@@ -112,13 +110,26 @@ class GuidedProtocol:
             return [], [guide]
         examples = self._turns(setup.prompts("guided.examples", **values))
         additions = self._turns(setup.prompts("guided.additions", **values))
-        return transcript.merged([guide, *examples]), additions
+        while examples and _size([guide, *examples]) > EXAMPLES_SHARE * setup.budget:
+            # The last example goes whole. Its later turns are observations.
+            while len(examples) > 2 and examples[-2].text.startswith("Observation"):
+                del examples[-2:]
+            del examples[-2:]
+        return (
+            (transcript.merged([guide, *examples]), additions)
+            if examples
+            else ([], [guide, *additions])
+        )
 
     def _turns(self, text: str) -> list[BaseMessage]:
         if not self.setup.think:
             text = "\n".join(line for line in text.split("\n") if not line.startswith("Thought:"))
         turns = [turn.strip() for turn in text.split("\n---") if turn.strip()]
         return [(AIMessage if n % 2 else HumanMessage)(turn) for n, turn in enumerate(turns)]
+
+
+def _size(messages: list[BaseMessage]) -> int:
+    return sum(estimate_tokens(message.text) for message in messages)
 
 
 def _is_stuck(steps: list[Step]) -> bool:
@@ -152,39 +163,3 @@ def _as_text(steps: list[Step], prompts: Prompts, task: Task) -> list[BaseMessag
             seen += "\n" + prompts("turn.question", question=task.question, claim=task.claim)
         messages += [AIMessage(said), HumanMessage(seen)]
     return messages
-
-
-def _as_shown(tables: list[Grid], task: Task) -> list[Grid]:
-    """With only the rows that an observation has shown."""
-    shown = "\n".join(step.observation for step in task.steps)
-    return [
-        replace(grid, rows={name: row for name, row in grid.rows.items() if f"{name} | " in shown})
-        for grid in tables
-    ]
-
-
-def _with_values(answer: str, tables: list[Grid], task: Task) -> str:
-    """Each cell that the answer points at becomes its value, with its unit and its passage's id.
-
-    An answer that is nothing but a cell's digits points at that cell too.
-    """
-
-    def value(cell: Source) -> str:
-        return f"{copied(cell)} [{task.evidence.add(cell.passage)}]"
-
-    def named(name: re.Match[str]) -> str:
-        cell = pointed(name[0], tables)
-        return value(cell) if cell else name[0]
-
-    figure = sole_quantity(answer.rstrip("."))
-    if (
-        figure
-        and not figure.scale
-        and not figure.is_year
-        and task.steps[-1:]
-        and task.steps[-1].passages
-    ):
-        cells = printing(figure, _as_shown(tables, task))
-        if len(set(map(copied, cells))) == 1 and cells[0].fact.quantity.scale:
-            return value(cells[0])
-    return CELL.sub(named, answer)
