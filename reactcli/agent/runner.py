@@ -8,6 +8,7 @@ from typing import Any
 
 from reactcli.agent import outcome, pictures
 from reactcli.agent.evidence import Evidence
+from reactcli.agent.invented import invented_figures
 from reactcli.agent.protocols.asking import Asking, Setup
 from reactcli.agent.protocols.guided import GuidedProtocol
 from reactcli.agent.protocols.json_blob import JsonProtocol
@@ -252,6 +253,14 @@ class Runner:
                 return self._worker.propose(task)
         return self._worker.propose(task)
 
+    def _invented(self, task: Task, proposal: Proposal) -> list[str]:
+        """A small model fills a tool's fields with guesses, and the result then looks sound."""
+        tool = self.toolbox.find(proposal.action)
+        is_watched = self.protocol == "guided" and self._setup.reads and proposal.by == By.MODEL
+        return (
+            invented_figures(task, proposal) if is_watched and tool and not tool.is_built_in else []
+        )
+
     def _take(self, task: Task, proposal: Proposal) -> Step:
         closing = (task.at_cap or task.hurried) and proposal.by != By.USER
         if closing and proposal.action != FINAL:
@@ -266,6 +275,8 @@ class Runner:
             native = self.protocol == "tools"
             text = self.prompts("feedback.unreadable", problem=proposal.problem, native=native)
             result = Result(text, failed=True)
+        elif figures := self._invented(task, proposal):
+            result = Result(self.prompts("feedback.invented", figures=figures), failed=True)
         else:
             self.listener(Doing(f"Running {proposal.action}"))
             result = self.toolbox.carry_out(proposal, task)

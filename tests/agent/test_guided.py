@@ -73,6 +73,14 @@ def test_an_answer_from_a_users_tool_cites_what_went_into_it(ask):
     assert [(cited["page"], cited["by"]) for cited in data["citations"]] == [(5, "code")]
 
 
+def test_a_figure_that_was_read_nowhere_does_not_reach_a_users_tool_at_first(ask):
+    replies = search("accidents 2023"), *[act("calculate_score", 77.7)] * 2, final("777")
+    options = (*GUIDED, "--tools", ROOT / "examples/score.py")
+    _, refused, repeated = ask(*replies, options=options).json["steps"]
+    assert refused["failed"] and "no passage gives 77.7" in refused["observation"]
+    assert repeated["observation"] == "777"
+
+
 def test_an_observation_holds_only_what_is_new(ask):
     replies = search("electric ferry"), search("first electric ferry in service"), final("2022")
     first, second = ask(*replies, options=GUIDED).json["steps"]

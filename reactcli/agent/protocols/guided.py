@@ -35,16 +35,17 @@ class GuidedProtocol:
         if setup.reads and _is_stuck(task.steps):
             tried = {step.action for step in task.steps[-2:]}
             own = [tool for tool in tools if not tool.is_built_in and tool.name not in tried]
-            return [self._ask(task, own, True, setup.prompts("guided.stop", tools=own))]
-        if not task.steps:  # there is nothing yet to do a sum with
-            tools = [tool for tool in tools if not tool.takes_formula]
+            return [self._ask(task, own, True, setup.prompts("guided.stop", tools=own, reads=True))]
+        if setup.reads and not task.steps:  # there is nothing yet to work with
+            tools = [tool for tool in tools if tool.is_built_in and not tool.takes_formula]
         # Left free, a small model answers from memory, or says too soon that a game is won.
         has_acted = bool(task.steps or (task.turns and not setup.reads))
         may_answer = not tools or (has_acted and not any(tool.ends for tool in tools))
         return [self._ask(task, tools, may_answer)]
 
     def conclude(self, task: Task, reason: str, temperature: float | None = None) -> Proposal:
-        return self._ask(task, [], True, self.setup.prompts("guided.stop", tools=[]), temperature)
+        closing = self.setup.prompts("guided.stop", tools=[], reads=self.setup.reads)
+        return self._ask(task, [], True, closing, temperature)
 
     def _ask(
         self,

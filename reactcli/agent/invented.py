@@ -1,0 +1,21 @@
+"""Figures that a model passes to a user's tool and has read nowhere."""
+
+import json
+from decimal import Decimal
+
+from reactcli.agent.steps import Proposal, Task
+from reactcli.document.quantities import quantities
+
+
+def invented_figures(task: Task, proposal: Proposal) -> list[str]:
+    """None for a call that it has made before: it may have rightly converted what it read."""
+    given = proposal.action_input
+    if any((step.action, step.action_input) == (proposal.action, given) for step in task.steps):
+        return []
+    texts = [task.question, *task.hints, *(f"{t.question}\n{t.answer}" for t in task.turns)]
+    texts += [step.observation for step in task.steps if not step.failed]
+    seen = [quantity for text in texts for quantity in quantities(text)]
+    known = {size for quantity in seen for size in (quantity.face, quantity.size)}
+    values = given.values() if isinstance(given, dict) else [given]
+    figures = [json.dumps(value) for value in values if type(value) in (int, float)]
+    return [figure for figure in figures if abs(Decimal(figure)) not in known]
