@@ -80,7 +80,9 @@ class AgentRunner(Runner):
             )
             reading = reading_tools(library, shelf, settings.k, model)
             reading += [diff(shelf)] if library.documents(shelf.names)[1:] else []
-            ours = [*reading, summarize(self._summarizer), *ours]
+            if not guided:  # a small model calls it for one fact, and then reads for many minutes
+                reading.append(summarize(self._summarizer))
+            ours = [*reading, *ours]
 
         def names() -> list[str]:
             found = shelf.documents() if shelf else []

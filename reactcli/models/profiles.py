@@ -74,6 +74,7 @@ GRANITE = ChatProfile(
         "707f574c62054322f6b5b04b6d075f0a8f05e0f0",
     ),
     bits=4,
+    # The name is that of 0.1.0, whose file serves as well and saves the download.
     file="granite-3.3-2b-707f574c-q4_0.gguf",
 )
 SMOLLM2 = ChatProfile(
