@@ -1,6 +1,7 @@
 """Passages in few tokens, for a small model. A table shows the names by which to point at cells."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
@@ -104,7 +105,7 @@ class BriefView:
     def _asked(self) -> str:
         return f"{self.query} {self.task.question}"
 
-    @property
+    @cached_property
     def _lines(self) -> set[glossary.Line]:
         return {line for one in glossary.named_in(self._asked) for line in one.lines}
 

@@ -18,7 +18,7 @@ from reactcli.agent.steps import FINAL, Proposal, Step, Task
 from reactcli.agent.toolbox import Tool
 from reactcli.language.sentences import finished
 from reactcli.language.words import language
-from reactcli.models.chat import Request, estimate_tokens
+from reactcli.models.chat import Request
 from reactcli.templates import Prompts
 
 REPLY_TOKENS = 400
@@ -67,7 +67,7 @@ class GuidedProtocol:
         )
         fixed, additions = self._opening(task)
         opening = [*fixed, *additions]
-        budget = self.setup.budget - _size(opening)
+        budget = self.setup.budget - transcript.size_of(opening)
         render = partial(_as_text, task=task)
         _, *run = transcript.build(task, "", render, self.setup.prompts, budget, closing)
         request = Request(
@@ -111,7 +111,7 @@ class GuidedProtocol:
             return [], [guide]
         examples = self._turns(setup.prompts("guided.examples", **values))
         additions = self._turns(setup.prompts("guided.additions", **values))
-        while examples and _size([guide, *examples]) > EXAMPLES_SHARE * setup.budget:
+        while examples and transcript.size_of([guide, *examples]) > EXAMPLES_SHARE * setup.budget:
             # The last example goes whole. Its later turns are observations.
             while len(examples) > 2 and examples[-2].text.startswith("Observation"):
                 del examples[-2:]
@@ -127,10 +127,6 @@ class GuidedProtocol:
             text = "\n".join(line for line in text.split("\n") if not line.startswith("Thought:"))
         turns = [turn.strip() for turn in text.split("\n---") if turn.strip()]
         return [(AIMessage if n % 2 else HumanMessage)(turn) for n, turn in enumerate(turns)]
-
-
-def _size(messages: list[BaseMessage]) -> int:
-    return sum(estimate_tokens(message.text) for message in messages)
 
 
 def _is_stuck(steps: list[Step]) -> bool:

@@ -54,10 +54,10 @@ def build(
     asked = prompts("turn.question", question=task.question, claim=task.claim)
     ending = [prompts("turn.hint", hint=task.hint) if task.hint else "", closing]
     tail: list[BaseMessage] = [HumanMessage(text) for text in ending if text]
-    budget -= estimate_tokens(system + asked) + _size(tail)
+    budget -= estimate_tokens(system + asked) + size_of(tail)
     share = 0.7 if task.turns else 1
     now = _fitted(task.steps, render, prompts, int(budget * share))
-    earlier = _turns(task, prompts, budget - _size(now))
+    earlier = _turns(task, prompts, budget - size_of(now))
     return merged([SystemMessage(system), *earlier, HumanMessage(asked), *now, *tail])
 
 
@@ -67,7 +67,7 @@ def shorten(text: str, tokens: int, prompts: Prompts) -> str:
     return f"{text[: len(text) * max(tokens, 0) // size]}…\n{prompts('feedback.shortened')}"
 
 
-def _size(messages: list[BaseMessage]) -> int:
+def size_of(messages: list[BaseMessage]) -> int:
     texts = (f"{m.text}{getattr(m, 'tool_calls', '') or ''}" for m in messages)
     return sum(map(estimate_tokens, texts)) + pictures.TOKENS * sum(map(pictures.count, messages))
 
@@ -81,7 +81,7 @@ def _with_pictures(steps: list[Step], count: int) -> list[Step]:
 def _fitted(steps: list[Step], render: Render, prompts: Prompts, budget: int) -> list[BaseMessage]:
     """As many of the newest steps as can fit, with observations as long as then fit."""
     steps = _with_pictures(steps, pictures.KEPT)
-    if _size(render(steps, prompts)) > budget:
+    if size_of(render(steps, prompts)) > budget:
         steps = _with_pictures(steps, 1)
 
     def within(steps: list[Step], tokens: int) -> list[BaseMessage]:
@@ -93,11 +93,11 @@ def _fitted(steps: list[Step], render: Render, prompts: Prompts, budget: int) ->
 
     for cut in range(0, max(1, len(steps)), LEFT_AT_ONCE if steps[LEFT_AT_ONCE:] else 1):
         gone = _left_out(steps[:cut], prompts, budget // 8)
-        if _size(gone + within(steps[cut:], MIN_OBSERVATION)) <= budget:
+        if size_of(gone + within(steps[cut:], MIN_OBSERVATION)) <= budget:
             break
     steps, allowance = steps[cut:], budget
     messages = gone + render(steps, prompts)
-    while _size(messages) > budget and allowance > MIN_OBSERVATION:
+    while size_of(messages) > budget and allowance > MIN_OBSERVATION:
         allowance = max(MIN_OBSERVATION, allowance * 2 // 3)
         messages = gone + within(steps, allowance)
     return messages
@@ -133,9 +133,9 @@ def _turns(task: Task, prompts: Prompts, budget: int) -> list[BaseMessage]:
     kept = {}
     for index in sorted(range(count), key=priority, reverse=True):
         turn = _turn(task.turns[index], prompts, min(MAX_TURN, budget // 3))
-        if budget < 100 or _size(turn) > budget:
+        if budget < 100 or size_of(turn) > budget:
             break
-        budget -= _size(turn)
+        budget -= size_of(turn)
         kept[index] = turn
     return [message for index in sorted(kept) for message in kept[index]]
 
