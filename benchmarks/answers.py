@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import median
 
 from reactcli import AgentRunner, Library
-from reactcli.evaluation.measures import Record, contains, tokens
+from reactcli.evaluation.measures import Record, tokens
 from reactcli.evaluation.questions import read_questions
 
 SETS = ["hotpot:50", "squad2", "tatqa", "korquad:50", "finance", "qasper"]
@@ -37,10 +37,11 @@ def chosen(folder, count, tuned):
 
 
 def is_right(name, question, response):
-    """For hotpot, a short form of the gold text counts: "Detroit" for "Detroit, Michigan"."""
+    """For hotpot, some of the gold words in their order count: "Ida Marsh" for "Ida J. Marsh"."""
     record = Record(question, [], response["answer"], response["status"])
-    is_short_form = name == "hotpot" and tokens(record.given)
-    return bool(record.correct or (is_short_form and contains(question.answer, record.given)))
+    said, gold = tokens(record.given), iter(tokens(question.answer or ""))
+    is_short_form = name == "hotpot" and said and all(word in gold for word in said)
+    return bool(record.correct or is_short_form)
 
 
 def read(path):

@@ -84,9 +84,17 @@ def review(
         advice = prompts("feedback.no_verdict")
     elif found := reasons(task, answer):
         advice = prompts("feedback.unsupported", unsupported=found)
-    elif second_opinion and not (task.claim or declines(answer)) and finds_no_answer(task):
-        advice = prompts("feedback.no_answer_there")
+    elif second_opinion and not task.claim:
+        advice = _doubt(task, answer, prompts)
     return Result(advice, failed=bool(advice))
+
+
+def _doubt(task: Task, answer: str, prompts: Prompts) -> str:
+    """A small model is too quick both to give up and to answer."""
+    if declines(answer):
+        looks = [step.action for step in task.steps]
+        return prompts("feedback.one_look") if looks == ["doc_search"] else ""
+    return prompts("feedback.no_answer_there") if finds_no_answer(task) else ""
 
 
 def reasons(task: Task, answer: str) -> list[str]:

@@ -71,7 +71,8 @@ class Runner:
         self.turns: list[Response] = []
         self.evidence = Evidence()
         self.protocol = protocol_for(model, settings)
-        self.toolbox = Toolbox(tools, prompts, suggests=self.protocol != "guided")
+        self._is_small = self.protocol == "guided"
+        self.toolbox = Toolbox(tools, prompts, suggests=not self._is_small)
         think = settings.strategy != "act"
         self._setup = Setup(
             model, self.call, self.toolbox, prompts, settings.lang, think, documents
@@ -256,7 +257,7 @@ class Runner:
     def _invented(self, task: Task, proposal: Proposal) -> list[str]:
         """A small model fills a tool's fields with guesses, and the result then looks sound."""
         tool = self.toolbox.find(proposal.action)
-        is_watched = self.protocol == "guided" and self._setup.reads and proposal.by == By.MODEL
+        is_watched = self._is_small and self._setup.reads and proposal.by == By.MODEL
         return (
             invented_figures(task, proposal) if is_watched and tool and not tool.is_built_in else []
         )
@@ -267,8 +268,8 @@ class Runner:
             proposal = Proposal("", FINAL, self.prompts("notices.no_answer"), by=By.CODE)
         tool = self.toolbox.find(proposal.action)
         if proposal.action == FINAL:
-            strategy, guided = self.settings.strategy, self.protocol == "guided"
-            result = outcome.review(task, proposal, strategy, self.prompts, second_opinion=guided)
+            strategy = self.settings.strategy
+            result = outcome.review(task, proposal, strategy, self.prompts, self._is_small)
         elif proposal.action == THINK and not tool:
             result = Result(self.prompts("feedback.thought"))
         elif proposal.problem:

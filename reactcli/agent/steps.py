@@ -230,6 +230,11 @@ class Task:
         return [hint for hint in (*(step.hint for step in self.steps), self.hint) if hint]
 
 
+def all_seen(passages: tuple[int, ...], earlier: list[Step]) -> bool:
+    """There are passages, and earlier steps have brought every one."""
+    return bool(passages) and set(passages) <= {n for step in earlier for n in step.passages}
+
+
 @dataclass(frozen=True)
 class Doing:
     text: str

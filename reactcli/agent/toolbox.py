@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from reactcli.agent.parser import read_object
 from reactcli.agent.pictures import Picture
-from reactcli.agent.steps import FINAL, By, Ending, Proposal, Step, Task
+from reactcli.agent.steps import FINAL, By, Ending, Proposal, Step, Task, all_seen
 from reactcli.checking.givens import Given
 from reactcli.errors import ModelError, StorageError, UsageError
 from reactcli.templates import Prompts
@@ -107,8 +107,7 @@ class Toolbox:
         text = result.text[:MAX_OBSERVATION]
         if len(result.text) > MAX_OBSERVATION:
             text += "\n" + self._prompts("feedback.shortened")
-        seen = {number for step in task.steps for number in step.passages}
-        if result.passages and seen >= set(result.passages):
+        if all_seen(result.passages, task.steps):
             text += "\n\n" + self._prompts("feedback.nothing_new", untried=self._untried(task))
         elif sum(step.observation.startswith(text) for step in earlier) >= 2:
             text += "\n\n" + self._prompts("feedback.circling", untried=self._untried(task))

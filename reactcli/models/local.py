@@ -97,6 +97,8 @@ def parameters(path: Path, context: int) -> Any:
     params.cache_ram_mib = PROMPT_CACHE_MB
     # The weights are repacked for the processor, and a mapped file would stay in memory too.
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+    # After 3,000 tokens, flash attention writes a third slower on a processor.
+    params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.warmup = False
     params.verbosity = -1
     params.ui = False

@@ -48,7 +48,7 @@ class Hit:
     passage: Passage
     """The chunk widened to whole sentences and rows."""
     surroundings: Passage
-    """The passage with the sentences around it in its paragraph."""
+    """The passage with the sentences around it, among which a small model's few are chosen."""
     confidence: float | None = None
     """The cross-encoder's logit, where it ran."""
     also: tuple[Passage, ...] = ()
@@ -176,7 +176,9 @@ class Retriever:
         chunk, page = candidate.chunk, self._catalog.page(candidate.chunk.page)
         span = widen.widen(page, chunk.start, chunk.end, room)
         wide = widen.passage(document, page, *span, chunk.section)
-        around = widen.passage(document, page, *widen.surroundings(page, *span), chunk.section)
+        # Without the cross-encoder, the right page is found more often than the right chunk of it.
+        grow = widen.under_heading if candidate.confidence is None else widen.surroundings
+        around = widen.passage(document, page, *grow(page, *span), chunk.section)
         rivals = [
             c.chunk
             for c in rest

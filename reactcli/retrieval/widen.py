@@ -96,6 +96,14 @@ def surroundings(page: Page, start: int, end: int) -> Span:
     return lines(page, max(opens, start - 120), min(closes, end + 120))
 
 
+def under_heading(page: Page, start: int, end: int) -> Span:
+    """A span with all of the page that stands under the same heading."""
+    headings = [block for block in page.flow if block.kind is Kind.HEADING]
+    opens = max((block.start for block in headings if block.start <= start), default=page.body[0])
+    closes = min((block.start for block in headings if block.start >= end), default=page.body[1])
+    return min(opens, start), max(closes, end)
+
+
 def overleaf(
     page: Page, span: Span, turn: Callable[[int], Page | None], room: int
 ) -> list[tuple[Page, Span]]:

@@ -37,12 +37,12 @@ class BriefView:
 
     def shown(self, passages: list[Passage]) -> list[str]:
         """A passage is left out if the run has already shown all its lines."""
-        tables = grids([*self.task.passages, *passages])
-        tables = [grid for grid in tables if grid.is_of_figures and grid.passage in passages]
+        every = [grid for grid in grids([*self.task.passages, *passages]) if grid.is_of_figures]
+        tables, scales = [grid for grid in every if grid.passage in passages], _scales(every)
         seen, views = "\n".join(step.observation for step in self.task.steps), []
         for passage in dict.fromkeys(passages):
             own = [grid for grid in tables if grid.passage == passage]
-            text = self._with_tables(passage, own, tables) if own else passage.read
+            text = self._with_tables(passage, own, tables[0], scales) if own else passage.read
             lines = [line for line in defuse(text).splitlines() if line.strip()]
             if any(line.rstrip(" .:") not in seen for line in lines):
                 heading = f"[{self.task.evidence.add(passage)}] {self._heading(passage, text)}"
@@ -64,10 +64,10 @@ class BriefView:
             heading += " (a comma marks decimals)"
         return " ".join(defuse(heading).split())
 
-    def _with_tables(self, passage: Passage, own: list[Grid], tables: list[Grid]) -> str:
-        parts, at, scales = [], 0, self._scales(tables)
+    def _with_tables(self, passage: Passage, own: list[Grid], first: Grid, scales: set[int]) -> str:
+        parts, at = [], 0
         for grid in own:
-            parts += [passage.text[at : grid.span[0]], self._table(grid, grid is tables[0], scales)]
+            parts += [passage.text[at : grid.span[0]], self._table(grid, grid is first, scales)]
             at = grid.span[1]
         return "\n".join([*parts, passage.text[at:]]).strip()
 
@@ -93,13 +93,6 @@ class BriefView:
         if len(kept) < len(grid.rows):
             lines.append("…")
         return "\n".join(lines)
-
-    def _scales(self, tables: list[Grid]) -> set[int]:
-        """Those of these tables and of the run's earlier ones, if they are of several documents."""
-        every = [*tables, *grids(self.task.passages)]
-        if len({grid.passage.path for grid in every}) < 2:
-            return set()
-        return {fact.quantity.scale for grid in every for fact in _row_names(grid)}
 
     @property
     def _asked(self) -> str:
@@ -134,6 +127,13 @@ class BriefView:
         cells = (pair for row in grid.rows.values() for pair in row.items())
         wanted = {column for column, cell in cells if not cell.year or cell.year in near}
         return [column for column in grid.columns if column in wanted] or grid.columns
+
+
+def _scales(tables: list[Grid]) -> set[int]:
+    """None unless the tables are of several documents."""
+    if len({grid.passage.path for grid in tables}) < 2:
+        return set()
+    return {fact.quantity.scale for grid in tables for fact in _row_names(grid)}
 
 
 def _figure(cell: Source, scales: set[int]) -> str:

@@ -7,7 +7,7 @@ from reactcli.checking.givens import Counted, Told
 from reactcli.library.outline import outline
 from reactcli.tools.base import Input, Shelf, built_in
 
-MAX_ENTRIES = 150
+MAX_ENTRIES, MAX_BRIEF = 150, 25
 
 
 class Which(Input):
@@ -22,9 +22,9 @@ def list_documents(shelf: Shelf) -> Tool:
         givens = titles, Counted((len(rows), *(d.pages for d in documents)))
         if not given.document or documents[1:]:
             return Result(shelf.prompts("observations.documents", documents=rows), givens=givens)
+        most = MAX_BRIEF if shelf.brief else MAX_ENTRIES
         entries = [
-            (n, defuse(text), p)
-            for n, text, p in outline(shelf.store.catalog, documents[0], MAX_ENTRIES)
+            (n, defuse(text), p) for n, text, p in outline(shelf.store.catalog, documents[0], most)
         ]
         headings = Told("; ".join(text for _, text, _ in entries), "outline")
         pages = Counted((), tuple(page for *_, page in entries))

@@ -14,6 +14,7 @@ from reactcli.history.log import Log
 from reactcli.models import downloads, local, profiles, prompt_cache
 from reactcli.models.chat import estimate_tokens
 from reactcli.models.tokens import tokenizer
+from reactcli.templates import Prompts
 from tests.pdfs import CASH_FLOW, ROOT, pdf, statement
 from tests.server import act, final
 
@@ -102,9 +103,40 @@ def test_after_two_fruitless_steps_it_must_answer(library, server, monkeypatch):
 
 
 def test_it_is_told_of_a_name_that_no_document_has(ask):
-    replies = search("the tonnage of the ferry Albatross"), final("NOT FOUND.")
-    [step] = ask(*replies, options=GUIDED).json["steps"]
+    replies = search("the tonnage of the ferry Albatross"), *[final("NOT FOUND.")] * 2
+    step, _ = ask(*replies, options=GUIDED).json["steps"]
     assert "\nThe documents do not name: albatross." in step["observation"]
+
+
+@pytest.mark.parametrize(
+    ("queries", "actions"),
+    [(["tonnage"], ["doc_search", "Final Answer"]), (["tonnage", "weight"], ["doc_search"] * 2)],
+)
+def test_giving_up_after_one_search_is_sent_back_once(ask, queries, actions):
+    data = ask(*map(search, queries), *[final("NOT FOUND.")] * 2, options=GUIDED).json
+    assert ([step["action"] for step in data["steps"]], data["status"]) == (actions, "not_found")
+
+
+def test_a_new_passage_between_fruitless_steps_does_not_keep_it_going(ask, server):
+    replies = *[search("electric ferry")] * 2, *[search("accidents 2023")] * 2, final("2022")
+    ask(*replies, options=GUIDED)
+    assert "No more actions" in server.prompt()
+
+
+def test_it_is_shown_a_short_outline(cli, server, tmp_path):
+    (tmp_path / "rules.md").write_text(
+        "".join(f"# Berth {n}\n\nKeep clear.\n\n" for n in range(60))
+    )
+    cli("ingest", "rules.md")
+    server.script(act("list_documents", {"document": "rules"}), final("Keep clear."))
+    [step, *_] = cli("ask", "What must I do?", "--json", *GUIDED).json["steps"]
+    assert step["observation"].count("(page ") == 25
+
+
+def test_every_example_keeps_to_one_question():
+    for korean in (False, True):
+        for example in Prompts(None)("guided.examples", claim=False, korean=korean).split("==="):
+            assert len({line for line in example.splitlines() if "Question:" in line}) == 1
 
 
 def test_the_first_search_has_the_words_of_the_question_too(ask):

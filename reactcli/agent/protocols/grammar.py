@@ -9,7 +9,7 @@ from reactcli.agent.toolbox import Tool
 from reactcli.facts.cell_names import Grid
 
 _RULES = r"""
-thought ::= "Thought: " [^\n=≈]{3,220} "\n"
+thought ::= "Thought: " [^\n=≈]{3,300} "\n"
 words ::= [^\n\[]
 string ::= "\"" ([^"\\\n] | "\\" ["\\n]){0,400} "\""
 integer ::= "-"? [0-9]{1,15}
@@ -70,7 +70,7 @@ def _cells(grid: Grid) -> list[str]:
 
 def _action(tool: Tool) -> str:
     opening = f'Action: {{"action": {_literal(tool.name)}, "action_input": '
-    given = '"\\"" formula "\\""' if tool.takes_formula else _input(tool)
+    given = '"\\"" formula ("; " formula){0,3} "\\""' if tool.takes_formula else _input(tool)
     return f'{_literal(opening)} {given} "}}"'
 
 

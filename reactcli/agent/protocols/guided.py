@@ -3,7 +3,6 @@
 Each prompt carries on the one before, so the model reads only what is new.
 """
 
-import json
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,7 +13,7 @@ from reactcli.agent.protocols import grammar, pointing, transcript
 from reactcli.agent.protocols.asking import Setup
 from reactcli.agent.protocols.json_blob import prose_answers
 from reactcli.agent.protocols.unknown_language import in_place_of_the_model
-from reactcli.agent.steps import FINAL, Proposal, Step, Task
+from reactcli.agent.steps import FINAL, Proposal, Step, Task, all_seen
 from reactcli.agent.toolbox import Tool
 from reactcli.language.sentences import finished
 from reactcli.language.words import language
@@ -109,18 +108,13 @@ class GuidedProtocol:
         guide = HumanMessage(setup.prompts("guided.instructions", **values))
         if not setup.reads:
             return [], [guide]
-        examples = self._turns(setup.prompts("guided.examples", **values))
+        fixed: list[BaseMessage] = [guide]
+        for example in setup.prompts("guided.examples", **values).split("\n==="):
+            turns = self._turns(example)
+            if transcript.size_of([*fixed, *turns]) <= EXAMPLES_SHARE * setup.budget:
+                fixed += turns
         additions = self._turns(setup.prompts("guided.additions", **values))
-        while examples and transcript.size_of([guide, *examples]) > EXAMPLES_SHARE * setup.budget:
-            # The last example goes whole. Its later turns are observations.
-            while len(examples) > 2 and examples[-2].text.startswith("Observation"):
-                del examples[-2:]
-            del examples[-2:]
-        return (
-            (transcript.merged([guide, *examples]), additions)
-            if examples
-            else ([], [guide, *additions])
-        )
+        return (transcript.merged(fixed), additions) if fixed[1:] else ([], [guide, *additions])
 
     def _turns(self, text: str) -> list[BaseMessage]:
         if not self.setup.think:
@@ -130,13 +124,11 @@ class GuidedProtocol:
 
 
 def _is_stuck(steps: list[Step]) -> bool:
-    """Two steps in a row brought nothing. At temperature 0 it would go on so up to the cap."""
-
-    def is_fruitless(at: int) -> bool:
-        seen = {number for step in steps[:at] for number in step.passages}
-        return steps[at].failed or (bool(steps[at].passages) and seen >= set(steps[at].passages))
-
-    return len(steps) > 1 and is_fruitless(-1) and is_fruitless(-2)
+    """Two of the last three steps brought nothing. At temperature 0 it would go on to the cap."""
+    fruitless = [
+        step.failed or all_seen(step.passages, steps[:at]) for at, step in enumerate(steps)
+    ]
+    return fruitless[-1:] == [True] and sum(fruitless[-3:]) > 1
 
 
 def _as_text(steps: list[Step], prompts: Prompts, task: Task) -> list[BaseMessage]:
@@ -144,19 +136,12 @@ def _as_text(steps: list[Step], prompts: Prompts, task: Task) -> list[BaseMessag
 
     The question is said again after passages, or a small model answers its own query.
     """
-    messages: list[BaseMessage] = []
-    for step in steps:
-        if step.hint:
-            messages.append(HumanMessage(prompts("turn.hint", hint=step.hint)))
-        if step.action in (None, FINAL):
-            said = transcript.reply_text(step.thought, step.action, step.action_input, prompts)
-        else:
-            action = {"action": step.action, "action_input": step.action_input}
-            blob = json.dumps(action, ensure_ascii=False, default=str)
-            said = prompts("guided.action", thought=step.thought, blob=blob)
-        seen = step.observation if step.passages else defuse(step.observation)
-        seen = prompts("turn.observation", observation=seen)
-        if step.passages:
-            seen += "\n" + prompts("turn.question", question=task.question, claim=task.claim)
-        messages += [AIMessage(said), HumanMessage(seen)]
-    return messages
+
+    def seen(step: Step) -> str:
+        if not step.passages:
+            return defuse(step.observation)
+        asked = prompts("turn.question", question=task.question, claim=task.claim)
+        return f"{step.observation}\n{asked}"
+
+    shown = [replace(step, observation=seen(step)) for step in steps]
+    return transcript.as_text(shown, prompts, "guided.action")

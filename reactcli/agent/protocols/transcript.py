@@ -22,21 +22,23 @@ LEFT_AT_ONCE = 8
 Render = Callable[[list[Step], Prompts], list[BaseMessage]]
 
 
-def as_text(steps: list[Step], prompts: Prompts) -> list[BaseMessage]:
-    """Steps as the `json` protocol writes them. Only what was really run is shown back."""
+def as_text(steps: list[Step], prompts: Prompts, form: str = "turn.action") -> list[BaseMessage]:
+    """Steps with each action in the prompt `form`. Only what was really run is shown back."""
     messages: list[BaseMessage] = []
     for step in steps:
         if step.hint:
             messages.append(HumanMessage(prompts("turn.hint", hint=step.hint)))
         messages.append(
-            AIMessage(reply_text(step.thought, step.action, step.action_input, prompts))
+            AIMessage(reply_text(step.thought, step.action, step.action_input, prompts, form))
         )
         messages.append(HumanMessage(prompts("turn.observation", observation=step.observation)))
         messages += pictures.showing([step.picture])
     return messages
 
 
-def reply_text(thought: str, action: str | None, given: object, prompts: Prompts) -> str:
+def reply_text(
+    thought: str, action: str | None, given: object, prompts: Prompts, form: str = "turn.action"
+) -> str:
     if action is None:
         return str(given)[:1000] or "…"
     if action == THINK:
@@ -44,7 +46,7 @@ def reply_text(thought: str, action: str | None, given: object, prompts: Prompts
     if action == FINAL:
         return prompts("turn.answer", thought=thought, answer=given)
     blob = json.dumps({"action": action, "action_input": given}, ensure_ascii=False, default=str)
-    return prompts("turn.action", thought=thought, blob=blob)
+    return prompts(form, thought=thought, blob=blob)
 
 
 def build(
