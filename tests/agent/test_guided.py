@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 import pytest
+from filelock import FileLock
 from langchain_core.tools import tool
 
 from reactcli import AgentRunner
@@ -82,6 +83,13 @@ def test_a_figure_that_was_read_nowhere_does_not_reach_a_users_tool_at_first(ask
     assert repeated["observation"] == "777"
 
 
+def test_a_number_with_commas_reaches_a_users_tool_whole(ask):
+    reply = 'Action: {"action": "calculate_score", "action_input": 1,142.5}'
+    options = (*GUIDED, "--tools", ROOT / "examples/score.py")
+    data = ask(reply, final("11425"), question="Score 1,142.5.", options=options).json
+    assert (data["steps"][0]["action_input"], data["steps"][0]["observation"]) == (1142.5, "11425")
+
+
 def test_an_observation_holds_only_what_is_new(ask):
     replies = search("electric ferry"), search("first electric ferry in service"), final("2022")
     first, second = ask(*replies, options=GUIDED).json["steps"]
@@ -98,7 +106,8 @@ def test_after_two_fruitless_steps_it_must_answer(library, server, monkeypatch):
     AgentRunner.from_library(library, protocol="guided").query("electric ferry")
     names = [[tool.name for tool in tools] for tools in offered]
     assert "calculate" not in names[0] and {"doc_search", "read_page", "lookup"} < set(names[2])
-    assert not {"summarize", "ask_user"} & set(names[2])
+    assert "list_documents" in names[0]
+    assert not {"summarize", "ask_user", "list_documents"} & set(names[2])
     assert names[3] == [] and "No more actions" in server.prompt()
 
 
@@ -276,17 +285,21 @@ def test_unused_blocks_and_files_of_prompts_get_a_warning(ask, tmp_path):
 
 @pytest.fixture
 def tiny(monkeypatch, tmp_path):
-    """A real model, with saved prompts of its own."""
+    """A real model, with saved prompts of its own. Two at once would starve each other."""
     path = local.model_file(TINY, profiles.ChatProfile())
     monkeypatch.setattr(prompt_cache, "folder", lambda: tmp_path / "prompts")
     local.serve.cache_clear()
-    return path
+    with FileLock(path.with_suffix(".lock")):
+        yield path
 
 
 def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path, tiny):
-    agent = partial(AgentRunner.from_library, library, f"local:{tiny}", protocol="guided")
+    agent = partial(
+        AgentRunner.from_library, library, f"local:{tiny}", protocol="guided", context=3072
+    )
     tabled = agent(max_steps=2).query("What were rents in 2023 in the statement of income?")
     assert tabled.steps[0].thought and "Rents | " in tabled.steps[0].observation
+    assert [*(step.thought for step in tabled.steps), tabled.thought][1].startswith("I read that")
     judged = agent(max_steps=1, strategy="act").verify("The ferry entered service in 2022.")
     said = Log().exchanges(judged.run)[-1].reply["content"]
     assert said.startswith(
@@ -308,7 +321,7 @@ def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path, tiny)
 def test_the_examples_are_read_once_and_saved_without_the_question(library, cli, tmp_path, tiny):
     def run():
         local.serve.cache_clear()  # as in a new process
-        options = "--model", f"local:{tiny}", *GUIDED, "--max-steps", 1, "--json"
+        options = "--model", f"local:{tiny}", *GUIDED, "--max-steps", 1, "--context", 2048, "--json"
         return cli("ask", "When did the electric ferry enter service?", *options)
 
     first = run()

@@ -1,6 +1,7 @@
 """The GBNF grammar of a `guided` reply: a thought, then a JSON blob or the final answer."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,11 +10,12 @@ from reactcli.agent.toolbox import Tool
 from reactcli.facts.cell_names import Grid
 
 _RULES = r"""
-thought ::= "Thought: " [^\n=≈]{3,300} "\n"
+thought ::= "Thought: " recap [^\n=≈]{3,300} "\n"
 words ::= [^\n\[]
 string ::= "\"" ([^"\\\n] | "\\" ["\\n]){0,400} "\""
 integer ::= "-"? [0-9]{1,15}
 number ::= integer ("." [0-9]{1,15})?
+thousands ::= "-"? [0-9]{1,3} ("," [0-9]{3}){1,4}
 boolean ::= "true" | "false"
 array ::= "[" (any (", " any){0,50})? "]"
 object ::= "{" (string ": " any (", " string ": " any){0,50})? "}"
@@ -27,6 +29,13 @@ figure ::= "-"? [0-9]{1,15} ("," [0-9]{3}){0,5} ("." [0-9]{1,8})? "%"?
 """A thought holds no `=`: a small model that has guessed at a sum believes its guess. A figure may
 have commas, or the model would write 93,662 as 93.662."""
 _JSON_TYPES = ("string", "integer", "number", "boolean", "array", "object")
+_GROUPED = {"integer": "thousands", "number": 'thousands ("." [0-9]{1,15})?'}
+_THOUSANDS = re.compile(r'(?<=": )-?\d{1,3}(?:,\d{3})+')
+
+
+def as_json(reply: str) -> str:
+    """The grammar lets a field's number have commas, and JSON does not."""
+    return _THOUSANDS.sub(lambda number: number[0].replace(",", ""), reply)
 
 
 def one_of(choices: Iterable[str]) -> str:
@@ -34,16 +43,25 @@ def one_of(choices: Iterable[str]) -> str:
 
 
 def of_reply(
-    tools: Sequence[Tool], grids: Sequence[Grid], *, thought: str, may_answer: bool, claim: bool
+    tools: Sequence[Tool],
+    grids: Sequence[Grid],
+    *,
+    thought: str,
+    recap: str,
+    may_answer: bool,
+    claim: bool,
 ) -> str:
-    """`thought` is required, optional or none. Only the cells of `grids` can be pointed at."""
+    """`thought` is required, optional or none, and opens with the words `recap`.
+
+    Only the cells of `grids` can be pointed at.
+    """
     cell = " | ".join(cells for grid in grids for cells in _cells(grid))
     moves = [_action(tool) for tool in tools]
     if may_answer:
         verdict = f"({_either(f'{one}. ' for one in Judgement)}) " if claim else ""
         moves.append(f'"Final Answer: " {verdict}(words{" | cell" if cell else ""})+')
     opening = {"required": "thought ", "optional": "thought? ", "none": ""}[thought]
-    rules = [f'root ::= {opening}({" | ".join(moves)}) "\\n"?']
+    rules = [f'root ::= {opening}({" | ".join(moves)}) "\\n"?', f"recap ::= {_literal(recap)}"]
     if cell:
         rules += ["value ::= cell | figure", f'cell ::= "[" ({cell}) "]"']
     else:
@@ -94,6 +112,8 @@ def _value(spec: dict[str, Any]) -> str:
     """What is nested is held only to JSON. The tool's own check says what is wrong with it."""
     kinds = []
     for option in spec.get("anyOf", [spec]):
+        if option.get("type") in _GROUPED and "enum" not in option:
+            kinds.append(_GROUPED[option["type"]])
         if "enum" in option:
             kinds.append(_either(json.dumps(one, ensure_ascii=False) for one in option["enum"]))
         elif option.get("type") != "null":

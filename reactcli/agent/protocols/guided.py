@@ -32,11 +32,13 @@ class GuidedProtocol:
     def next(self, task: Task) -> list[Proposal]:
         setup, tools = self.setup, self.setup.toolbox.tools
         if setup.reads and _is_stuck(task.steps):
-            tried = {step.action for step in task.steps[-2:]}
-            own = [tool for tool in tools if not tool.is_built_in and tool.name not in tried]
+            latest = {step.action for step in task.steps[-2:]}
+            own = [tool for tool in tools if not tool.is_built_in and latest != {tool.name}]
             return [self._ask(task, own, True, setup.prompts("guided.stop", tools=own, reads=True))]
         if setup.reads and not task.steps:  # there is nothing yet to work with
             tools = [tool for tool in tools if tool.is_built_in and not tool.takes_formula]
+        if setup.reads and task.passages:  # it would list the documents when it means to search
+            tools = [tool for tool in tools if tool.name != "list_documents"]
         # Left free, a small model answers from memory, or says too soon that a game is won.
         has_acted = bool(task.steps or (task.turns and not setup.reads))
         may_answer = not tools or (has_acted and not any(tool.ends for tool in tools))
@@ -61,6 +63,7 @@ class GuidedProtocol:
             tools,
             tables,
             thought=self._thought(task),
+            recap=self._recap(task),
             may_answer=may_answer,
             claim=task.claim,
         )
@@ -77,7 +80,7 @@ class GuidedProtocol:
             fixed=len(fixed) if fixed and fixed[-1].type == "ai" else 0,
         )
         reply = self.setup.call(task, request)
-        proposal = prose_answers(reply.text, self.setup.toolbox)
+        proposal = prose_answers(grammar.as_json(reply.text), self.setup.toolbox)
         if proposal.action != FINAL:
             return proposal
         answer = finished(proposal.action_input) if reply.cut else proposal.action_input
@@ -89,6 +92,12 @@ class GuidedProtocol:
             return "none"
         is_due = self.setup.reads or not task.steps or task.steps[-1].failed
         return "required" if is_due else "optional"
+
+    def _recap(self, task: Task) -> str:
+        found = task.steps[-1].passages if task.steps else ()
+        if not found or all_seen(found, task.steps[:-1]):
+            return ""
+        return self.setup.prompts("guided.recap", korean=language(task.question) == "Korean")
 
     def _opening(self, task: Task) -> tuple[list[BaseMessage], list[BaseMessage]]:
         """The instructions and examples, and what a user's tools and language add to them.
