@@ -230,6 +230,11 @@ def test_digits_get_a_cells_scale_and_keep_their_own_sign_and_unit(tern, said, a
     assert tern("What was spent on vessels in 2023?", *[final(said)] * 2)["answer"] == answer
 
 
+def test_digits_get_their_unit_after_a_step_that_failed(tern):
+    question = "What was depreciation in 2022?"
+    assert tern(question, search(question), final("602"))["answer"] == "$602 million [1]"
+
+
 def test_a_small_context_gets_fewer_examples(ask, server):
     data = ask(search("electric ferry"), final("2022"), options=(*GUIDED, "--context", 2048)).json
     assert estimate_tokens(server.prompt()) < 2048 * 0.75

@@ -40,7 +40,8 @@ def _pointed_by_digits(answer: str, tables: list[Grid], task: Task) -> Source | 
     figure = sole_quantity(answer.rstrip("."))
     if not figure or figure.scale or figure.is_year or figure.unit == PERCENT:
         return None
-    if not (task.steps and task.steps[-1].passages):
+    done = [step for step in task.steps if not step.failed]
+    if not (done and done[-1].passages):
         return None
     cells = [cell for grid in tables for row in grid.rows.values() for cell in row.values()]
     prose = [s for passage in task.passages for s in sources_in(passage) if not s.in_table]
