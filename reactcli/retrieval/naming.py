@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import pairwise
 
@@ -29,7 +29,7 @@ def _bears(document: Document, stem: str) -> bool:
 def named_documents(
     everywhere: Keywords, catalog: Catalog, query: str, documents: list[Document]
 ) -> list[Document]:
-    """The documents whose file name or title the query names, and of them its year's.
+    """The documents whose file name or title the query names, and of each owner's, its year's.
 
     `everywhere` has the words of all the `documents`, and of no others.
     """
@@ -61,23 +61,28 @@ def named_documents(
         )
     )
 
-    def borne(document: Document) -> int:
-        return sum(_bears(document, name) for name in names)
+    bearers: dict[frozenset[str], list[Document]] = defaultdict(list)
+    for document in documents:
+        bearers[frozenset(name for name in names if _bears(document, name))].append(document)
+    most = max(map(len, bearers))
+    owners = [own for borne, own in bearers.items() if len(borne) == most > 0]
+    return [document for own in owners for document in _of_the_year(query, own)]
 
-    most = max(map(borne, documents))
-    bearers = [document for document in documents if borne(document) == most > 0]
+
+def _of_the_year(query: str, documents: list[Document]) -> list[Document]:
+    """Those for the latest year that the query names. If there are none, all."""
     dated = [mention.period for mention in periods(query) if mention.period.year]
     latest = max(dated, key=lambda period: period.year, default=None)
     own = [
         document
-        for document in bearers
+        for document in documents
         if latest
         and (
             document.calendar.year_of(latest) == document.calendar.year
             or str(latest.year) in document.name
         )
     ]
-    return own or bearers
+    return own or documents
 
 
 def without_names(text: str, documents: list[Document]) -> str:

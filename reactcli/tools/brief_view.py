@@ -138,7 +138,7 @@ def _scales(tables: list[Grid]) -> set[int]:
 
 def _figure(cell: Source, scales: set[int]) -> str:
     """A small model takes 500,000 thousand for more than 3,000 million, so where `scales` differ a
-    figure also stands in the largest."""
+    figure stands in the largest first."""
     quantity, known = cell.fact.quantity, scales & SCALE_WORDS.keys()
     if len(known) < 2 or quantity.scale not in known:
         return printed(cell)
@@ -146,7 +146,7 @@ def _figure(cell: Source, scales: set[int]) -> str:
     if quantity.scale == largest:
         return text
     size = quantity.size.scaleb(-largest)
-    return f"{text} ({-size if quantity.negative else size:,.1f} {SCALE_WORDS[largest]})"
+    return f"{-size if quantity.negative else size:,.2f} {SCALE_WORDS[largest]} ({text})"
 
 
 def _row_names(grid: Grid) -> dict[Fact, str]:

@@ -9,12 +9,14 @@ import pytest
 from filelock import FileLock
 from langchain_core.tools import tool
 
-from reactcli import AgentRunner
+from reactcli import AgentRunner, Library
 from reactcli.agent.protocols import grammar
 from reactcli.history.log import Log
+from reactcli.library.catalog.keywords import Keywords
 from reactcli.models import downloads, local, profiles, prompt_cache
 from reactcli.models.chat import estimate_tokens
 from reactcli.models.tokens import tokenizer
+from reactcli.retrieval.naming import named_documents
 from reactcli.templates import Prompts
 from tests.pdfs import CASH_FLOW, ROOT, pdf, statement
 from tests.server import act, final
@@ -109,6 +111,15 @@ def test_after_two_fruitless_steps_it_must_answer(library, server, monkeypatch):
     assert "list_documents" in names[0]
     assert not {"summarize", "ask_user", "list_documents"} & set(names[2])
     assert names[3] == [] and "No more actions" in server.prompt()
+
+
+def test_a_follow_up_is_said_again_with_what_the_model_made_of_it(library, server):
+    agent = AgentRunner.from_library(library, protocol="guided")
+    server.script(search("rents 2024"), final("Yes."), search("rents 2023"), final("Yes."))
+    agent.chat("Were there rents in 2024?")
+    assert server.prompt().endswith("Question: Were there rents in 2024?")
+    agent.chat("And the year before?")
+    assert server.prompt().endswith("Question: And the year before? (rents 2023)")
 
 
 def test_it_is_told_of_a_name_that_no_document_has(ask):
@@ -249,7 +260,20 @@ def test_figures_of_two_reports_stand_in_one_scale(cli, server, tmp_path):
     server.script(search("revenue"), final("Skua"))
     data = cli("ask", "Which had more revenue in 2023?", "--json", *GUIDED).json
     seen = data["steps"][0]["observation"]
-    assert "558,929 thousand (558.9 million)" in seen and "3,033 million" in seen
+    assert "558.93 million (558,929 thousand)" in seen and "3,033 million" in seen
+
+
+def test_a_year_does_not_drop_one_of_two_companies_that_are_compared(cli, tmp_path):
+    for name, year, revenue in (("Tern", 2022, "410"), ("Skua", 2023, "730")):
+        rows = (
+            f"| | {year} | {year - 1} |\n|-|-|-|\n| Revenue | {revenue} | 655 |\n| Wages | 2 | 1 |"
+        )
+        (tmp_path / f"{name}_{year}.md").write_text(f"# {name} income (in millions)\n\n{rows}\n")
+    cli("ingest", "Tern_2022.md", "Skua_2023.md")
+    catalog = Library.open().store.catalog
+    documents, question = Library.open().documents(), "Had Tern or Skua more revenue in 2022?"
+    named = named_documents(Keywords(catalog, None), catalog, question, documents)
+    assert sorted(document.name for document in named) == ["Skua_2023.md", "Tern_2022.md"]
 
 
 def test_in_a_wide_table_the_row_that_is_asked_about_names_its_columns(tern):

@@ -143,14 +143,20 @@ def _is_stuck(steps: list[Step]) -> bool:
 def _as_text(steps: list[Step], prompts: Prompts, task: Task) -> list[BaseMessage]:
     """Steps to the letter as the grammar has them written, which keeps the prompt cache.
 
-    The question is said again after passages, or a small model answers its own query.
+    The question is said again after passages and failures, or a small model answers its own query.
+    A follow-up gets the query that the model made of it: alone, "and the year before?" would lead
+    it a year further back each time.
     """
+    question = task.question
+    if task.turns and task.steps and task.steps[0].action == "doc_search":
+        given = task.steps[0].action_input
+        question += f" ({given.get('query') if isinstance(given, dict) else given})"
 
     def seen(step: Step) -> str:
-        if not step.passages:
-            return defuse(step.observation)
-        asked = prompts("turn.question", question=task.question, claim=task.claim)
-        return f"{step.observation}\n{asked}"
+        text = step.observation if step.passages else defuse(step.observation)
+        if step.passages or (step.failed and step.action != FINAL):
+            text += "\n" + prompts("turn.question", question=question, claim=task.claim)
+        return text
 
     shown = [replace(step, observation=seen(step)) for step in steps]
     return transcript.as_text(shown, prompts, "guided.action")
