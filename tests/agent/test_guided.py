@@ -212,7 +212,8 @@ def test_a_sum_keeps_its_signs_its_order_and_its_unit(tern, question, formula, a
         ("percent_of(64, 128) * [Depreciation | 2022]", "64 / 128 * 602 = $301 million"),
         ("percent_of([Depreciation | 2022], [Depreciation | 2023])", "602 / 655 = 91.91%"),
         ("[Sales of land | 2023] / [Sales of land | 2022] * 100", "64 / 128 * 100 = 50"),
-        ("change([Depreciation | 2023], [Depreciation | 2022])", "602 - 655 = -$53 million"),
+        ("change([Depreciation | 2023], [Depreciation | 2022])", "655 - 602 = $53 million"),
+        ("[Depreciation | 2022] - [Depreciation | 2023]", "602 - 655 = -$53 million"),
         ("average(602, 655) / 2", "(602 + 655) / 2 / 2 = $314.25 million"),
     ],
 )
@@ -327,7 +328,9 @@ def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path, tiny)
         AgentRunner.from_library, library, f"local:{tiny}", protocol="guided", context=3072
     )
     tabled = agent(max_steps=2).query("What were rents in 2023 in the statement of income?")
-    assert tabled.steps[0].thought and "Rents | " in tabled.steps[0].observation
+    assert (
+        tabled.steps[0].thought.startswith("I need") and "Rents | " in tabled.steps[0].observation
+    )
     assert [*(step.thought for step in tabled.steps), tabled.thought][1].startswith("I read that")
     judged = agent(max_steps=1, strategy="act").verify("The ferry entered service in 2022.")
     said = Log().exchanges(judged.run)[-1].reply["content"]

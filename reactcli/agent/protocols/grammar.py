@@ -10,7 +10,7 @@ from reactcli.agent.toolbox import Tool
 from reactcli.facts.cell_names import Grid
 
 _RULES = r"""
-thought ::= "Thought: " recap [^\n=≈]{3,300} "\n"
+thought ::= "Thought: " first [^\n=≈]{3,300} "\n"
 words ::= [^\n\[]
 string ::= "\"" ([^"\\\n] | "\\" ["\\n]){0,400} "\""
 integer ::= "-"? [0-9]{1,15}
@@ -47,11 +47,11 @@ def of_reply(
     grids: Sequence[Grid],
     *,
     thought: str,
-    recap: str,
+    first_words: str,
     may_answer: bool,
     claim: bool,
 ) -> str:
-    """`thought` is required, optional or none, and opens with the words `recap`.
+    """`thought` is required, optional or none, and opens with `first_words`.
 
     Only the cells of `grids` can be pointed at.
     """
@@ -61,7 +61,10 @@ def of_reply(
         verdict = f"({_either(f'{one}. ' for one in Judgement)}) " if claim else ""
         moves.append(f'"Final Answer: " {verdict}(words{" | cell" if cell else ""})+')
     opening = {"required": "thought ", "optional": "thought? ", "none": ""}[thought]
-    rules = [f'root ::= {opening}({" | ".join(moves)}) "\\n"?', f"recap ::= {_literal(recap)}"]
+    rules = [
+        f'root ::= {opening}({" | ".join(moves)}) "\\n"?',
+        f"first ::= {_literal(first_words)}",
+    ]
     if cell:
         rules += ["value ::= cell | figure", f'cell ::= "[" ({cell}) "]"']
     else:

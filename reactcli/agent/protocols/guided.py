@@ -63,7 +63,7 @@ class GuidedProtocol:
             tools,
             tables,
             thought=self._thought(task),
-            recap=self._recap(task),
+            first_words=self._first_words(task),
             may_answer=may_answer,
             claim=task.claim,
         )
@@ -93,11 +93,13 @@ class GuidedProtocol:
         is_due = self.setup.reads or not task.steps or task.steps[-1].failed
         return "required" if is_due else "optional"
 
-    def _recap(self, task: Task) -> str:
+    def _first_words(self, task: Task) -> str:
         found = task.steps[-1].passages if task.steps else ()
-        if not found or all_seen(found, task.steps[:-1]):
+        has_read = bool(found) and not all_seen(found, task.steps[:-1])
+        if not self.setup.reads or (task.steps and not has_read):
             return ""
-        return self.setup.prompts("guided.recap", korean=language(task.question) == "Korean")
+        korean = language(task.question) == "Korean"
+        return self.setup.prompts("guided.thought", has_read=has_read, korean=korean)
 
     def _opening(self, task: Task) -> tuple[list[BaseMessage], list[BaseMessage]]:
         """The instructions and examples, and what a user's tools and language add to them.
@@ -143,7 +145,7 @@ def _is_stuck(steps: list[Step]) -> bool:
 def _as_text(steps: list[Step], prompts: Prompts, task: Task) -> list[BaseMessage]:
     """Steps to the letter as the grammar has them written, which keeps the prompt cache.
 
-    The question is said again after passages and failures, or a small model answers its own query.
+    The question is said again after passages, or a small model answers its own query.
     A follow-up gets the query that the model made of it: alone, "and the year before?" would lead
     it a year further back each time.
     """
@@ -153,10 +155,10 @@ def _as_text(steps: list[Step], prompts: Prompts, task: Task) -> list[BaseMessag
         question += f" ({given.get('query') if isinstance(given, dict) else given})"
 
     def seen(step: Step) -> str:
-        text = step.observation if step.passages else defuse(step.observation)
-        if step.passages or (step.failed and step.action != FINAL):
-            text += "\n" + prompts("turn.question", question=question, claim=task.claim)
-        return text
+        if not step.passages:
+            return defuse(step.observation)
+        asked = prompts("turn.question", question=question, claim=task.claim)
+        return f"{step.observation}\n{asked}"
 
     shown = [replace(step, observation=seen(step)) for step in steps]
     return transcript.as_text(shown, prompts, "guided.action")
