@@ -20,7 +20,7 @@ from reactcli.models.endpoints import Endpoint
 log = logging.getLogger("reactcli")
 
 KEPT = 6
-"""Files, of about 100 MB each. A model has one for English, Korean and claims."""
+"""Files, of up to 200 MB each. A model has one for English, Korean and claims."""
 
 
 def folder() -> Path:
