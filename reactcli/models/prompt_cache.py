@@ -1,6 +1,6 @@
 """The local model's state after the instructions and examples, kept on disk between processes.
 
-On two cores they take a minute to read, and a saved state a moment. No question or passage is
+On two cores they take minutes to read, and a saved state a moment. No question or passage is
 ever in one. It is only a shortcut: without it, the model reads them as part of the prompt.
 """
 
@@ -51,7 +51,7 @@ class PromptCache:
 
     def _read_and_save(self, messages: list[dict[str, Any]], file: Path) -> None:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        log.info("The model is reading its instructions, for a minute or two. This happens once.")
+        log.info("The model is reading its instructions, for a few minutes. This happens once.")
         messages = [*messages, {"role": "user", "content": ""}]
         self._post(
             "/v1/chat/completions", {"messages": messages, "max_tokens": 1}
