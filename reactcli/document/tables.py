@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from reactcli.document.notation import POINT
+from reactcli.document.periods import without_periods
 from reactcli.document.quantities import PERCENT, sole_quantity
 from reactcli.document.units import Unit, sole_currency, stated_unit
 
@@ -107,6 +108,7 @@ class Table:
         header = [slot for slot in self.slots if slot.row < self.header_rows]
         wide = [s.text for s in header if s.column == 0 or s.column_span >= self.width - 1 > 1]
         wide += [line[0].text for line in self.lines[self.header_rows :][:1] if len(line) == 1]
+        wide += self._shared_headers()
         texts = [*wide, *reversed(self.caption.split(" / ")), self.note]
         units = [stated_unit(text) for text in texts]
         # "Percent" or "cents" in a title says less than in brackets, where it can only be the unit.
@@ -120,6 +122,16 @@ class Table:
             unit = next(filter(None, map(sole_currency, texts)), unit)
         shares = (u.share_scale for u in (unit, *stated) if u.share_scale is not None)
         return unit._replace(share_scale=next(shares, None))
+
+    def _shared_headers(self) -> list[str]:
+        """A header that is alone in its row, such as "(in thousands)", may stand over one column.
+
+        It holds for all of them if their own headers differ only in the period.
+        """
+        alone = [line[0] for line in self.lines[: self.header_rows] if len(line) == 1]
+        own = [[slot.text for slot in above if slot not in alone] for above in self.headers[1:]]
+        measures = {tuple(without_periods(" ".join(texts)).split()) for texts in own}
+        return [slot.text for slot in alone] if all(own) and len(measures) == 1 else []
 
     def render(self, rows: Iterable[int]) -> tuple[str, dict[Slot, int]]:
         """The rows as lines of text, and where each slot first stands in it."""

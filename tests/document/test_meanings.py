@@ -225,6 +225,20 @@ def test_a_header_may_repeat_a_word_instead_of_merging_cells(tmp_path):
     assert (cell.above, cell.value) == (("Group", "2023"), 70_300_000)
 
 
+@pytest.mark.parametrize(
+    ("headers", "values"),
+    [
+        (["2024", "2023"], [1_472_000, 685_000]),
+        (["Sales FY24", "Sales FY23"], [1_472_000, 685_000]),
+        (["Tonnage", "Price"], [1_472_000, 685]),
+    ],
+)
+def test_a_unit_set_over_one_column_holds_for_its_other_periods(tmp_path, headers, values):
+    rows = [["", *headers], ["", "(in thousands)", ""], ["Ferries", "1,472", "685"]]
+    found = cells(page(tmp_path / "a.html", [*rows, ["Freight", "310", "295"]]))
+    assert [found["1,472"].value, found["685"].value] == values
+
+
 def test_a_clauses_number_is_no_figure(tmp_path):
     notes = "<h2>2.15 Leases</h2><p>None.</p><h2>2.16 Revenue</h2><p>2.5 million came in.</p>"
     library = ingested(page(tmp_path / "a.html", notes))
