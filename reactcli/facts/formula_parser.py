@@ -18,6 +18,7 @@ from reactcli.facts.expr import COMPARISONS, NEGATIVE, Expr, Name, Number, Opera
 
 MAX_LENGTH, MAX_DEPTH, MAX_TERMS = 1000, 30, 200
 ANY = range(1, MAX_TERMS)
+Order = Callable[[Expr, Expr], tuple[Expr, Expr]]
 
 
 def _called(name: str, *operands: Expr) -> Expr:
@@ -48,19 +49,27 @@ _FUNCTION = re.compile(rf"({'|'.join(FUNCTIONS)}) ?\(", re.IGNORECASE)
 _TIMES = re.compile(r"[x%] *[\d(]")
 
 
-def parse(text: str, known: Iterable[str] = (), compares: bool = True) -> Expr:
+def parse(
+    text: str, known: Iterable[str] = (), compares: bool = True, in_order: Order | None = None
+) -> Expr:
     """`known` names may hold any sign. Unless it `compares`, any name may hold < and >, as "loans
-    > 90 days" does. Raises ValueError, with the cause."""
+    > 90 days" does. `in_order` may swap the two values of a change.
+
+    Raises ValueError, with the cause.
+    """
     if len(text) > MAX_LENGTH:
         raise ValueError(f"it is over {MAX_LENGTH} characters")
-    return _Parser(" ".join(text.split()).strip("= "), known, compares).whole()
+    return _Parser(" ".join(text.split()).strip("= "), known, compares, in_order).whole()
 
 
 class _Parser:
-    def __init__(self, text: str, known: Iterable[str], compares: bool) -> None:
+    def __init__(
+        self, text: str, known: Iterable[str], compares: bool, in_order: Order | None
+    ) -> None:
         self._typed, self._text, self._at = text, text.translate(_SPELLINGS), 0
         self._known = sorted(known, key=len, reverse=True)
         self._comparisons = _COMPARISONS if compares else ()
+        self._in_order = in_order
         self._depth = self._terms = 0
         self._in_list = False
         """Among a function's values, where a comma ends a term."""
@@ -188,6 +197,8 @@ class _Parser:
             raise ValueError(
                 f"{name} has too {'few' if len(values) < counts.start else 'many'} values"
             )
+        if self._in_order and build in (expr.change, expr.growth):
+            return build(*self._in_order(*values))
         return build(*values)
 
     def _values(self, bracket: str, may_be_several: bool) -> list[Expr]:

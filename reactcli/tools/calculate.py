@@ -1,8 +1,8 @@
 """calculate: a formula over numbers and facts, whose result is only as good as its inputs."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
@@ -10,7 +10,7 @@ from reactcli.agent.toolbox import Result, Tool
 from reactcli.checking.givens import Calculated
 from reactcli.facts import expr
 from reactcli.facts.amounts import RATES
-from reactcli.facts.cell_names import CELL, Grid, grids, pointed
+from reactcli.facts.cell_names import Grid, grids, pointed
 from reactcli.facts.expr import TRUTH, Expr, Name, Number
 from reactcli.facts.formula_parser import parse
 from reactcli.facts.formula_writer import written
@@ -21,7 +21,6 @@ from reactcli.tools.base import Input, built_in
 MAX_FORMULAS = 20
 CONSTANTS = ("12", "100", "365")
 """Months, hundredths and days, which are taken for no cell's figure. Nor is a single digit."""
-_CHANGE = re.compile(rf"change\((?P<old>{CELL.pattern}), (?P<new>{CELL.pattern})\)")
 
 
 class Sum(Input):
@@ -42,7 +41,7 @@ def calculated(
             )
         return Number(fact.quantity, fact.id)
 
-    typed = parse(_forwards(formula, tables) if guided else formula)
+    typed = parse(formula, in_order=partial(_forwards, tables) if guided else None)
     bound = expr.bound(typed, meant)
     bound = _with_units(bound, tables) if guided else bound
     value = expr.evaluate(bound)
@@ -52,18 +51,16 @@ def calculated(
     return Calculated(written(bound), value.number, str(value), tuple(facts))
 
 
-def _forwards(formula: str, tables: list[Grid]) -> str:
+def _forwards(tables: list[Grid], first: Expr, second: Expr) -> tuple[Expr, Expr]:
     """A change between two cells is from the earlier year to the later.
 
     A small model lists them as the table does, newest first, and would turn a rise into a fall.
     """
-
-    def in_order(change: re.Match[str]) -> str:
-        old, new = pointed(change["old"], tables), pointed(change["new"], tables)
-        is_backwards = old and new and old.year > new.year > 0
-        return f"change({change['new']}, {change['old']})" if is_backwards else change[0]
-
-    return _CHANGE.sub(in_order, formula)
+    if not (isinstance(first, Name) and isinstance(second, Name)):
+        return first, second
+    old, new = pointed(first.text, tables), pointed(second.text, tables)
+    is_backwards = old and new and old.year > new.year > 0
+    return (second, first) if is_backwards else (first, second)
 
 
 def _with_units(formula: Expr, grids: list[Grid]) -> Expr:
