@@ -16,9 +16,9 @@ text does not answer, and for one in twenty that it does."""
 
 def finds_no_answer(task: Task) -> bool:
     """The reader picks words out of English prose, so it says nothing of a table or a tool."""
-    searches = [step for step in task.steps if step.action == "doc_search"]
+    only_searched = all(step.action == "doc_search" for step in task.steps)
     texts = [f"{passage.section}. {passage.text}" for passage in dict.fromkeys(task.passages)]
-    if len(searches) < len(task.steps) or any(passage.has_table for passage in task.passages):
+    if not only_searched or any(passage.has_table for passage in task.passages):
         return False
     if (
         not texts
@@ -27,8 +27,7 @@ def finds_no_answer(task: Task) -> bool:
         return False
     if len(texts) > 1:
         texts.append(" ".join(texts))  # an answer may take two of them
-    # A follow-up may be whole only in the query that the model made of it.
-    questions = [task.question, str(searches[0].action_input)] if task.turns else [task.question]
+    questions = [task.question, task.restated] if task.restated else [task.question]
     from reactcli.models.second_reader import leads
 
     try:

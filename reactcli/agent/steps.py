@@ -226,6 +226,14 @@ class Task:
         return list(filter(None, map(self.evidence.get, numbers)))
 
     @property
+    def restated(self) -> str:
+        """A follow-up as the model put it in its first search, since it may not be whole alone."""
+        if not (self.turns and self.steps and self.steps[0].action == "doc_search"):
+            return ""
+        given = self.steps[0].action_input
+        return str(given.get("query", "") if isinstance(given, dict) else given)
+
+    @property
     def hints(self) -> list[str]:
         return [hint for hint in (*(step.hint for step in self.steps), self.hint) if hint]
 

@@ -41,6 +41,8 @@ class Tool:
     is_built_in: bool = True
     takes_formula: bool = False
     """Its one field is an `Expr`, to which a grammar can hold it."""
+    is_overview: bool = False
+    """It says what there is to read, and gives none of the text."""
     ends: bool = False
     """It says that it may end the run."""
     fields: dict[str, Any] = field(init=False)

@@ -32,4 +32,4 @@ def list_documents(shelf: Shelf) -> Tool:
         text = shelf.prompts("observations.outline", entries=entries, **values)
         return Result(text, givens=(*givens, headings, pages))
 
-    return built_in("list_documents", shelf.prompts, Which, run)
+    return built_in("list_documents", shelf.prompts, Which, run, is_overview=True)

@@ -38,7 +38,7 @@ class GuidedProtocol:
         if setup.reads and not task.steps:  # there is nothing yet to work with
             tools = [tool for tool in tools if tool.is_built_in and not tool.takes_formula]
         if setup.reads and task.passages:  # it would list the documents when it means to search
-            tools = [tool for tool in tools if tool.name != "list_documents"]
+            tools = [tool for tool in tools if not tool.is_overview]
         # Left free, a small model answers from memory, or says too soon that a game is won.
         has_acted = bool(task.steps or (task.turns and not setup.reads))
         may_answer = not tools or (has_acted and not any(tool.ends for tool in tools))
@@ -146,13 +146,9 @@ def _as_text(steps: list[Step], prompts: Prompts, task: Task) -> list[BaseMessag
     """Steps to the letter as the grammar has them written, which keeps the prompt cache.
 
     The question is said again after passages, or a small model answers its own query.
-    A follow-up gets the query that the model made of it: alone, "and the year before?" would lead
-    it a year further back each time.
+    Alone, a follow-up such as "and the year before?" would lead it a year further back each time.
     """
-    question = task.question
-    if task.turns and task.steps and task.steps[0].action == "doc_search":
-        given = task.steps[0].action_input
-        question += f" ({given.get('query') if isinstance(given, dict) else given})"
+    question = f"{task.question} ({task.restated})" if task.restated else task.question
 
     def seen(step: Step) -> str:
         if not step.passages:
