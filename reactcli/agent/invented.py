@@ -2,8 +2,9 @@
 
 import json
 from decimal import Decimal
+from typing import Any
 
-from reactcli.agent.steps import Proposal, Task
+from reactcli.agent.steps import Proposal, Step, Task
 from reactcli.document.quantities import quantities
 
 
@@ -12,8 +13,22 @@ def invented_figures(task: Task, proposal: Proposal) -> list[str]:
     given = proposal.action_input
     if any((step.action, step.action_input) == (proposal.action, given) for step in task.steps):
         return []
+    return _unseen(given, task, task.steps)
+
+
+def insisted_on(task: Task, calls: list[Step]) -> list[str]:
+    """Those in each tool's last call that ran, on which the answer may rest."""
+    last = {step.action: step for step in calls if not step.failed}
+    figures = []
+    for step in last.values():
+        unseen = _unseen(step.action_input, task, task.steps[: task.steps.index(step)])
+        figures += [f"{figure} (passed to {step.action})" for figure in unseen]
+    return figures
+
+
+def _unseen(given: Any, task: Task, earlier: list[Step]) -> list[str]:
     texts = [task.question, *task.hints, *(f"{t.question}\n{t.answer}" for t in task.turns)]
-    texts += [step.observation for step in task.steps if not step.failed]
+    texts += [step.observation for step in earlier if not step.failed]
     seen = [quantity for text in texts for quantity in quantities(text)]
     known = {size for quantity in seen for size in (quantity.face, quantity.size)}
     values = given.values() if isinstance(given, dict) else [given]

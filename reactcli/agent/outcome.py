@@ -1,5 +1,6 @@
 """How a run ends: its status, its verdict and its checked answer."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from reactcli.agent.citation_marks import cited_ids
@@ -110,7 +111,8 @@ def _of_inputs(task: Task) -> list[Citation]:
     return list({one.id: one for citations in cited for one in citations}.values())
 
 
-def respond(task: Task, last: Step, model: str) -> Response:
+def respond(task: Task, last: Step, model: str, guessed: Sequence[str] = ()) -> Response:
+    """`guessed` are figures that went into a user's tool and were read nowhere."""
     asking_user, by_code = last.action != FINAL, last.by == By.CODE
     answer = last.observation if asking_user else str(last.action_input)
     checked = Checked(answer, [], [], {}) if asking_user else _checked(task, answer, not by_code)
@@ -118,6 +120,9 @@ def respond(task: Task, last: Step, model: str) -> Response:
         checked = replace(checked, findings=[], faults={})
     elif not (asking_user or checked.citations or declines(answer)):
         checked = replace(checked, citations=_of_inputs(task))
+    if not (by_code or asking_user or declines(answer)):
+        faults = dict.fromkeys(guessed, "No passage gives it.")
+        checked = replace(checked, faults=checked.faults | faults)
     unsettled = not has_majority(last.votes) if last.votes else task.at_cap
     unsettled |= task.hurried and by_code and not (declines(answer) or judgement(answer))
     if asking_user:

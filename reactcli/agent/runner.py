@@ -8,7 +8,7 @@ from typing import Any
 
 from reactcli.agent import outcome, pictures
 from reactcli.agent.evidence import Evidence
-from reactcli.agent.invented import invented_figures
+from reactcli.agent.invented import insisted_on, invented_figures
 from reactcli.agent.protocols.asking import Asking, Setup
 from reactcli.agent.protocols.guided import GuidedProtocol
 from reactcli.agent.protocols.json_blob import JsonProtocol
@@ -254,13 +254,11 @@ class Runner:
                 return self._worker.propose(task)
         return self._worker.propose(task)
 
-    def _invented(self, task: Task, proposal: Proposal) -> list[str]:
+    def _is_watched(self, call: Proposal | Step) -> bool:
         """A small model fills a tool's fields with guesses, and the result then looks sound."""
-        tool = self.toolbox.find(proposal.action)
-        is_watched = self._is_small and self._setup.reads and proposal.by == By.MODEL
-        return (
-            invented_figures(task, proposal) if is_watched and tool and not tool.is_built_in else []
-        )
+        tool = self.toolbox.find(call.action)
+        is_own_tool = tool is not None and not tool.is_built_in
+        return is_own_tool and self._is_small and self._setup.reads and call.by == By.MODEL
 
     def _take(self, task: Task, proposal: Proposal) -> Step:
         closing = (task.at_cap or task.hurried) and proposal.by != By.USER
@@ -276,7 +274,7 @@ class Runner:
             native = self.protocol == "tools"
             text = self.prompts("feedback.unreadable", problem=proposal.problem, native=native)
             result = Result(text, failed=True)
-        elif figures := self._invented(task, proposal):
+        elif self._is_watched(proposal) and (figures := invented_figures(task, proposal)):
             result = Result(self.prompts("feedback.invented", figures=figures), failed=True)
         else:
             self.listener(Doing(f"Running {proposal.action}"))
@@ -301,7 +299,8 @@ class Runner:
         if result.ending:
             task.response = outcome.ended(task, step, self.model.name, result.ending)
         elif step.is_last:
-            task.response = outcome.respond(task, step, self.model.name)
+            guessed = insisted_on(task, list(filter(self._is_watched, task.steps)))
+            task.response = outcome.respond(task, step, self.model.name, guessed)
             if not self.toolbox.find("view_page"):
                 task.response = outcome.pointing_at_figure(task, task.response, self.prompts)
         return step

@@ -80,9 +80,20 @@ def test_an_answer_from_a_users_tool_cites_what_went_into_it(ask):
 def test_a_figure_that_was_read_nowhere_does_not_reach_a_users_tool_at_first(ask):
     replies = search("accidents 2023"), *[act("calculate_score", 77.7)] * 2, final("777")
     options = (*GUIDED, "--tools", ROOT / "examples/score.py")
-    _, refused, repeated = ask(*replies, options=options).json["steps"]
+    data = ask(*replies, options=options).json
+    _, refused, repeated = data["steps"]
     assert refused["failed"] and "no passage gives 77.7" in refused["observation"]
     assert repeated["observation"] == "777"
+    assert data["unsupported"] == ["77.7 (passed to calculate_score)"]
+
+
+def test_a_guess_that_a_sound_call_replaced_leaves_no_mark(ask):
+    guesses = [act("calculate_score", 77.7)] * 2
+    replies = search("accidents 2023"), *guesses, act("calculate_score", 12), final("120")
+    options = (*GUIDED, "--tools", ROOT / "examples/score.py")
+    data = ask(*replies, question="Score 12 accidents.", options=options).json
+    assert [step["observation"] for step in data["steps"][-2:]] == ["777", "120"]
+    assert (data["answer"], data["unsupported"]) == ("120", [])
 
 
 def test_a_number_with_commas_reaches_a_users_tool_whole(ask):
