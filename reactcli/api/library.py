@@ -36,11 +36,13 @@ class Library(Holdings):
         *,
         documents: str | Iterable[str] | None = None,
         password: str | None = None,
+        figures_only: bool = False,
         progress: "Progress" = lambda *_: None,
     ) -> "Memo":
-        """Trace every figure to its page. A string is the memo's text, and a Path its file."""
+        """Check every sentence against its source. A string is the memo's text, and a Path its file."""
         from reactcli.jobs.memo import own_drafts
-        from reactcli.jobs.memo.tracing import check_memo, read_memo
+        from reactcli.jobs.memo.memo_check import MemoCheck
+        from reactcli.jobs.memo.reading import read_memo
 
         library, catalog = self.store.documents(), self.store.catalog
         allowed = select(library, listed(documents))
@@ -56,7 +58,8 @@ class Library(Holdings):
                 "The only document is the memo itself. Ingest the reports it draws on."
             )
         with catalog.snapshot():
-            return check_memo(text, page, catalog, library, allowed, self.meanings, progress)
+            job = MemoCheck(text, page, self.store, library, allowed, self.judges, progress)
+            return job.figures() if figures_only else job.sentences()
 
     def extract(
         self,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from reactcli.checking.checker import check, claims_in
+from reactcli.checking.figures import check, claims_in
 from reactcli.checking.findings import Verdict
 from reactcli.checking.givens import WRITTEN_SUM, Given, Told, with_givens, written_sums
 from reactcli.checking.owners import name_words

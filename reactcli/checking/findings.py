@@ -1,6 +1,6 @@
-"""What the checker says of a figure."""
+"""What the check says of a claim: a finding for each figure, and for each stretch of words."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -34,9 +34,13 @@ class Verdict(StrEnum):
         return "✓?✗✗"[self.rank]
 
 
+FIGURE, WORDS = "figure", "words"
+
+
 @dataclass(frozen=True)
 class Finding:
     figure: str
+    """The figure, or the stretch of words, as the text has it."""
     verdict: Verdict
     reason: str
     document: str | None = None
@@ -58,6 +62,9 @@ class Finding:
     scope: str | None = None
     facts: tuple[str, ...] = ()
     """The ids of the facts that it rests on."""
+    kind: str = FIGURE
+    by: str = "code"
+    """`model` if a chat model took part."""
 
     @property
     def where(self) -> str:
@@ -81,7 +88,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Claim:
-    """A sentence or a table's row that holds a figure."""
+    """A sentence or a table's row that states something."""
 
     text: str
     findings: list[Finding]
@@ -91,8 +98,24 @@ class Claim:
     def verdict(self) -> Verdict:
         return max((finding.verdict for finding in self.findings), key=lambda found: found.rank)
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"verdict": self.verdict}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Claim":
+        return cls(data["text"], list(map(Finding.from_dict, data["findings"])), data["start"])
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A heading, a question or a piece of advice."""
+
+    text: str
+    start: int
 
 
 @dataclass(frozen=True)
@@ -101,6 +124,8 @@ class Memo:
 
     text: str
     claims: list[Claim]
+    skipped: list[Skipped] = field(default_factory=list)
+    figures_only: bool = False
 
     @property
     def findings(self) -> list[Finding]:
@@ -108,16 +133,22 @@ class Memo:
 
     @property
     def counts(self) -> dict[Verdict, int]:
-        return {v: sum(finding.verdict is v for finding in self.findings) for v in Verdict}
+        """Of its claims, or if only figures were checked, of those."""
+        verdicts = [one.verdict for one in (self.findings if self.figures_only else self.claims)]
+        return {verdict: verdicts.count(verdict) for verdict in Verdict}
 
     @property
     def summary(self) -> str:
-        total = len(self.findings)
+        total, noun = sum(self.counts.values()), "figure" if self.figures_only else "claim"
         counts = ", ".join(f"{count} {verdict.label}" for verdict, count in self.counts.items())
-        return f"{total} figure{'s' * (total != 1)}: {counts}."
+        return f"{total} {noun}{'s' * (total != 1)}: {counts}."
 
     def to_dict(self) -> dict[str, Any]:
-        return {"claims": [claim.to_dict() for claim in self.claims], "counts": self.counts}
+        return {
+            "claims": [claim.to_dict() for claim in self.claims],
+            "skipped": list(map(asdict, self.skipped)),
+            "counts": self.counts,
+        }
 
 
 def marked(text: str, findings: list[Finding]) -> list[tuple[str, Finding | None]]:

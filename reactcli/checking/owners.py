@@ -23,3 +23,10 @@ def name_words(text: str, documents: Iterable[str]) -> frozenset[str]:
                     found.update(map(stem, words[at:end]))
     named = (part for part in parts if not part.isascii() and part in text)
     return frozenset(found.union(*(wording(part).words for part in named)))
+
+
+def owner_in(text: str, documents: Iterable[str]) -> str:
+    """Those words as the text has them."""
+    names = name_words(text, documents)
+    words = re.findall(r"[\w&]+", text)
+    return " ".join(dict.fromkeys(w for w in words if not w.islower() and wording(w).words & names))

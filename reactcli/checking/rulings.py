@@ -9,6 +9,11 @@ from reactcli.facts.amounts import agreement, bounds
 from reactcli.facts.fact import Fact
 from reactcli.facts.sources import Source
 
+DOUBTS: dict[Kind | None, str] = {
+    Kind.PICTURE: "It was read from a picture by OCR. Look at the page.",
+    Kind.NOTE: "It stands in a comment or a note, and not in the text.",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Ruling:

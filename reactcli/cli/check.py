@@ -33,7 +33,7 @@ def check(
     as_json: Json = False,
 ) -> int:
     """Trace every figure of a memo to its page. Exits with 3 unless all are confirmed."""
-    from reactcli.jobs.memo.tracing import MAX_CHARACTERS
+    from reactcli.jobs.memo.reading import MAX_CHARACTERS
     from reactcli.reports import memo_page, safe_writer
 
     chosen = safe_writer.format_of(out, kind, memo_page.FORMATS)

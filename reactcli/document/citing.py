@@ -72,3 +72,7 @@ def reference(typed: str) -> Reference:
 def mentions(text: str) -> Iterator[Reference]:
     """The clauses that a question or a sentence points to."""
     return (reference(match[0]) for match in _MENTION.finditer(text))
+
+
+def without_mentions(text: str) -> str:
+    return _MENTION.sub(lambda match: " " * len(match[0]), text)

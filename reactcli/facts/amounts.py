@@ -82,6 +82,8 @@ def agreement(claim: Fact, stated: Fact, limits: tuple[Decimal, Decimal]) -> Agr
     ours, theirs = claim.quantity, stated.quantity
     least, most = limits
     if least <= theirs.size <= most:
+        if claim.measure and stated.measure and claim.measure != stated.measure:
+            return Agreement.UNIT
         if not (ours.unit or ours.scale or claim.hedge) and ours.face != theirs.size:
             rounded = ours.face.as_tuple().exponent or digits(ours) > 1
             return Agreement.SAME if rounded else Agreement.NONE

@@ -4,8 +4,10 @@ A page's facts are made once, at ingest, and stored. The claims of a memo or an 
 into the same shape, and have no id.
 """
 
+import re
 from dataclasses import dataclass
 
+from reactcli import language
 from reactcli.document import scopes
 from reactcli.document.periods import Period
 from reactcli.document.quantities import Quantity
@@ -14,6 +16,10 @@ from reactcli.language.directions import CHANGE, is_movement
 from reactcli.language.glossary import CASH_FLOW, Line, of_row
 from reactcli.language.sentences import Span
 from reactcli.language.wording import wording
+
+_UNITS = language.meanings(lambda lexicon: lexicon.units)
+_MEASURE = re.compile(rf"(?: \(\d+)?\)?[ -]?({language.any_of(_UNITS)})s?(?![a-z])", re.IGNORECASE)
+"""It follows its number, which a contract gives twice: "sixty (60) days"."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -58,6 +64,17 @@ class Fact:
     @property
     def span(self) -> Span:
         return self.quantity.start, self.quantity.end
+
+    @property
+    def after(self) -> str:
+        """The rest of its sentence or row."""
+        return self.sentence[self.span[1] - self.line[0] :]
+
+    @property
+    def measure(self) -> str:
+        """Its unit of time, length or weight, if one follows it."""
+        found = _MEASURE.match(self.after)
+        return _UNITS[found[1].lower()] if found else ""
 
     @property
     def statement_line(self) -> Line | None:

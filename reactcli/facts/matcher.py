@@ -210,6 +210,14 @@ class LabelMatcher:
         """The same for a label alone, as an index holds it."""
         return self._overlap(label, "", setting, True)
 
+    def beyond(self, facts: Sequence[Fact]) -> frozenset[str]:
+        """The sentence's words that stand nowhere around these facts, and name none of them."""
+        rest = self._own
+        for fact in facts:
+            around = f"{self._said_of(fact)} {fact.label} {fact.context} {fact.setting}"
+            rest -= self._shared(wording(fact.label))[0] | self._shared(wording(around))[0]
+        return rest
+
     def rules_out(self, fact: Fact) -> bool:
         """Whether the sentence and the row differ by a qualifier, or name different lines."""
         if fact.table is None:

@@ -159,6 +159,11 @@ LEXICON = Lexicon(
         """number no. units times x years months days hours people persons employees fte ftes
         headcount tonnes tons km mw mwh gwh""".split()
     ),
+    units={one: f"{one}s" for one in "minute hour day week month year mile acre hectare".split()}
+    | dict.fromkeys(("business day", "working day", "calendar day"), "days")
+    | dict.fromkeys(("kilometre", "kilometer", "km"), "kilometres")
+    | {"metre": "metres", "meter": "metres", "foot": "feet", "feet": "feet"}
+    | {"tonne": "tonnes", "ton": "tonnes", "kilogram": "kilograms", "kg": "kilograms"},
     unit_is=("in",),
     counts=r"^(total |average |weighted average )?(number|no\.) of\b|^(\d{4} )?(number|no\.)$"
     r"|\bratio\b|\bheadcount\b|^((total|average|full-time) )*(employees|workforce|ftes?)"
@@ -240,6 +245,49 @@ LEXICON = Lexicon(
         "had has reported posted earned made spent paid generated booked recorded".split()
     ),
     agrees=("yes", "correct", "true"),
+    negates=r"\b(?:not(?! only| limited| (?:later|more|less|fewer) than)|never|none|neither|nor"
+    r"|no(?![.-]| \d| (?:later|more|less|fewer) than)|nothing|nobody|cannot|unable"
+    r"|without(?! (?:undue )?delay| limitation| prejudice)|prohibit\w*|forbid\w*|refrain\w*"
+    r"|den(?:y|ies|ied)|refus\w+|fail\w* to)\b|n['’]t\b",
+    obliges=r"\b(?:shall|must|ha(?:s|ve|d) to|requir(?:es?|ed)|oblig(?:es?|ed|ated)|needs? to"
+    r"|mandatory|compulsory|agrees? to|undertakes?)\b",
+    permits=r"\b(?:(?<!\d )(?<!in )(?<!of )may(?! \d)|can|might|could|need not|entitled to|optional"
+    r"|permit(?:s|ted)?|allow(?:s|ed)?|free to|right to)\b",
+    foresees=r"\b(?:will|would|expect(?:s|ed)?|forecasts?|projected|intends?|plans to"
+    r"|target(?:s|ed|ing)|aims?|guidance|anticipate[sd]?)\b",
+    unless=r"\b(?:unless|except|other than|save (?:as|for|where)|provided that|subject to"
+    r"|only (?:if|where|when))\b",
+    always=r"\b(?:always|in (?:all|every|any) (?:cases?|circumstances?)|even (?:if|where|when)"
+    r"|regardless|whatever|no matter|without exception|no exceptions?|every|at all times)\b",
+    joins=r"; |, (?=(?:and|but|yet|so|which|who|with|driven|led|helped|largely|mainly|primarily"
+    r"|(?!including|excluding|during|according|totall?ing)[a-z]+ing)\b)"
+    r"|,? (?=(?:while|whereas|although|because|despite|(?<!is )due to|thanks to|owing to"
+    r"|driven by|as a result of|on the back of)\b)",
+    advises=r"\b(?:I|we)(?: would|['’]d| \w+ly| therefore| also)? (?:recommend|suggest|advise"
+    r"|propose|urge)\b|^(?:\w+,? )?(?:I|we|you) (?:should|ought to|need to)\b"
+    r"|^(?:please|let me|let['’]s|recommendations?:|next steps?:|action:|consider)(?!\w)"
+    r"|^(?:my|our) (?:advice|recommendation)\b",
+    because=r"\b(?:because|since|as|given|due to|now that|which)\b",
+    letterhead=r"(?:to|from|cc|date|re|subject|author) ?:",
+    pronouns={"it": "", "they": "", "he": "", "she": ""}
+    | dict.fromkeys(("its", "their", "his", "her"), "'s"),
+    auxiliaries=tuple(
+        """is are was were has have had does do did shall must may can cannot will would should
+        could might need needs""".split()
+    ),
+    asks=r"\b(?:how (?:many|much|\w+)|who(?:m|se)?|what|which|when|where|why)\b",
+    comparisons={
+        ">": r"(?:more|greater|higher|larger|bigger|longer|taller)(?=\b.{0,60}\bthan\b)"
+        r"|over|above|exceed(?:s|ed|ing)?",
+        "<": r"(?:less|fewer|lower|smaller|shorter)(?=\b.{0,60}\bthan\b)|under|below",
+        ">=": r"at least|(?:no|not|never) (?:less|fewer|lower) than",
+        "<=": r"at most|(?:no|not|never) (?:more|greater|higher) than",
+        "max": r"(?<!at )most|highest|largest|biggest|greatest|longest|tallest|maximum",
+        "min": r"(?<!at )least|lowest|smallest|fewest|shortest|minimum",
+    },
+    every=r"\b(?:all|every|each|always)\b",
+    ranks=r"\b(?:than|best|better|worst|worse|outperform\w*|beats?|all|every|each|both|same"
+    r"|first|last|latest|earliest|ever|before|after|prior to|twice|doubled?|halved|tripled?)\b",
     charts=tuple("chart graph figure diagram picture image photo map plot".split()),
     captions={"table": "table", "schedule": "table", "exhibit": "table chart"}
     | dict.fromkeys(("figure", "fig.", "fig", "chart", "graph"), "chart"),

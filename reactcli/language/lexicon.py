@@ -34,6 +34,8 @@ class Lexicon:
     """Small change, to the currency that it is of unless its table says otherwise."""
     counters: tuple[str, ...] = ()
     """What is counted or measured, where a label gives it as its unit: "(tonnes)"."""
+    units: Mapping[str, str] = field(default_factory=dict)
+    """Units of time, length and weight, to their English name: 60 days are not 60 months."""
     unit_is: tuple[str, ...] = ()
     """Words that lead to a unit: "in", "단위"."""
 
@@ -137,6 +139,39 @@ class Lexicon:
     """Verbs whose subject is the owner of a figure."""
     agrees: tuple[str, ...] = ()
     """What opens a reply that agrees with its question."""
+
+    negates: str = ""
+    """A pattern for a word that denies what it stands with."""
+    obliges: str = ""
+    """The same for a word that makes it a duty."""
+    permits: str = ""
+    """The same for a word that makes it a right, or only possible."""
+    foresees: str = ""
+    """The same for a word that makes it a plan or a forecast."""
+    unless: str = ""
+    """The same for a word that opens an exception or a condition."""
+    always: str = ""
+    """The same for a word that allows no exception."""
+    joins: str = ""
+    """A pattern for what stands between two things that a sentence states."""
+    advises: str = ""
+    """A pattern for a writer's own advice or request."""
+    because: str = ""
+    """A pattern for a word that gives the reason for such advice, which is a claim."""
+    letterhead: str = ""
+    """A pattern for the start of a line that says who writes to whom."""
+    pronouns: Mapping[str, str] = field(default_factory=dict)
+    """Those that may stand for the last sentence's subject, to what is written after that."""
+    auxiliaries: tuple[str, ...] = ()
+    """Verbs before which a subject ends."""
+    asks: str = ""
+    """A pattern for the words of a question in whose place the answer stands."""
+    comparisons: Mapping[str, str] = field(default_factory=dict)
+    """A pattern for each of >, <, >=, <=, max and min."""
+    every: str = ""
+    """A pattern for a word that says something of all of a kind."""
+    ranks: str = ""
+    """A pattern for any other word that compares, orders or covers several things."""
 
     charts: tuple[str, ...] = ()
     """What a question calls a chart or a picture."""

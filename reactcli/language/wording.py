@@ -62,6 +62,11 @@ def core(label: str) -> str:
     return _IN_PASSING.sub(" ", label)
 
 
+def without_particles(text: str) -> str:
+    """Of the same length."""
+    return text if text.isascii() else _PARTICLE.sub(lambda match: " " * len(match[0]), text)
+
+
 def joined(text: str) -> str:
     """With "R&D" and "매 출 액" as one word each."""
     text = _AMPERSAND.sub(lambda match: f"{match[1]}N{match[2]}".upper(), text)

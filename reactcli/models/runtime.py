@@ -4,6 +4,7 @@ Batches would need padding. With 8-bit weights they would also make a text's res
 neighbours, since the whole batch shares one scale.
 """
 
+import json
 import mmap
 import re
 import shutil
@@ -38,9 +39,13 @@ def encoder(model: downloads.Published, reading: Reading) -> "Encoder":
     """One a process. Weights that are not ONNX are converted first."""
 
     def convert(source: Path, target: Path) -> None:
-        from reactcli.models import to_onnx
+        from reactcli.models import deberta, to_onnx
 
-        to_onnx.convert(source, target, reading.pooling == "first")
+        config = json.loads((source / "config.json").read_bytes())
+        if config.get("architectures") == [deberta.ARCHITECTURE]:
+            deberta.convert(source, config, target)
+        else:
+            to_onnx.convert(source, config, target, reading.pooling == "first")
         shutil.copyfile(source / "tokenizer.json", files_of(model)[1])
 
     if model.files[1].endswith(".onnx"):

@@ -3,7 +3,6 @@
 llama.cpp cannot serve the reranker: it ignores the segment ids that tell a query from its passage.
 """
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,6 @@ from safetensors.numpy import load_file
 
 from reactcli.errors import ModelError
 
-EPSILON = 1e-12
 LARGEST = 63
 """Of a weight. Larger ones overflow the 16-bit sums of processors without VNNI."""
 INPUTS = ("input_ids", "token_type_ids")
@@ -22,6 +20,8 @@ FUSED = "com.microsoft"
 
 
 class Graph:
+    epsilon = 1e-12
+
     def __init__(self, weights: dict[str, Any], config: dict[str, Any]) -> None:
         self.weights = {
             name.removeprefix("bert.").removeprefix("roberta."): value
@@ -51,6 +51,9 @@ class Graph:
         weight, bias = self.pair(name)
         if exact:
             return self.add("Add", self.add("MatMul", x, weight.T), bias)
+        return self.in_8_bits(x, weight, bias)
+
+    def in_8_bits(self, x: str, weight: Any, bias: Any) -> str:
         scale = np.abs(weight).max(1) / LARGEST
         small = np.round(weight.T / scale).astype(np.int8)
         return self.add("DynamicQuantizeMatMul", x, small, scale, "", bias, domain=FUSED)
@@ -58,7 +61,7 @@ class Graph:
     def residual(self, name: str, x: str, before: str, exact: bool) -> str:
         summed = self.add("Add", self.dense(f"{name}.dense", x, exact), before)
         norm = self.pair(f"{name}.LayerNorm")
-        return self.add("LayerNormalization", summed, *norm, epsilon=EPSILON)
+        return self.add("LayerNormalization", summed, *norm, epsilon=self.epsilon)
 
     def layer(self, number: int, context: str, careful: bool, first_only: bool) -> str:
         # Where the result is read from the first token, the last layer computes no other.
@@ -85,10 +88,18 @@ class Graph:
             return self.add("Mul", row, self.add("Gather", scales, ids))
         return self.add("Cast", self.add("Gather", halved, ids), to=TensorProto.FLOAT)
 
+    def save(self, target: Path, inputs: tuple[str, ...], output: str) -> None:
+        declare = helper.make_tensor_value_info
+        given = [declare(name, TensorProto.INT64, [1, "tokens"]) for name in inputs]
+        result = declare(output, TensorProto.FLOAT, None)
+        whole = helper.make_graph(self.nodes, "encoder", given, [result], self.constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
+        model = helper.make_model(whole, opset_imports=operators, ir_version=9)
+        save_model(model, target, "protobuf")
 
-def convert(source: Path, target: Path, first_only: bool) -> None:
+
+def convert(source: Path, config: dict[str, Any], target: Path, first_only: bool) -> None:
     """Write the classifier, the embedder or the extractive reader in the folder `source`."""
-    config = json.loads((source / "config.json").read_bytes())
     known = (
         config["model_type"] in ("bert", "roberta", "xlm-roberta")
         and config["hidden_act"] == "gelu"
@@ -102,17 +113,12 @@ def convert(source: Path, target: Path, first_only: bool) -> None:
     end = graph.add("Add", graph.add("Squeeze", graph.add("Shape", ids, start=1)), first)
     places = graph.rows("position", graph.add("Range", first, end, np.array(1)))
     x = graph.add("Sum", graph.rows("word", ids), graph.rows("token_type", segments), places)
-    x = graph.add("LayerNormalization", x, *graph.pair("embeddings.LayerNorm"), epsilon=EPSILON)
+    norm = graph.pair("embeddings.LayerNorm")
+    x = graph.add("LayerNormalization", x, *norm, epsilon=graph.epsilon)
     for number in range(graph.layers):
         x = graph.layer(number, x, classifies, first_only)
     if marks_spans:
         x = graph.dense("qa_outputs", x, True)
     if classifies:
         x = graph.dense("classifier", graph.add("Tanh", graph.dense("pooler.dense", x, True)), True)
-
-    declare = helper.make_tensor_value_info
-    inputs = [declare(name, TensorProto.INT64, [1, "tokens"]) for name in INPUTS]
-    output = declare(x, TensorProto.FLOAT, None)
-    whole = helper.make_graph(graph.nodes, "encoder", inputs, [output], graph.constants)
-    operators = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
-    save_model(helper.make_model(whole, opset_imports=operators, ir_version=9), target, "protobuf")
+    graph.save(target, INPUTS, x)

@@ -86,6 +86,7 @@ class Retriever:
         mode: str,
         mmr_lambda: float | None,
         room: int = widen.ROOM,
+        rerank: bool = True,
     ) -> list[Hit]:
         if mode not in MODES:
             raise UsageError(f"There is no mode {mode!r}. Use one of {', '.join(MODES)}.")
@@ -108,9 +109,8 @@ class Retriever:
                 helps = mode == "hybrid" and self._vectors_help(query, documents)
                 meanings, depth = self._meanings if helps else None, max(DEPTH, 2 * k)
                 asked = Query.of(self._catalog, query, documents, everything, meanings, depth)
-                candidates = rank(
-                    asked, self._rerank(asked, documents) if mode == "hybrid" else None, k
-                )
+                reranks = rerank and mode == "hybrid"
+                candidates = rank(asked, self._rerank(asked, documents) if reranks else None, k)
             picked = self._diversify(candidates, documents, k, mode, mmr_lambda)
             rest = [candidate for candidate in candidates if candidate not in picked]
             return [self._hit(by_id[c.chunk.page >> SHIFT], c, rest, room) for c in picked]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from reactcli.checking.checker import check, claims_in
+from reactcli.checking.figures import check, claims_in
 from reactcli.document.calendar import Calendar
 from reactcli.document.drafts import draft
 from reactcli.document.periods import periods

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from reactcli.checking.checker import check, claims_in
+from reactcli.checking.figures import check, claims_in
 from reactcli.document.drafts import draft
 from reactcli.facts import amounts
 from tests.texts import passage_of, table

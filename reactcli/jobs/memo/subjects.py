@@ -1,12 +1,16 @@
 """Which documents a memo's sentence is about: by the names in it, or else by those before it."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
 from reactcli import language
+from reactcli.document.blocks import Kind, Page
 from reactcli.document.periods import Period, without_periods
+from reactcli.facts.fact import Fact
 from reactcli.language.words import STOP_WORDS, fold, terms
 from reactcli.library.catalog import Catalog
 from reactcli.library.catalog.keywords import Keywords
@@ -30,6 +34,10 @@ class Subject:
     """A name that none of the documents has."""
     name: str = field(default="", compare=False)
     """The words by which the text names the documents."""
+
+    @property
+    def missing(self) -> str:
+        return f"It seems to be about {self.stranger}, which is not among the documents."
 
 
 class Subjects:
@@ -84,6 +92,55 @@ class Subjects:
         if filed and len(bearers) > len(set(filed)):  # a rival's cover may mention it
             bearers = [d for d in bearers if d in filed or 10 * pages[d.id] >= d.pages]
         return bearers if own >= (0.3 if filed else OWN_PAGES) * pages.total() else []
+
+
+class About:
+    """The subject of each place in a memo. It may name any document, and rest only on `allowed`."""
+
+    def __init__(self, page: Page, subjects: Subjects, allowed: list[Document]) -> None:
+        self._subjects, self._allowed = subjects, allowed
+        self._meant = cache(self._find_meant)
+        headings = {block.start for block in page.blocks if block.kind is Kind.HEADING}
+        self._starts, self._running = list[int](), list[Subject]()
+        current = section = Subject(tuple(allowed) if len(allowed) == 1 else ())
+        for start, end in page.pieces:
+            own = self._meant(page.text[start:end])
+            if any(start <= at < end for at in headings):
+                section = current = own or section
+            current = own or current
+            self._starts.append(start)
+            self._running.append(current)
+
+    def at(self, place: int) -> Subject:
+        """That which its sentence names, or else that of what precedes it."""
+        return self._running[max(0, bisect_right(self._starts, place) - 1)]
+
+    def words(self, place: int, text: str) -> Subject:
+        """Of a part of a sentence, which may name one of the sentence's several subjects."""
+        own = self._meant(text)
+        return own if own and own.documents else self.at(place)
+
+    def figures(self, line: list[Fact]) -> Iterator[tuple[Fact, Subject]]:
+        """A figure's own clause or column goes before its sentence."""
+        subject = self.at(line[0].line[0])
+        for fact in line:
+            in_column = self._meant(fact.context) if fact.row is not None else None
+            own = self._meant(fact.label) or in_column
+            if own and (own.documents or not subject.documents or fact.row):
+                subject = own
+            yield fact, subject
+
+    def _find_meant(self, text: str) -> Subject | None:
+        found = self._subjects.named(text)
+        if found and found.documents:
+            kept = tuple(document for document in found.documents if document in self._allowed)
+            # The memo's own word stands for a file outside `allowed`, whose name is never shown.
+            found = Subject(kept) if kept else Subject((), found.name)
+        # With one document chosen, only a plain mention of another's owner sets it aside.
+        is_plain = "'" in text.replace("’", "'")
+        if found and found.stranger and len(self._allowed) == 1 and not is_plain:
+            return None
+        return found
 
 
 def _spelled(text: str) -> str:

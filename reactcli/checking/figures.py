@@ -6,10 +6,10 @@ from itertools import groupby
 
 from reactcli.checking import derived
 from reactcli.checking.findings import Verdict
-from reactcli.checking.judge import Judge
+from reactcli.checking.figure_judge import Judge
 from reactcli.checking.owners import name_words
-from reactcli.checking.rulings import Ruling
-from reactcli.document.blocks import Kind, Page
+from reactcli.checking.rulings import DOUBTS, Ruling
+from reactcli.document.blocks import Page
 from reactcli.document.decimal_marks import decimal_mark, with_notation
 from reactcli.document.notation import COMMA, POINT
 from reactcli.document.quantities import quantities
@@ -21,10 +21,6 @@ from reactcli.facts.passages import Passage
 from reactcli.facts.sources import Source, sources_in
 from reactcli.language.words import language, stems
 
-DOUBTS: dict[Kind | None, str] = {
-    Kind.PICTURE: "It was read from a picture by OCR. Look at the page.",
-    Kind.NOTE: "It stands in a comment or a note, and not in the text.",
-}
 Lookup = Callable[[Fact, list[Fact]], Sequence[Passage]]
 """Where to look for a figure, given with all those of its sentence or row."""
 
@@ -36,10 +32,16 @@ def claims_in(page: Page, heading: str = "", marks: Set[str] = frozenset()) -> l
     """
     decimal = decimal_mark([page], language(page.text)) or (COMMA if marks == {COMMA} else POINT)
     found = read_facts(page.text, list(with_notation(page, decimal)), heading, decimal)
-    found.sort(key=lambda fact: (fact.line, fact.span))
+    found = sorted(filter(_is_amount, found), key=lambda fact: (fact.line, fact.span))
     lines = [list(group) for _, group in groupby(found, lambda fact: fact.line)]
     dated = [[f for f in line if f.quantity.unit != YEAR] or line for line in lines]
     return [kept for line in dated if (kept := [f for f in line if not _is_header(f)])]
+
+
+def _is_amount(fact: Fact) -> bool:
+    """ "2-hop" is a name, and "30-day" is not."""
+    is_joined = fact.after[:1] == "-" and fact.after[1:2].isalpha()
+    return not is_joined or bool(fact.measure or fact.quantity.unit or fact.quantity.scale)
 
 
 def _is_header(fact: Fact) -> bool:
@@ -153,7 +155,7 @@ def _is_own_count(ruling: Ruling, sources: Sequence[Source]) -> bool:
         return False
 
     def counted(fact: Fact) -> set[str]:
-        return stems(" ".join(fact.sentence[fact.span[1] - fact.line[0] :].split()[:2]))
+        return stems(" ".join(fact.after.split()[:2]))
 
     return not any(counted(ruling.claim) & counted(s.fact) for s in sources if not s.in_table)
 

@@ -236,7 +236,8 @@ class Judge:
             reason += "." if is_plain else f", which is {fact.quantity.size:,f}."
         elif match.agreement is Agreement.UNIT:
             unit = {PERCENT: "percent", POINTS: "percentage points"}.get(fact.quantity.unit)
-            reason = f"The unit is wrong: {source.shown} is in {unit or fact.quantity.unit}."
+            unit = unit or fact.quantity.unit or fact.measure
+            reason = f"The unit is wrong: {source.shown} is in {unit}."
         elif moved := self._other_way(source):
             reason = f"It {moved}."
         elif self._other_sign(fact):

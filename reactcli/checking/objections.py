@@ -1,0 +1,185 @@
+"""What code can see is different between a statement and a quote.
+
+The entailment model overlooks small words, so it gives no tick where one of these is found. Nor
+does one give a cross by itself: the quote may be about something else.
+"""
+
+import re
+from collections.abc import Iterator, Set
+from itertools import permutations
+from typing import NamedTuple
+
+from reactcli.document import citing
+from reactcli.document.notation import POINT
+from reactcli.document.periods import periods, without_periods
+from reactcli.facts import amounts
+from reactcli.facts.amounts import Agreement
+from reactcli.facts.fact import Fact
+from reactcli.facts.of_page import read_facts
+from reactcli.language.directions import MOVE, direction
+from reactcli.language.logic import ALWAYS, NEGATES, OBLIGES, PERMITS, UNLESS
+from reactcli.language.wording import wording
+from reactcli.language.words import STOP_WORDS, language, stem, terms
+
+SCOPE = 3
+"""So many words after "not" or "shall" say what it is about."""
+_NAME = re.compile(r"(?<![\w'’])[A-Z][\w&]*(?:[ -][A-Z][\w&]*)*")
+_PASSIVE = re.compile(r"\b(?:be|been|being|is|are|was|were|by)\b")
+_CLAUSE_END = re.compile(r"[,;:.()]| (?:and|but|or|unless|if|where|that|which) ")
+
+
+class Objection(NamedTuple):
+    reason: str
+    is_opposite: bool = False
+    """The quote says otherwise, and does not merely lack something."""
+
+
+def objections(
+    text: str, quote: str, around: str, figures: list[Fact], decimal: str = POINT
+) -> list[Objection]:
+    """`around` is what names the quote's subjects: its heading, its file and the text before it.
+
+    `figures` are those of the statement that nothing else has proved.
+    """
+    found = [*_figures(figures, quote, decimal), *_negation(text, quote), *_duty(text, quote)]
+    found += [*_direction(text, quote), *_dates(text, f"{quote} {around}", quote)]
+    if language(text) == language(quote) or not text.isascii():
+        found += _names(text, quote, around)
+    if language(text) == language(quote):
+        found += [*_party(text, quote), *_swapped(text, quote)]
+    if (always := ALWAYS.search(text)) and (unless := UNLESS.search(quote)):
+        if not (UNLESS.search(text) or ALWAYS.search(quote)):
+            reason = f"It says “{always[0]}”, and the source has an exception: “{unless[0]}”."
+            found.append(Objection(reason, is_opposite=True))
+    return found
+
+
+def names_in(text: str) -> list[str]:
+    """A capital at the start of a sentence shows no name, unless another follows."""
+    text = without_periods(citing.without_mentions(text))
+    found = []
+    for run in _NAME.finditer(text):
+        words = [word for word in re.split("[ -]", run[0]) if word.lower() not in STOP_WORDS]
+        opens = not text[: run.start()].strip(" \"“(") and run[0].istitle() and " " not in run[0]
+        if words and (not opens or text.startswith(("'s", "’s"), run.end())):
+            found.append(" ".join(words))
+    return found
+
+
+def _names(text: str, quote: str, around: str) -> Iterator[Objection]:
+    known = {*map(stem, terms(f"{quote} {around}")), *wording(quote).short, *wording(around).short}
+    others = [name for name in names_in(quote) if not _stems(name) & _stems(text)]
+    for name in names_in(text):
+        if not (_stems(name) | wording(name).short.keys()) & known:
+            yield Objection(f"The source does not name {name} here.", is_opposite=bool(others))
+
+
+def _stems(text: str) -> set[str]:
+    return set(map(stem, terms(text)))
+
+
+def _figures(claimed: list[Fact], quote: str, decimal: str) -> Iterator[Objection]:
+    stated = read_facts(quote, (), decimal=decimal) if claimed else []
+    for claim in claimed:
+        alike = [fact for fact in stated if amounts.comparable(claim.quantity, fact)]
+        limits = amounts.bounds(claim)
+        if not any(amounts.agreement(claim, fact, limits) is Agreement.SAME for fact in alike):
+            said = f"{claim.quantity.text} {claim.measure}".strip()
+            yield Objection(f"The source does not give {said} here.", is_opposite=bool(alike))
+
+
+def _dates(text: str, around: str, quote: str) -> Iterator[Objection]:
+    known = [mention.period for mention in periods(around)]
+    for start, end, period in periods(text):
+        for part in ("year", "month", "day"):
+            wanted = getattr(period, part)
+            is_printed = part != "month" and str(wanted) in terms(around)
+            if wanted and not is_printed and all(getattr(p, part) != wanted for p in known):
+                is_other = any(getattr(mention.period, part) for mention in periods(quote))
+                yield Objection(f"The source does not give {text[start:end]} here.", is_other)
+                break
+
+
+def _about(word: re.Match[str]) -> Set[str]:
+    """The words that a "not" or a "shall" is said of. In Korean they come before it."""
+    if not word[0].isascii():
+        return wording(" ".join(word.string[: word.start()].split()[-2:])).words
+    following = [term for term in terms(word.string[word.end() :]) if wording(term).words]
+    return wording(" ".join(following[:SCOPE])).words
+
+
+def _on(pattern: re.Pattern[str], text: str, words: Set[str]) -> re.Match[str] | None:
+    return next((word for word in pattern.finditer(text) if _about(word) & words), None)
+
+
+def _negation(text: str, quote: str) -> Iterator[Objection]:
+    ours, is_foreign = NEGATES.search(text), language(text) != language(quote)
+    theirs = NEGATES.search(quote) if is_foreign else _on(NEGATES, quote, wording(text).words)
+    if ours and not (NEGATES.search(quote) or UNLESS.search(quote)):
+        yield Objection(f"It says “{ours[0].strip()}”, and the source does not.", is_opposite=True)
+    elif theirs and not ours and not _is_allowed(text, quote):
+        yield Objection(f"The source says “{theirs[0].strip()}”.", is_opposite=True)
+
+
+def _is_allowed(text: str, quote: str) -> bool:
+    """ "Shall not disclose, except to its staff" allows something."""
+    return bool(PERMITS.search(text) and UNLESS.search(quote))
+
+
+def _duty(text: str, quote: str) -> Iterator[Objection]:
+    permits = PERMITS.search(text)
+    ours = permits or OBLIGES.search(text)
+    if not ours or (NEGATES.search(text) and NEGATES.search(quote)) or _is_allowed(text, quote):
+        return
+    same, other = (PERMITS, OBLIGES) if permits else (OBLIGES, PERMITS)
+    about = _about(ours)
+    theirs = _on(other, quote, about) if same.search(quote) else other.search(quote)
+    if theirs and not _on(same, quote, about):
+        reason = f"It says “{ours[0]}”, and the source says “{theirs[0]}”."
+        yield Objection(reason, is_opposite=True)
+
+
+def _direction(text: str, quote: str) -> Iterator[Objection]:
+    ours, theirs = ({direction(move) for move in MOVE.finditer(one)} - {0} for one in (text, quote))
+    if ours and theirs and not ours & theirs:
+        yield Objection(f"The source has it {'rise' if 1 in theirs else 'fall'}.", is_opposite=True)
+
+
+def _actors(text: str) -> Iterator[tuple[str, Set[str]]]:
+    """Who shall or may, and the words of what. A passive has none."""
+    for modal in (*OBLIGES.finditer(text), *PERMITS.finditer(text)):
+        subject = _CLAUSE_END.split(text[: modal.start()].replace(" or ", " / "))[-1].strip()
+        is_passive = _PASSIVE.search(text[modal.end() :][:12])
+        if modal[0].isascii() and wording(subject).words and not is_passive:
+            yield subject, wording(text[modal.end() :]).words
+
+
+def _party(text: str, quote: str) -> Iterator[Objection]:
+    """The duty is another's, and ours is named beside that one or not at all."""
+    for ours, deed in _actors(text):
+        own = wording(ours).words
+        actors = [(who, what) for who, what in _actors(quote) if what & deed]
+        if actors and not any(_is_same(own, wording(who).words) for who, _ in actors):
+            theirs = max(actors, key=lambda actor: len(actor[1] & deed))[0]
+            yield Objection(f"The source says this of “{theirs}”.", is_opposite=True)
+
+
+def _is_same(ours: Set[str], theirs: Set[str]) -> bool:
+    """ "Recipient" may be "Receiving Party", which "Disclosing Party" is not."""
+    short = [{word[:3] for word in words} for words in (ours, theirs)]
+    return short[0] <= short[1] or short[1] <= short[0]
+
+
+def _swapped(text: str, quote: str) -> Iterator[Objection]:
+    """Two names stand on either side of the same word, and the other way round."""
+    ours, theirs = ([stem(term) for term in terms(one)] for one in (text, quote))
+    once = [w for w in ours if ours.count(w) == theirs.count(w) == 1 and w not in STOP_WORDS]
+    named = {stem(terms(name)[-1]) for name in names_in(f"- {text}") if terms(name)}
+    for left, right in permutations([word for word in once if word in named], 2):
+        between = ours[ours.index(left) + 1 : ours.index(right)]
+        reverse = theirs[theirs.index(right) + 1 : theirs.index(left)]
+        verbs = set(between) & set(reverse) & set(once) - named
+        is_turned = any(_PASSIVE.search(" ".join(words)) for words in (between, reverse))
+        if verbs and not is_turned and max(len(between), len(reverse)) <= 2 * SCOPE:
+            yield Objection("The source has the two the other way round.", is_opposite=True)
+            return

@@ -1,0 +1,124 @@
+"""The sentences of some passages that may say what a statement says, likeliest first."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from reactcli.document.blocks import ITEM, Kind, block_at
+from reactcli.facts.matcher import Embed
+from reactcli.facts.passages import Passage
+from reactcli.language.sentences import Span
+from reactcli.language.wording import wording
+from reactcli.language.words import language
+
+EMBEDDED = 12
+"""Sentences that the embedder reads, of those that share most words with the statement."""
+MAX_CHARACTERS = 1200
+"""Of what the entailment model reads at once. More would pass its 512 tokens."""
+
+
+@dataclass(frozen=True)
+class Quote:
+    passage: Passage
+    spans: tuple[Span, ...]
+    """Sentences that follow each other, or a list's lead-in and one of its items."""
+    anchor: int | None = field(default=None, compare=False)
+    """Where its main sentence starts, if that is not the last."""
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(self.passage.text[start:end] for start, end in self.spans)
+
+    @property
+    def printed(self) -> str:
+        """One unbroken piece of the page."""
+        return self.passage.text[self.spans[0][0] : self.spans[-1][1]]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return wording(self.text).words
+
+    @property
+    def kind(self) -> Kind | None:
+        block = block_at(self.passage.blocks, self.spans[-1][0])
+        return block and block.kind
+
+    @property
+    def scope(self) -> str:
+        block = block_at(self.passage.blocks, self.spans[-1][0])
+        return block.scope if block else ""
+
+    @property
+    def clause(self) -> str | None:
+        """That of the sentence which it was chosen for."""
+        return self.passage.clause_at(self.spans[-1][0] if self.anchor is None else self.anchor)
+
+    @cached_property
+    def heading(self) -> str:
+        passage, start = self.passage, self.spans[0][0]
+        above = [b for b in passage.blocks if b.kind is Kind.HEADING and b.end <= start]
+        return passage.text[above[-1].start : above[-1].end] if above else passage.section
+
+    @cached_property
+    def before(self) -> str:
+        """What leads up to it under its heading, where the names behind its pronouns stand."""
+        passage, start = self.passage, self.spans[0][0]
+        ends = [b.end for b in passage.blocks if b.kind is Kind.HEADING and b.end <= start]
+        return passage.text[max(ends, default=0) : start]
+
+    def widened(self) -> "Quote":
+        """With the sentence on each side, as far as no heading or table stands between."""
+        pieces, prose = self.passage.pieces, _prose(self.passage)
+        first = sum(end <= self.spans[0][0] for _, end in pieces)
+        last = sum(start < self.spans[-1][1] for start, _ in pieces) - 1
+        spans = list(self.spans)
+        for at in (first - 1, last + 1):
+            if 0 <= at < len(pieces) and pieces[at] in prose:
+                size = sum(end - start for start, end in (*spans, pieces[at]))
+                spans += [pieces[at]] if size <= MAX_CHARACTERS else []
+        return Quote(self.passage, tuple(sorted(spans)), self.spans[-1][0])
+
+
+def _prose(passage: Passage) -> list[Span]:
+    """Its sentences, without headings and tables."""
+
+    def is_prose(span: Span) -> bool:
+        block = block_at(passage.blocks, span[1] - 1)
+        return not (block and (block.kind is Kind.HEADING or block.table))
+
+    return list(filter(is_prose, passage.pieces))
+
+
+def quotes_in(passage: Passage) -> list[Quote]:
+    """Each sentence. An item of a list comes with its lead-in, without which it says nothing."""
+    found, lead_in = [], None
+    for span in _prose(passage):
+        text = passage.text[slice(*span)]
+        is_item = bool(ITEM.match(text)) or text[0].islower()
+        found.append(Quote(passage, (lead_in, span) if lead_in and is_item else (span,)))
+        if text.rstrip().endswith((":", "：")):
+            lead_in = span
+        elif not is_item:
+            lead_in = None
+    return found
+
+
+def ranked(text: str, passages: Sequence[Passage], embed: Embed | None) -> list[Quote]:
+    """By the rarer words that they share with the text, and by their meaning."""
+    unique = {(q.passage.path, q.text): q for p in reversed(passages) for q in quotes_in(p)}
+    quotes = list(unique.values())[::-1]
+    wanted = wording(text).words
+    counts = Counter(word for quote in quotes for word in quote.words & wanted)
+    weights = {word: math.log(1 + len(quotes) / counts.get(word, 1)) for word in wanted}
+    whole = sum(weights.values()) or 1
+    scores = {quote: sum(weights[w] for w in quote.words & wanted) / whole for quote in quotes}
+    quotes.sort(key=lambda quote: -scores[quote])
+    is_foreign = any(language(passage.text) != language(text) for passage in passages[:1])
+    read = quotes[: EMBEDDED * (4 if is_foreign else 1)]
+    if embed and read:
+        vectors = embed([text, *(quote.text for quote in read)])
+        for quote, cosine in zip(read, vectors[1:] @ vectors[0], strict=True):
+            scores[quote] += 2 * float(cosine)
+    return sorted(quotes, key=lambda quote: -scores[quote])

@@ -1,0 +1,153 @@
+"""Which sentences of a text are claims, and the things that each of them states."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from reactcli import language
+from reactcli.document.blocks import ITEM, Kind, Page, block_at
+from reactcli.document.cells import cells
+from reactcli.document.tables import Table, is_blank
+from reactcli.facts.numbers import numbers_in
+from reactcli.language.directions import MOVE
+from reactcli.language.sentences import Span
+from reactcli.language.wording import wording
+
+MAX_TITLE = 8
+"""Words. A longer line with no full stop is a sentence that lacks one."""
+MAX_SUBJECT = 7
+_JOINS = language.pattern(lambda lexicon: lexicon.joins)
+_ADVISES = language.pattern(lambda lexicon: lexicon.advises)
+_BECAUSE = language.pattern(lambda lexicon: lexicon.because)
+_LETTERHEAD = language.pattern(lambda lexicon: lexicon.letterhead)
+_PRONOUNS = language.meanings(lambda lexicon: lexicon.pronouns)
+_VERBS = {*language.listed(lambda lexicon: (*lexicon.auxiliaries, *lexicon.reports))}
+_OPENING = re.compile(r"(?:[^,]{1,40}, )?")
+"""As in "Under Article 33, it must…"."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One of the things that a sentence states."""
+
+    span: Span
+    text: str
+    """With a pronoun's subject in its place."""
+    given: str = ""
+    """What its sentence has said before it. It is read as carrying on from that."""
+
+    @property
+    def whole(self) -> str:
+        return self.given + self.text
+
+
+@dataclass(frozen=True)
+class Sentence:
+    span: Span
+    statements: tuple[Statement, ...]
+
+    @property
+    def text(self) -> str:
+        last = self.statements[-1]
+        return last.whole if last.given else " ".join(one.text for one in self.statements)
+
+
+def read(page: Page) -> tuple[list[Sentence], list[Span]]:
+    """Its claims, and what is no claim: headings, questions, comments and the writer's advice."""
+    claims, skipped, subject = list[Sentence](), list[Span](), ""
+    for piece in page.pieces:
+        start, end = span = _trimmed(page.text, piece)
+        text, block = page.text[start:end], block_at(page.blocks, end - 1)
+        if not any(map(str.isalnum, text)):
+            continue
+        if block and block.table:
+            if statements := _cells(block.table, piece):
+                claims.append(Sentence(span, statements))
+            else:
+                skipped.append(span)
+        elif (block and block.kind in (Kind.HEADING, Kind.NOTE)) or _is_no_claim(page.text, span):
+            skipped.append(span)
+        else:
+            claims.append(Sentence(span, _statements(text, start, subject)))
+            subject = subject_of(claims[-1].text)
+    return claims, skipped
+
+
+def _cells(table: Table, row: Span) -> tuple[Statement, ...]:
+    """Each cell of a row says something of its label and its header."""
+    found = []
+    for cell in cells(table):
+        is_body = cell.row >= table.header_rows and cell.column and not is_blank(cell.text)
+        if is_body and cell.start is not None and row[0] <= cell.start < row[1]:
+            text = f"{table.lines[cell.row][0].text}, {' '.join(cell.above)}: {cell.text}"
+            found.append(Statement((cell.start, cell.start + len(cell.text)), text))
+    return tuple(found)
+
+
+def _trimmed(text: str, span: Span) -> Span:
+    """Without the space around it, or the mark of a list's item."""
+    start, end = span
+    start += len(text[start:end]) - len(text[start:end].lstrip())
+    mark = ITEM.match(text, start, end) or re.compile("#+ ").match(text, start, end)
+    start = mark.end() if mark else start
+    return end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
+
+
+def _is_no_claim(text: str, span: Span) -> bool:
+    start, end = span
+    sentence = text[start:end]
+    if sentence.rstrip("\"”')").endswith(("?", "？")) and not re.search('["“]', sentence):
+        return True
+    if advice := _ADVISES.search(sentence):
+        reason = _BECAUSE.search(sentence)
+        return not (reason or numbers_in(sentence[: advice.start()]))
+    if numbers_in(sentence) and not _LETTERHEAD.match(sentence):
+        return False
+    opens_line = not text[text.rfind("\n", 0, start) + 1 : start].strip()
+    is_short = len(sentence.split()) <= MAX_TITLE and not _VERBS & {*sentence.split()}
+    heads = is_short and sentence[-1] not in ".!。\"”" and bool(text[end:].strip())
+    return opens_line and bool(heads or _LETTERHEAD.match(sentence))
+
+
+def _statements(sentence: str, at: int, subject: str) -> tuple[Statement, ...]:
+    cuts = [(0, 0)]
+    for join in _JOINS.finditer(sentence):
+        before, after = sentence[cuts[-1][1] : join.start()], sentence[join.end() :]
+        is_inside = before.count("(") > before.count(")") or before.count('"') % 2
+        if _states(before) and _states(after) and not is_inside:
+            cuts.append(join.span())
+    found, given = [], ""
+    for (_, start), (end, following) in pairwise([*cuts, (len(sentence), len(sentence))]):
+        text = sentence[start:end] if given else _resolved(sentence[start:end], subject)
+        found.append(Statement((at + start, at + end), text, given))
+        given += text + sentence[end:following]
+    return tuple(found)
+
+
+def _states(text: str) -> bool:
+    return len(text.split()) > 2 and bool(wording(text).words)
+
+
+def _resolved(text: str, subject: str) -> str:
+    opening = _OPENING.match(text)
+    for at in (0, opening.end() if opening else 0):
+        word = text[at:].partition(" ")[0]
+        if subject and word.lower() in _PRONOUNS:
+            return f"{text[:at]}{subject}{_PRONOUNS[word.lower()]}{text[at + len(word) :]}"
+    return text
+
+
+def subject_of(sentence: str) -> str:
+    """The words before its verb, where English makes that plain. Else nothing."""
+    opening = _OPENING.match(sentence)
+    for at in dict.fromkeys((0, opening.end() if opening else 0)):
+        words = sentence[at:].split()[: MAX_SUBJECT + 1]
+        for count, (last, word) in enumerate(pairwise(words), 1):
+            if last.endswith(","):
+                break
+            follows_noun = bool(wording(last).words) and not last.endswith(("'s", "’s"))
+            is_inflected = word.islower() and (word.endswith("ed") or MOVE.fullmatch(word))
+            follows_name = count > 1 and last[0].isupper() and word.islower() and word[-1] == "s"
+            if word in _VERBS or (follows_noun and is_inflected) or follows_name:
+                return " ".join(words[:count])
+    return ""

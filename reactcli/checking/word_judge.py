@@ -1,0 +1,193 @@
+"""One statement against the sentences of some passages.
+
+A tick takes a quote that the entailment model finds to entail the statement, and to which code has
+no objection. A cross takes a quote with nearly all its words, which the model finds to contradict it.
+"""
+
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from itertools import islice
+
+from reactcli.checking.findings import WORDS, Finding, Verdict
+from reactcli.checking.judges import Judges
+from reactcli.checking.objections import Objection, objections
+from reactcli.checking.owners import owner_in
+from reactcli.checking.quotes import MAX_CHARACTERS, Quote, ranked
+from reactcli.checking.rulings import DOUBTS
+from reactcli.checking.statements import Statement
+from reactcli.document import citing, scopes
+from reactcli.document.blocks import Kind
+from reactcli.document.periods import periods
+from reactcli.facts.fact import Fact
+from reactcli.facts.passages import Passage
+from reactcli.language.logic import UNLESS
+from reactcli.language.wording import wording
+from reactcli.language.words import language
+from reactcli.models.entailment import Relation
+
+QUOTES, READINGS = 4, 4
+"""Sentences that are considered for a statement, and calls of the model that it may cost."""
+SHARED, VERY_THING = 0.3, 0.7
+"""The share of a statement's words that a quote has, for a tick and for a cross."""
+UNRELATED = 0.55
+"""Below this cosine, a sentence that has none of a statement's words is about something else."""
+
+Reading = tuple[Quote, ...]
+"""What the model reads at once: one quote, or two that each hold part of the statement."""
+
+
+class WordJudge:
+    def __init__(
+        self,
+        statement: Statement,
+        passages: Sequence[Passage],
+        judges: Judges,
+        figures: list[Fact],
+        seconded: Sequence[Quote] = (),
+        dated: bool = False,
+    ) -> None:
+        """`figures` are the statement's, as far as they are not proved yet.
+
+        `seconded` are quotes that another judge holds to support it. They are read first, and the
+        model need only lean towards them. `dated` says that its period is proved.
+        """
+        self._statement, self._judges, self._figures = statement, judges, figures
+        self._seconded, self._dated = seconded, dated
+        documents = [one.document for one in (*passages, *(q.passage for q in seconded))]
+        self._owner = owner_in(statement.whole, documents)
+        plain = citing.without_mentions(statement.text)
+        self._words = wording(plain).words - wording(self._owner).words
+        sought = statement.text if len(self._words) > 3 else statement.whole
+        self._quotes = list(dict.fromkeys([*seconded, *ranked(sought, passages, judges.embed)]))
+
+    def findings(self) -> list[Finding]:
+        """One, or where the proof takes two quotes, one for each."""
+        fit = (reading for reading in self._readings() if self._may_prove(reading))
+        for reading in islice(fit, READINGS):
+            is_seconded = any(span in q.spans for q in self._seconded for span in reading[0].spans)
+            if self._relation(reading) >= (Relation.LEANS if is_seconded else Relation.ENTAILS):
+                return [self._confirmed(quote) for quote in reading]
+        return [self._unproved()]
+
+    def _readings(self) -> Iterator[Reading]:
+        seen = set()
+        for quote in self._quotes[:QUOTES]:
+            missing, wide = self._words - quote.words, quote.widened()
+            options: list[Reading] = [(quote,), (wide,)]
+            other = max(self._quotes, key=lambda one: len(one.words & missing))
+            if len(other.words & missing) > max(1, len(wide.words & missing)):
+                options.insert(1, (quote, other))
+            if len(wide.words & missing) > 1:
+                options.append(options.pop(0))
+            for reading in options:
+                if reading not in seen and len(_text(reading)) <= 2 * MAX_CHARACTERS:
+                    seen.add(reading)
+                    yield reading
+
+    def _is_foreign(self, quote: Quote) -> bool:
+        return language(quote.text) != language(self._statement.whole)
+
+    def _shared(self, reading: Reading) -> float:
+        words: Set[str] = wording(f"{reading[0].heading} {_text(reading)}").words
+        return len(self._words & words) / len(self._words) if self._words else 1
+
+    def _may_prove(self, reading: Reading) -> bool:
+        is_near = self._is_foreign(reading[0]) or self._shared(reading) >= SHARED
+        return (is_near or reading[0] in self._seconded) and not self._objections(reading)
+
+    def _objections(self, reading: Reading) -> list[Objection]:
+        text, first = self._statement.text, reading[0]
+        around = " ".join(f"{q.passage.document} {q.heading} {q.before}" for q in reading)
+        around += f" {self._preface(first)} {self._statement.given}"
+        found = objections(text, _text(reading), around, self._figures, first.passage.decimal)
+        if first.scope == scopes.COMPANY and scopes.asked(text) != scopes.COMPANY:
+            found.append(Objection(f"This is said of {scopes.NAMES[first.scope]}."))
+        cited = [citing.reference(q.clause or "").key for q in reading]
+        cited += [one.key for one in citing.mentions(f"{first.heading} {_text(reading)}")]
+        for mention in citing.mentions(text):
+            if not any(f"{key}.".startswith(f"{mention.key}.") for key in cited):
+                found.append(Objection(f"This is {first.clause or 'another clause'}."))
+        return found
+
+    def _preface(self, quote: Quote) -> str:
+        """What the quote's place says: whose it is, of when, and which clause."""
+        text = self._statement.whole
+        parts = [self._owner]
+        if self._dated:
+            parts += [text[start:end] for start, end, _ in periods(text)]
+        if quote.clause and any(citing.mentions(text)):
+            parts.append(quote.clause)
+        if (self._words - quote.words) & wording(quote.heading).words:
+            parts.append(quote.heading)
+        return ", ".join(filter(None, parts))
+
+    def _relation(self, reading: Reading) -> Relation:
+        given = self._statement.given.rstrip(" ,;")
+        preface = self._preface(reading[0])
+        premise = f"{preface}: {_text(reading)}" if preface else _text(reading)
+        if given and not wording(given).words <= wording(premise).words:
+            premise = f"{given}. {premise}"
+        return self._judges.entail(premise, self._statement.whole)
+
+    def _confirmed(self, quote: Quote) -> Finding:
+        if quote.kind in DOUBTS:
+            return self._finding(Verdict.UNPLACED, DOUBTS[quote.kind], quote)
+        reason = "The source says this."
+        if (unless := UNLESS.search(quote.text)) and not UNLESS.search(self._statement.whole):
+            reason = f"The source says this, with a reservation: “{unless[0]}…”."
+        return self._finding(Verdict.CONFIRMED, reason, quote)
+
+    def _unproved(self) -> Finding:
+        if not self._quotes:
+            return self._finding(Verdict.NOT_FOUND, "Nothing in the source bears on it.")
+        nearest = self._quotes[0]
+        shared, against = self._shared((nearest,)), self._objections((nearest,))
+        if self._is_contradicted(nearest, against):
+            reason = next((one.reason for one in against if one.is_opposite), "")
+            return self._finding(Verdict.CONTRADICTED, reason or "The source says otherwise.", nearest)
+        if shared < SHARED and not self._seconded and self._cosine(nearest) < UNRELATED:
+            return self._finding(Verdict.NOT_FOUND, "Nothing in the source bears on it.")
+        reason = against[0].reason if against else "It may not say all of this."
+        return self._finding(Verdict.UNPLACED, f"This is the nearest text. {reason}", nearest)
+
+    def _is_contradicted(self, quote: Quote, against: list[Objection]) -> bool:
+        """With no objection to point to, the two may differ in one word alone."""
+        if quote.kind in DOUBTS or not all(one.is_opposite for one in against):
+            return False
+        missing = self._words - wording(f"{quote.heading} {quote.text}").words
+        is_same = self._shared((quote,)) >= VERY_THING if against else len(missing) <= 1
+        if not is_same or len(self._words) - len(missing) < 2:
+            return False
+        # What stands beside it, or the next best sentence, may make the statement true after all.
+        others = {quote.widened(), *self._quotes[1:2]} - {quote}
+        return self._relation((quote,)) is Relation.CONTRADICTS and all(
+            self._relation((other,)) < Relation.LEANS for other in others
+        )
+
+    def _cosine(self, quote: Quote) -> float:
+        if not self._judges.embed:
+            return 1
+        ours, theirs = self._judges.embed([self._statement.whole, quote.text])
+        return float(ours @ theirs) if ours.any() else 1
+
+    def _finding(self, verdict: Verdict, reason: str, quote: Quote | None = None) -> Finding:
+        """Its `figure` is filled in by whoever has the text."""
+        found = Finding("", verdict, reason, start=self._statement.span[0], kind=WORDS)
+        if not quote:
+            return found
+        passage = quote.passage
+        return replace(
+            found,
+            document=passage.document,
+            page=passage.page,
+            page_label=passage.page_label,
+            path=passage.path,
+            quote=quote.printed,
+            clause=quote.clause,
+            scope=quote.scope or None,
+            pictured=quote.kind is Kind.PICTURE,
+        )
+
+
+def _text(reading: Reading) -> str:
+    return " ".join(quote.text for quote in reading)

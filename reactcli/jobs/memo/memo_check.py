@@ -1,0 +1,95 @@
+"""Every sentence of a memo, against the documents that it is about."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from reactcli.checking import statements
+from reactcli.checking.claims import claim
+from reactcli.checking.findings import WORDS, Claim, Memo, Skipped, Verdict
+from reactcli.checking.judges import Judges
+from reactcli.checking.rulings import Ruling
+from reactcli.checking.statements import Sentence, Statement
+from reactcli.document.blocks import Page
+from reactcli.document.periods import periods
+from reactcli.errors import UsageError
+from reactcli.facts.passages import Passage
+from reactcli.jobs.memo.subjects import About, Subjects, for_period
+from reactcli.jobs.memo.tracing import figure_rulings
+from reactcli.library.documents import Document
+from reactcli.library.embedding import Progress
+from reactcli.library.store import Store
+from reactcli.machine import cores
+from reactcli.retrieval.retriever import Retriever
+
+MAX_CLAIMS = 5000
+HITS = 4
+
+
+class MemoCheck:
+    def __init__(
+        self,
+        text: str,
+        page: Page,
+        store: Store,
+        library: list[Document],
+        allowed: list[Document],
+        judges: Judges,
+        progress: Progress,
+    ) -> None:
+        """`page` is the text as blocks. It may name any of `library`, and rest only on `allowed`."""
+        self._text, self._page, self._allowed = text, page, allowed
+        self._catalog, self._retriever = store.catalog, Retriever(store)
+        self._judges, self._progress = judges, progress
+        self._about = About(page, Subjects(store.catalog, library), allowed)
+
+    def figures(self) -> Memo:
+        claims = []
+        for line in self._rulings():
+            start, end = line[0].claim.line
+            findings = [ruling.finding(self._text) for ruling in line]
+            claims.append(Claim(self._text[start:end].strip(), findings, start))
+        return Memo(self._text, claims, figures_only=True)
+
+    def sentences(self) -> Memo:
+        sentences, skipped = statements.read(self._page)
+        if len(sentences) > MAX_CLAIMS:
+            raise UsageError(
+                f"It holds {len(sentences)} sentences, and the limit is {MAX_CLAIMS}. Split it."
+            )
+        rulings = [ruling for line in self._rulings() for ruling in line]
+        claims = []
+        pool = ThreadPoolExecutor(cores())
+        try:
+            for checked in pool.map(lambda sentence: self._claim(sentence, rulings), sentences):
+                claims.append(checked)
+                self._progress("Checking sentences", len(claims), len(sentences))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return Memo(self._text, claims, [Skipped(self._text[a:b], a) for a, b in skipped])
+
+    def _rulings(self) -> list[list[Ruling]]:
+        about, allowed, embed = self._about, self._allowed, self._judges.embed
+        return figure_rulings(self._page, self._catalog, about, allowed, embed, self._progress)
+
+    def _claim(self, sentence: Sentence, rulings: list[Ruling]) -> Claim:
+        checked = claim(self._text, sentence, rulings, self._search, self._judges)
+        subject = self._about.at(sentence.span[0])
+        if not subject.stranger:
+            return checked
+        findings = [
+            replace(found, reason=subject.missing)
+            if found.kind == WORDS and found.verdict is Verdict.NOT_FOUND
+            else found
+            for found in checked.findings
+        ]
+        return replace(checked, findings=findings)
+
+    def _search(self, statement: Statement) -> list[Passage]:
+        subject = self._about.words(statement.span[0], statement.text)
+        if subject.stranger:
+            return []
+        documents = list(subject.documents or self._allowed)
+        if dated := periods(statement.whole):
+            documents = for_period(documents, dated[0].period)
+        hits = self._retriever.search(statement.whole, documents, HITS, "hybrid", None, rerank=False)
+        return [one for hit in hits for one in (hit.surroundings, *hit.also, *hit.overleaf)]

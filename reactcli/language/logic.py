@@ -1,0 +1,29 @@
+"""The small words that turn a statement round: not, shall, may, unless, more than."""
+
+import re
+
+from reactcli.language import LEXICONS, pattern
+
+NEGATES = pattern(lambda lexicon: lexicon.negates)
+OBLIGES = pattern(lambda lexicon: lexicon.obliges)
+PERMITS = pattern(lambda lexicon: lexicon.permits)
+FORESEES = pattern(lambda lexicon: lexicon.foresees)
+UNLESS = pattern(lambda lexicon: lexicon.unless)
+ALWAYS = pattern(lambda lexicon: lexicon.always)
+EVERY = pattern(lambda lexicon: lexicon.every)
+RANKS = pattern(lambda lexicon: lexicon.ranks)
+_COMPARISONS = {
+    sign: re.compile(rf"\b(?:{'|'.join(patterns)})\b", re.IGNORECASE)
+    for sign in (">=", "<=", ">", "<", "max", "min")  # "no less than" goes before "less"
+    if (patterns := [o.comparisons[sign] for o in LEXICONS.values() if sign in o.comparisons])
+}
+
+
+def comparisons(text: str) -> list[tuple[str, re.Match[str]]]:
+    """Each word that compares, with its operator in an `Expr`, in order."""
+    found: list[tuple[str, re.Match[str]]] = []
+    for sign, words in _COMPARISONS.items():
+        for match in words.finditer(text):
+            if not any(other.start() <= match.start() < other.end() for _, other in found):
+                found.append((sign, match))
+    return sorted(found, key=lambda pair: pair[1].start())
