@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from reactcli.agent.steps import Response
-from reactcli.checking.findings import Finding, marked
+from reactcli.checking.findings import WORDS, Claim, Finding, Verdict, marked
 
 MARK = re.compile(
     r" ?[\[【]\^?(?:(?i:passages?|sources?|id):? ?)?(\d{1,6}(?: ?[,;–-] ?\d{1,6})*)"
     r"(?:,? (?:pp?\.|pages?) ?[\d–-]+)?[\]】]"
 )
 MAX_RANGE = 50
-FAULT = " ✗"
+FAULT, DOUBT = " ✗", "(?)"
 
 
 def cited_ids(text: str) -> list[int]:
@@ -43,11 +44,32 @@ def renumbered(text: str, ids: Iterable[int]) -> str:
 
 
 def pieces(response: Response) -> list[tuple[str, Finding | None]]:
-    """An answer as a person reads it: sources counted from 1, and each fault marked."""
+    """An answer as a person reads it: sources counted from 1, each wrong figure marked, and a mark
+    after each other sentence that is not confirmed."""
     ids = [citation.id for citation in response.citations]
+    ends = [
+        replace(doubt, figure="", start=claim.end)
+        for claim, doubt in _doubts(response)
+        if claim.start >= 0
+    ]
+    found: list[tuple[str, Finding | None]] = []
+    for text, finding in marked(response.answer, [*response.findings, *ends]):
+        if not finding:
+            found.append((renumbered(text, ids), None))
+        elif text:
+            found.append((text + FAULT * finding.verdict.is_fault, finding))
+        else:
+            found += [(" ", None), (FAULT.strip() if finding.verdict.is_fault else DOUBT, finding)]
+    return found
+
+
+def _doubts(response: Response) -> list[tuple[Claim, Finding]]:
+    """Each claim that is not confirmed, with its worst finding, unless that is a wrong figure."""
+    worst = ((c, max(c.findings, key=lambda f: f.verdict.rank)) for c in response.claims)
     return [
-        (text + FAULT * found.verdict.is_fault if found else renumbered(text, ids), found)
-        for text, found in marked(response.answer, response.findings)
+        (claim, found)
+        for claim, found in worst
+        if found.verdict is Verdict.UNPLACED or (found.verdict.is_fault and found.kind == WORDS)
     ]
 
 
@@ -56,5 +78,16 @@ def shown(response: Response) -> str:
 
 
 def reasons(response: Response) -> list[str]:
-    faults = (finding for finding in response.findings if finding.verdict.is_fault)
+    words = (found for claim in response.claims for found in claim.findings if found.kind == WORDS)
+    faults = (finding for finding in (*response.findings, *words) if finding.verdict.is_fault)
     return list(dict.fromkeys(f"{finding.figure}: {finding.reason}" for finding in faults))
+
+
+def legend(response: Response) -> str:
+    """What its marks of doubt mean, if it has any."""
+    doubts = [claim for claim, found in _doubts(response) if found.verdict is Verdict.UNPLACED]
+    if any(claim.start >= 0 for claim in doubts):
+        return f"{DOUBT} The check could not confirm this. Compare it with the sources."
+    return "The check could not confirm the claim itself. Compare it with the sources." * bool(
+        doubts
+    )

@@ -1,15 +1,16 @@
 """Checks an answer against its evidence, and turns passage ids into pages and quotes."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from reactcli.agent.citation_marks import MARK, cited_ids, rewritten
 from reactcli.agent.evidence import Evidence, defuse
-from reactcli.agent.steps import By, Citation
-from reactcli.checking.answers import rulings
-from reactcli.checking.findings import Finding, Verdict
+from reactcli.agent.openings import declines, judgement, without_judgement
+from reactcli.agent.steps import By, Citation, Judgement
+from reactcli.checking import answers
+from reactcli.checking.findings import FIGURE, WORDS, Claim, Finding, Verdict
 from reactcli.checking.givens import Counted, Told
 from reactcli.checking.rulings import Ruling
 from reactcli.document.blocks import Kind
@@ -39,11 +40,15 @@ class Checked:
     citations: list[Citation]
     findings: list[Finding]
     faults: dict[str, str]
-    """What is unsupported, and why."""
+    """What goes back to the model, and why."""
+    claims: list[Claim] = field(default_factory=list)
 
     @property
     def unsupported(self) -> list[str]:
-        return list(self.faults)
+        """Also the words that nothing was found for. Asking again would only reword those."""
+        findings = (found for claim in self.claims for found in claim.findings)
+        lost = (f.figure for f in findings if f.kind == WORDS and f.verdict is Verdict.NOT_FOUND)
+        return list(dict.fromkeys([*self.faults, *lost]))
 
 
 def check(answer: str, question: str, evidence: Evidence, attribute: bool = True) -> Checked:
@@ -55,6 +60,10 @@ def check(answer: str, question: str, evidence: Evidence, attribute: bool = True
     checked = _Reading(kept, question, evidence).checked(attribute)
     lost = {f"[{number}]": reason for number, reason in dropped.items() if reason}
     return replace(checked, faults=lost | checked.faults)
+
+
+def quotations(answer: str) -> list[str]:
+    return ["".join(groups) for groups in _QUOTATION.findall(answer)]
 
 
 def of_picture(number: int, passage: Passage, by: By) -> Citation:
@@ -90,7 +99,37 @@ class _Reading:
             return [self.passages[number] for number in self._cited(span)]
 
         evidence, passages = self.evidence, list(self.passages.values())
-        return rulings(self.text, self.question, cited, passages, evidence.givens, evidence.embed)
+        givens, embed = evidence.givens, evidence.embed
+        return answers.rulings(self.text, self.question, cited, passages, givens, embed)
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """An answer that declines claims only its figures."""
+        evidence, passages = self.evidence, list(self.passages.values())
+        is_open = declines(self.answer) or judgement(self.answer) is Judgement.NOT_ENOUGH_INFO
+        found = answers.claims(
+            self.answer,
+            without_judgement(self.text) if judgement(self.answer) else self.text,
+            self.question,
+            lambda span: [self.passages[number] for number in self._cited(span)],
+            passages,
+            self.rulings,
+            None if is_open else evidence.judges,
+        )
+        return [replace(one, findings=list(map(self._finding, one.findings))) for one in found]
+
+    def _proofs(self, number: int) -> list[Span]:
+        """Where a passage has the quotes that confirm the answer's words."""
+        passage = self.passages[number]
+        findings = (found for claim in self.claims for found in claim.findings)
+        quotes = [
+            found.quote
+            for found in findings
+            if found.verdict is Verdict.CONFIRMED
+            and (found.path, found.page) == (passage.path, passage.page)
+        ]
+        starts = {quote: passage.text.find(quote) for quote in quotes if quote}
+        return [(start, start + len(quote)) for quote, start in starts.items() if start >= 0]
 
     def _sources(self, number: int) -> list[Source]:
         placed = sorted(self.rulings, key=lambda ruling: ruling.verdict.rank)
@@ -121,7 +160,7 @@ class _Reading:
             passage = self.passages[number]
             spans = [span for span in self.sentences if number in self._cited(span)]
             said = " ".join(self.text[slice(*span)] for span in spans)
-            if self._sources(number) or passage.seen:
+            if self._sources(number) or passage.seen or self._proofs(number):
                 continue
             others = [self._supporter(span) for span in spans]
             replaced = bool(others) and all(other not in (None, number) for other in others)
@@ -141,16 +180,23 @@ class _Reading:
         faults |= {
             page: "No passage is from this page." for page in self._pages if page not in pages
         }
-        findings = list(map(self._finding, self.rulings))
+        every = [found for claim in self.claims for found in claim.findings]
+        findings = [found for found in every if found.kind == FIGURE]
         faults |= {found.figure: found.reason for found in findings if found.verdict.is_fault}
+        for found in every:
+            if found.kind == WORDS and found.verdict is Verdict.CONTRADICTED:
+                faults[found.figure] = f"{found.reason} “{defuse(found.quote or '')}”"
 
         attached = [] if self.ids else self._seen((0, len(self.answer)))[-1:]
         for ruling in self.rulings:
             if ruling.verdict is Verdict.CONFIRMED or _is_related(ruling):
                 attached += [self.evidence.passages.index(s.passage) + 1 for s in ruling.sources]
+        attached += self._provers([*self.ids, *attached])
         if not self.ids:
-            attached += filter(None, map(self._supporter, self.sentences))
-        for quotation in ("".join(groups) for groups in _QUOTATION.findall(self.text)):
+            proved = [range(c.start, c.end) for c in self.claims if c.verdict is Verdict.CONFIRMED]
+            rest = (s for s in self.sentences if not any(s[1] - 2 in claim for claim in proved))
+            attached += filter(None, map(self._supporter, rest))
+        for quotation in quotations(self.text):
             for part in filter(stems, re.split(r"\.\.\.|…|\[.*?\]", quotation)):
                 holders = [n for n in (*self.ids, *self.passages) if _says(self.passages[n], part)]
                 told = [given.text for given in self.evidence.givens if isinstance(given, Told)]
@@ -159,30 +205,48 @@ class _Reading:
                 if not (holders or is_told or self._seen((0, len(self.answer)))):
                     faults[quotation] = "No passage has these words."
         numbers = dict.fromkeys([*self.ids, *(attached if attribute else ())])
-        return Checked(self.answer, list(map(self._citation, numbers)), findings, faults)
+        return Checked(
+            self.answer, list(map(self._citation, numbers)), findings, faults, self.claims
+        )
+
+    def _provers(self, cited: list[int]) -> list[int]:
+        """The passages with the quotes that those which are cited lack."""
+        holders: dict[str, int] = {}
+        for number in (*cited, *self.passages):
+            for start, end in self._proofs(number):
+                holders.setdefault(self.passages[number].text[start:end], number)
+        return list(holders.values())
 
     def _seen(self, span: Span) -> list[int]:
         """The pictures that a sentence cites. An answer that cites nothing may rest on any."""
         return [n for n in self._cited(span) or self.passages if self.passages[n].seen]
 
-    def _finding(self, ruling: Ruling) -> Finding:
-        """Code cannot read a picture, so it neither confirms nor faults what a model saw there."""
-        found, seen = ruling.finding(self.answer), self._seen(ruling.claim.line)
-        in_table = any(source.in_table for source in ruling.sources)
-        if not seen or ruling.verdict is Verdict.CONFIRMED or (in_table and found.verdict.is_fault):
+    def _finding(self, found: Finding) -> Finding:
+        """Code cannot read a picture or a tool's mind, so it faults nothing that may rest on one."""
+        line = next((s for s in self.sentences if found.start < s[1]), (0, len(self.text)))
+        in_table = found.kind == FIGURE and found.row is not None
+        if found.verdict is Verdict.CONFIRMED or (in_table and found.verdict.is_fault):
             return found
-        cited = of_picture(seen[-1], self.passages[seen[-1]], By.MODEL)
-        reason = f"The model read it from a picture of page {cited.page}. Look at that."
-        placed = Finding(found.figure, Verdict.UNPLACED, reason, cited.document, cited.page)
-        where: dict[str, Any] = {"page_label": cited.page_label, "path": cited.path}
-        return replace(placed, start=found.start, boxes=cited.boxes, pictured=True, **where)
+        if seen := self._seen(line):
+            cited = of_picture(seen[-1], self.passages[seen[-1]], By.MODEL)
+            reason = f"The model read it from a picture of page {cited.page}. Look at that."
+            placed = Finding(found.figure, Verdict.UNPLACED, reason, cited.document, cited.page)
+            where: dict[str, Any] = {"page_label": cited.page_label, "path": cited.path}
+            where |= {"start": found.start, "kind": found.kind}
+            return replace(placed, boxes=cited.boxes, pictured=True, **where)
+        is_told = any(not isinstance(g, Told) or g.by != "question" for g in self.evidence.givens)
+        if found.kind == WORDS and found.verdict is Verdict.NOT_FOUND and is_told:
+            reason = "No passage says this. It may come from a tool."
+            return replace(found, verdict=Verdict.UNPLACED, reason=reason)
+        return found
 
     def _citation(self, number: int) -> Citation:
         passage, sources = self.passages[number], self._sources(number)
         by = By.MODEL if number in self.ids else By.CODE
         if passage.seen and not any(source.in_table for source in sources):
             return of_picture(number, passage, by)
-        spans = [source.fact.line for source in sources] or [self._quote(number)]
+        spans = [source.fact.line for source in sources] + self._proofs(number)
+        spans = spans or [self._quote(number)]
         quote = passage.cut(min(spans)[0], max(end for _, end in spans))
         where = passage.document, passage.page, passage.page_label
         cited = Citation(
@@ -204,7 +268,7 @@ class _Reading:
         citing = [span for span in self.sentences if number in self._cited(span)] or self.sentences
         claim = " ".join(self.text[slice(*span)] for span in citing)
         said, wanted = stems(claim), stems(self.question)
-        quoted = ["".join(groups) for groups in _QUOTATION.findall(claim)]
+        quoted = quotations(claim)
         held = [start for words in quoted for start, _ in occurrences(words, passage.text)]
 
         def support(span: Span) -> float:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from reactcli.checking.givens import Given
+from reactcli.checking.judges import Judges
 from reactcli.document import scopes
 from reactcli.document.notation import COMMA
 from reactcli.document.places import is_place, place
@@ -30,8 +31,12 @@ def defuse(text: str) -> str:
 class Evidence:
     passages: list[Passage] = field(default_factory=list)
     givens: list[Given] = field(default_factory=list)
-    embed: Embed | None = field(default=None, repr=False)
-    """Lets the checker compare a claim's words with a row's by their meaning."""
+    judges: Judges | None = field(default=None, repr=False)
+    """The models that an answer is checked with. An agent with no documents has none."""
+
+    @property
+    def embed(self) -> Embed | None:
+        return self.judges.embed if self.judges else None
 
     def add(self, passage: Passage) -> int:
         if passage not in self.passages:

@@ -25,5 +25,13 @@ def judgement(answer: str) -> Judgement | None:
     return list(Judgement)[found.lastindex - 1] if found and found.lastindex else None
 
 
+def without_judgement(answer: str) -> str:
+    """Of the same length. The verdict is the model's, and no claim about a document."""
+    opening = _OPENS.match(answer)
+    text = " " * opening.end() + answer[opening.end() :] if opening else answer
+    text = _SHOUTED.sub(lambda word: " " * len(word[0]), text)
+    return re.sub(r"^\W+", lambda marks: " " * len(marks[0]), text)
+
+
 def declines(answer: str) -> bool:
     return bool(_DECLINES.match(answer))

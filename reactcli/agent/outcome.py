@@ -20,6 +20,7 @@ from reactcli.agent.steps import (
     Task,
 )
 from reactcli.agent.toolbox import Result
+from reactcli.checking.findings import Claim
 from reactcli.checking.givens import Told
 from reactcli.document.periods import periods, without_periods
 from reactcli.facts.numbers import numbers_in
@@ -53,7 +54,9 @@ def _checked(task: Task, answer: str, attribute: bool = True) -> Checked:
         own = {citation.id: citation for citation in checked.citations}
         cited = own | {c.id: c for c in claimed.citations if c.row or c.id not in own}
         faults = claimed.faults | checked.faults
-        return Checked(checked.answer, list(cited.values()), checked.findings + extra, faults)
+        claims = [*checked.claims, *map(_apart, claimed.claims)]
+        findings = checked.findings + extra
+        return Checked(checked.answer, list(cited.values()), findings, faults, claims)
     restated = {number.text for number in numbers_in(task.question)}
     restated |= {str(mention.period.year) for mention in periods(task.question)}
     findings = [f for f in checked.findings if not (f.verdict.is_fault and f.figure in restated)]
@@ -62,7 +65,17 @@ def _checked(task: Task, answer: str, attribute: bool = True) -> Checked:
         for what, why in checked.faults.items()
         if what not in restated and (what[0].isdigit() or what not in task.question)
     }
-    return replace(checked, findings=findings, faults=faults)
+    claims = [
+        claim
+        for claim in checked.claims
+        if not any(f.verdict.is_fault and f.figure in restated for f in claim.findings)
+    ]
+    return replace(checked, findings=findings, faults=faults, claims=claims)
+
+
+def _apart(claim: Claim) -> Claim:
+    """The claim that was verified, which does not stand in the answer."""
+    return Claim(claim.text, [replace(finding, start=-1) for finding in claim.findings], -1)
 
 
 def has_majority(votes: dict[str, int]) -> bool:
@@ -117,7 +130,7 @@ def respond(task: Task, last: Step, model: str, guessed: Sequence[str] = ()) -> 
     answer = last.observation if asking_user else str(last.action_input)
     checked = Checked(answer, [], [], {}) if asking_user else _checked(task, answer, not by_code)
     if by_code:  # a notice, which claims nothing
-        checked = replace(checked, findings=[], faults={})
+        checked = replace(checked, findings=[], faults={}, claims=[])
     elif not (asking_user or checked.citations or declines(answer)):
         checked = replace(checked, citations=_of_inputs(task))
     if not (by_code or asking_user or declines(answer)):
@@ -147,6 +160,7 @@ def respond(task: Task, last: Step, model: str, guessed: Sequence[str] = ()) -> 
         (judgement(answer) or Judgement.NOT_ENOUGH_INFO) if task.claim else None,
         last.votes,
         checked.findings,
+        claims=checked.claims,
     )
 
 

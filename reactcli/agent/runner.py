@@ -30,8 +30,8 @@ from reactcli.agent.steps import (
 from reactcli.agent.toolbox import Result, Tool, Toolbox
 from reactcli.agent.worker import Worker
 from reactcli.checking.givens import Told
+from reactcli.checking.judges import Judges
 from reactcli.errors import ModelError, TooLargeError, UnreadableError, UsageError
-from reactcli.facts.matcher import Embed
 from reactcli.models.chat import ChatModel, Request
 from reactcli.models.replies import Reply
 from reactcli.settings import Settings, checked_question
@@ -63,9 +63,9 @@ class Runner:
         settings: Settings,
         prompts: Prompts,
         documents: Callable[[], list[str]] = list,
-        embed: Embed | None = None,
+        judges: Judges | None = None,
     ) -> None:
-        self._embed = embed
+        self._judges = judges
         self.model, self.settings, self.prompts = model, settings, prompts
         self.listener: Listener = lambda event: None
         self.turns: list[Response] = []
@@ -109,7 +109,7 @@ class Runner:
         task = Task(checked_question(question), max_steps or cap, claim, remember)
         if remember:
             self._remember(task)
-        task.evidence.embed = self._embed
+        task.evidence.judges = self._judges
         self._changed(task)
         self._tasks[task.task_id] = task
         return task

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from reactcli.agent.evidence import Evidence
-from reactcli.checking.findings import Finding
+from reactcli.checking.findings import Claim, Finding
 from reactcli.document.places import place
 from reactcli.document.scopes import aside
 from reactcli.document.tables import Box
@@ -164,14 +164,17 @@ class Response:
     verdict: Judgement | None = None
     votes: dict[str, int] | None = None
     findings: list[Finding] = field(default_factory=list)
+    """Those of its figures."""
     reward: float | None = None
     """What the tool that ended the run gave."""
+    claims: list[Claim] = field(default_factory=list)
+    """Its sentences, with the findings of their figures and of their words."""
 
     def __str__(self) -> str:
         return self.answer
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"claims": [claim.to_dict() for claim in self.claims]}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Response":
@@ -180,6 +183,7 @@ class Response:
             "verdict": data["verdict"] and Judgement(data["verdict"]),
             "citations": [Citation.from_dict(citation) for citation in data["citations"]],
             "findings": [Finding.from_dict(finding) for finding in data.get("findings", ())],
+            "claims": [Claim.from_dict(claim) for claim in data.get("claims", ())],
             "steps": [
                 Step(**step | {"passages": tuple(step["passages"]), "by": By(step["by"])})
                 for step in data["steps"]
@@ -214,6 +218,8 @@ class Task:
     pictures: dict[str, str] = field(default_factory=dict, repr=False)
     """Data URLs by their references. They are sent, and never stored."""
     response: Response | None = None
+    proves: bool = False
+    """It is a claim, and the answer must give its proof in a form that code can verify."""
 
     @property
     def at_cap(self) -> bool:

@@ -13,11 +13,13 @@ from reactcli.agent.runner import Runner, protocol_for
 from reactcli.agent.steps import FINAL, Doing, Listener, Response, Status, Step, Task
 from reactcli.agent.toolbox import Tool
 from reactcli.api.holdings import Holdings, listed
+from reactcli.checking.judges import Judges
 from reactcli.document.tables import Box
 from reactcli.errors import UsageError
 from reactcli.history.log import Log
 from reactcli.library.documents import Document
 from reactcli.library.embedding import Progress
+from reactcli.models.entailment import relation_if_at_hand
 from reactcli.models.specs import load_model
 from reactcli.settings import Settings, parse, setting_name
 from reactcli.templates import Prompts
@@ -88,9 +90,8 @@ class AgentRunner(Runner):
             found = shelf.documents() if shelf else []
             return [defuse(f"{d.name} ({d.language}, {d.pages} pages)") for d in found]
 
-        super().__init__(
-            model, [*ours, *own], settings, prompts, names, library.meanings if library else None
-        )
+        judges = Judges(library.meanings, relation_if_at_hand) if library else None
+        super().__init__(model, [*ours, *own], settings, prompts, names, judges)
 
     @classmethod
     def from_library(
@@ -178,7 +179,7 @@ class AgentRunner(Runner):
         shelf = self._summarizer.shelf
         found = list(dict.fromkeys(d for name in listed(document) for d in shelf.documents(name)))
         asked = f"Summarise {', '.join(d.name for d in found)}{f', about {about}' if about else ''}"
-        task = Task(asked, len(found) + 1, evidence=Evidence(embed=self._embed))
+        task = Task(asked, len(found) + 1, evidence=Evidence(judges=self._judges))
         with self._working(task):
             texts = [self._summary(task, one, about, pages) for one in found]
         headed = (f"## {one.name}\n{text}" for one, text in zip(found, texts, strict=True))
@@ -192,7 +193,7 @@ class AgentRunner(Runner):
         """With ids of the task's evidence. It goes back to the model once if it has faults."""
         assert self._summarizer
         text, own = self._summarizer.summarize(task, document, about, pages)
-        own.embed = self._embed
+        own.judges = self._judges
         if faults := "; ".join(outcome.reasons(Task("", 1, evidence=own), text)):
             task.steps.append(Step("", FINAL, text, faults, failed=True))
             text = self._summarizer.mend(task, document, text, faults, own)

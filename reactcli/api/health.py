@@ -13,7 +13,7 @@ from reactcli.library.ingest import Ingest
 from reactcli.library.recipe import Recipe
 from reactcli.library.store import Store
 from reactcli.models import downloads
-from reactcli.models.profiles import RERANKER
+from reactcli.models.profiles import ENGLISH_ENTAILMENT, RERANKER
 from reactcli.models.retries import persist, status_of
 from reactcli.models.specs import UNDECIDED, load_model
 from reactcli.readers import ocr
@@ -112,7 +112,9 @@ def _downloads(settings: Settings) -> Iterator[Finding]:
     from reactcli.models.runtime import files_of
 
     recipe = Store(settings).stored_recipe() or Recipe()
-    for name, model in (("embedder", recipe.profile.weights), ("reranker", RERANKER.weights)):
+    models = {"embedder": recipe.profile.weights, "reranker": RERANKER.weights}
+    models |= {"entailment": ENGLISH_ENTAILMENT.weights}
+    for name, model in models.items():
         if not model:
             continue
         if files_of(model)[0].exists():

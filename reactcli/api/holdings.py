@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from langchain_core.retrievers import BaseRetriever
 
     from reactcli.agent.steps import Citation
-    from reactcli.checking.judges import Judges
     from reactcli.document.extracts import PageTable
     from reactcli.facts.matcher import Embed
     from reactcli.facts.passages import Passage
@@ -127,13 +126,6 @@ class Holdings:
         from reactcli.models.embedders import phrase_embedder
 
         return phrase_embedder(self.store.local_embedder)
-
-    @property
-    def judges(self) -> "Judges":
-        from reactcli.checking.judges import Judges
-        from reactcli.models.entailment import relation
-
-        return Judges(self.meanings, relation)
 
     def outline(self, document: str) -> list[Entry]:
         """The bookmarks, or else the headings, and the clauses: level, title and page."""

@@ -37,13 +37,26 @@ class Library(Holdings):
         documents: str | Iterable[str] | None = None,
         password: str | None = None,
         figures_only: bool = False,
+        model: "str | BaseChatModel | None" = None,
         progress: "Progress" = lambda *_: None,
     ) -> "Memo":
-        """Check every sentence against its source. A string is the memo's text, and a Path its file."""
+        """Check every sentence against its source. A string is the text, and a Path its file.
+
+        A chat model runs only if `model` names one. It looks for proofs of what is left open.
+        """
+        from reactcli.checking.judges import Judges
         from reactcli.jobs.memo import own_drafts
         from reactcli.jobs.memo.memo_check import MemoCheck
         from reactcli.jobs.memo.reading import read_memo
+        from reactcli.models.entailment import relation
 
+        prove = None
+        if model is not None:
+            from reactcli.api.proving import Prover
+
+            if figures_only:
+                raise UsageError("--model settles whole sentences. Leave out it or --figures-only.")
+            prove = Prover(self, model)
         library, catalog = self.store.documents(), self.store.catalog
         allowed = select(library, listed(documents))
         text, page = read_memo(memo, self.settings, password)
@@ -57,9 +70,10 @@ class Library(Holdings):
             raise UsageError(
                 "The only document is the memo itself. Ingest the reports it draws on."
             )
+        judges = Judges(self.meanings, relation)
         with catalog.snapshot():
-            job = MemoCheck(text, page, self.store, library, allowed, self.judges, progress)
-            return job.figures() if figures_only else job.sentences()
+            job = MemoCheck(text, page, self.store, library, allowed, judges, progress)
+            return job.figures() if figures_only else job.sentences(prove)
 
     def extract(
         self,

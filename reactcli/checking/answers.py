@@ -1,14 +1,18 @@
-"""The figures of an answer, against the passages that it cites and then the other ones."""
+"""The figures and sentences of an answer, against the passages that it cites and then the other ones."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from reactcli.checking import statements
+from reactcli.checking.claims import check_sentence
 from reactcli.checking.figures import check, claims_in
-from reactcli.checking.findings import Verdict
+from reactcli.checking.findings import Claim, Verdict
 from reactcli.checking.givens import WRITTEN_SUM, Given, Told, with_givens, written_sums
+from reactcli.checking.judges import Judges
 from reactcli.checking.owners import name_words
 from reactcli.checking.rulings import Ruling
+from reactcli.checking.statements import Statement
 from reactcli.document.drafts import draft
 from reactcli.document.periods import named_years, periods, without_periods
 from reactcli.document.quantities import sole_quantity
@@ -74,6 +78,35 @@ def rulings(
                 Ruling(year, Verdict.NOT_FOUND, "No passage names that year.") for year in absent
             ]
     return sorted(kept, key=lambda ruling: ruling.claim.span)
+
+
+def claims(
+    answer: str,
+    text: str,
+    question: str,
+    cited: Callable[[Span], list[Passage]],
+    passages: Sequence[Passage],
+    figures: Sequence[Ruling],
+    judges: Judges | None,
+) -> list[Claim]:
+    """`text` is the answer with its citations blanked. With no `judges`, only figures are checked."""
+    sentences, skipped = statements.read(draft(text))
+    if sentences and question:
+        sentences[0] = statements.as_reply(sentences[0], question)
+
+    def search(statement: Statement) -> list[Passage]:
+        return list(dict.fromkeys([*cited(statement.span), *passages[-4 * MAX_OTHERS :]]))
+
+    found = (
+        [check_sentence(answer, one, figures, search, judges) for one in sentences]
+        if judges
+        else []
+    )
+    # A model's heading or advice is no claim, but a figure in it still needs a source.
+    for start, end in skipped if judges else [*skipped, *(one.span for one in sentences)]:
+        if own := [r.finding(answer) for r in figures if start <= r.claim.span[0] < end]:
+            found.append(Claim(answer[start:end], own, start))
+    return sorted(found, key=lambda one: one.start)
 
 
 def _as_reply(fact: Fact, question: str) -> Fact:

@@ -14,6 +14,7 @@ from reactcli.checking.table_reading import bag, sheets
 from reactcli.checking.word_judge import WordJudge
 from reactcli.facts.numbers import YEAR
 from reactcli.facts.passages import Passage
+from reactcli.language.wording import wording
 
 TABLES = 3
 """Those that are tried for a statement, of the ones that have most of its words."""
@@ -21,15 +22,18 @@ TABLES = 3
 Search = Callable[[Statement], Sequence[Passage]]
 
 
-def claim(
+def check_sentence(
     text: str, sentence: Sentence, rulings: Sequence[Ruling], search: Search, judges: Judges
 ) -> Claim:
     """`text` holds the sentence. `search` is called only where figures do not settle a statement."""
     findings: list[Finding] = []
-    for statement in sentence.statements:
-        own = [r for r in rulings if r.claim.span[0] in range(*statement.span)]
-        findings += _Weighing(text, statement, own, search, judges).findings()
     start, end = sentence.span
+    left = [ruling for ruling in rulings if start < ruling.claim.span[1] <= end]
+    for statement in sentence.statements:
+        own = [ruling for ruling in left if ruling.claim.span[0] < statement.span[1]]
+        left = left[len(own) :]
+        findings += _Weighing(text, statement, own, search, judges).findings()
+    findings += [ruling.finding(text) for ruling in left]
     return Claim(text[start:end], findings, start)
 
 
@@ -45,6 +49,8 @@ class _Weighing:
     def findings(self) -> list[Finding]:
         beyond = ""
         is_traced = bool(self._rulings) and all(ruling.sources for ruling in self._rulings)
+        if is_traced and not self._open and self._is_bare:
+            return self._figures  # they were judged with the question's words
         if is_traced and not self._open and any(map(_is_of_cells, self._rulings)):
             beyond = unshown(self._statement, self._rulings, self._judges)
             if not beyond:
@@ -52,7 +58,10 @@ class _Weighing:
         words = self._words()
         if words[0].verdict is Verdict.CONFIRMED:
             return self._proved(words)
-        figures = [self._doubted(*pair, words[0]) for pair in zip(self._rulings, self._figures, strict=True)]
+        figures = [
+            self._doubted(*pair, words[0])
+            for pair in zip(self._rulings, self._figures, strict=True)
+        ]
         if not figures:
             return words
         if words[0].verdict is Verdict.CONTRADICTED and not beyond:
@@ -62,15 +71,31 @@ class _Weighing:
             return figures
         nearest = replace(figures[0], figure=words[0].figure, start=words[0].start, kind=WORDS)
         reason = beyond or "Its figures are right, and the source may not say the rest."
-        return [*figures, replace(nearest, verdict=Verdict.UNPLACED, reason=reason, worked_out=False)]
+        return [
+            *figures,
+            replace(nearest, verdict=Verdict.UNPLACED, reason=reason, worked_out=False),
+        ]
+
+    @property
+    def _is_bare(self) -> bool:
+        """It is a reply that gives a figure and says nothing else."""
+        return bool(self._statement.asked) and len(wording(self._statement.text).words) <= 2 * len(
+            self._rulings
+        )
 
     def _words(self) -> list[Finding]:
         sources = [source for ruling in self._rulings for source in ruling.sources]
-        passages = list(dict.fromkeys([*self._search(self._statement), *(s.passage for s in sources)]))
+        passages = list(
+            dict.fromkeys([*self._search(self._statement), *(s.passage for s in sources)])
+        )
         said = bag(self._statement.whole)
         tables = [sheet for sheet in sheets(passages) if sheet.values & said]
-        tables.sort(key=lambda sheet: -len(said & (sheet.values | bag(" ".join(sheet.headers.values())))))
-        in_tables = (TableJudge(self._statement, s, self._judges).finding() for s in tables[:TABLES])
+        tables.sort(
+            key=lambda sheet: -len(said & (sheet.values | bag(" ".join(sheet.headers.values()))))
+        )
+        in_tables = (
+            TableJudge(self._statement, s, self._judges).finding() for s in tables[:TABLES]
+        )
         tabled = min(filter(None, in_tables), key=lambda one: one.verdict.rank, default=None)
         if tabled and tabled.verdict is Verdict.CONFIRMED:
             found = [tabled]
@@ -84,7 +109,11 @@ class _Weighing:
             ).findings()
             if tabled and found[0].verdict is not Verdict.CONFIRMED:
                 found = [tabled]
-            elif tables and found[0].verdict is Verdict.NOT_FOUND and len(said & tables[0].values) > 1:
+            elif (
+                tables
+                and found[0].verdict is Verdict.NOT_FOUND
+                and len(said & tables[0].values) > 1
+            ):
                 found = [TableJudge(self._statement, tables[0], self._judges).nearest()]
         return [replace(one, figure=self._text[slice(*self._statement.span)]) for one in found]
 
@@ -92,12 +121,14 @@ class _Weighing:
         """The proof of the words has the figures too, unless a figure's own source is against it."""
         figures = []
         for ruling, found in zip(self._rulings, self._figures, strict=True):
-            if ruling.is_firm or (found.verdict is Verdict.CONTRADICTED and found.quote == words[0].quote):
+            if ruling.is_firm or (found.verdict is Verdict.CONTRADICTED and not _is_row(words[0])):
                 figures.append(self._doubted(ruling, found, words[0]))
             elif found.verdict is Verdict.CONFIRMED:
                 figures.append(found)
             else:
-                figures.append(replace(words[0], figure=found.figure, start=found.start, kind=FIGURE))
+                figures.append(
+                    replace(words[0], figure=found.figure, start=found.start, kind=FIGURE)
+                )
         shown = {figure.quote for figure in figures}
         return [*figures, *(one for one in words if one.quote not in shown)]
 
@@ -107,13 +138,35 @@ class _Weighing:
             return replace(words, figure=found.figure, start=found.start, kind=FIGURE)
         if found.verdict is not Verdict.CONTRADICTED or not ruling.sources:
             return found
-        if words.verdict is Verdict.CONTRADICTED and found.quote and found.quote in (words.quote or ""):
+        if (
+            words.verdict is Verdict.CONTRADICTED
+            and found.quote
+            and found.quote in (words.quote or "")
+        ):
             return found
-        traced = [one for one in self._rulings if one.sources]
-        if words.verdict is not Verdict.CONFIRMED and not unshown(self._statement, traced, self._judges):
+        if words.verdict is not Verdict.CONFIRMED and self._is_about(ruling):
             return found
         reason = f"{found.reason} That may not be what is meant."
         return replace(found, verdict=Verdict.UNPLACED, reason=reason)
+
+    def _is_about(self, ruling: Ruling) -> bool:
+        """Its words are shown by the figure that differs, and not as well by one that agrees."""
+
+        def shows(meant: Ruling) -> bool:
+            rulings = [meant if one is ruling else one for one in self._rulings if one.sources]
+            return not unshown(self._statement, rulings, self._judges)
+
+        agreeing = [s for s in ruling.others if ruling.source and not s.is_beside(ruling.source)]
+        if len(agreeing) != 1 or not ruling.is_matched:
+            return shows(ruling)
+        return shows(replace(ruling, others=())) and not shows(
+            replace(ruling, source=agreeing[0], others=())
+        )
+
+
+def _is_row(words: Finding) -> bool:
+    """It was proved from a table's cells, each in its column."""
+    return words.row is not None or words.column is not None
 
 
 def _is_of_cells(ruling: Ruling) -> bool:

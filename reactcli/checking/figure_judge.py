@@ -19,7 +19,7 @@ from reactcli.document.quantities import PERCENT, POINTS
 from reactcli.facts import amounts
 from reactcli.facts.amounts import Agreement
 from reactcli.facts.fact import Fact
-from reactcli.facts.matcher import LabelMatcher, Overlap
+from reactcli.facts.matcher import LabelMatcher, Overlap, label_key
 from reactcli.facts.numbers import YEAR
 from reactcli.facts.sources import Source
 from reactcli.language.directions import SPENDING
@@ -124,12 +124,29 @@ class Judge:
             return open_[0].ruling
         if wrong:
             return wrong[0].ruling
-        rival = next(
-            (c for c in self._rivals(self.claim) if self._is_named(c, strictly=True)), None
-        )
-        if rival:
-            return self._ruling(Verdict.CONTRADICTED, self._gives(rival.source), rival.source)
+        rivals = [c.source for c in self._rivals(self.claim) if self._is_named(c, strictly=True)]
+        if rivals:
+            return self._against(rivals)
         return Ruling(self.claim, Verdict.NOT_FOUND, "It is not in the evidence.")
+
+    def _against(self, rivals: list[Source]) -> Ruling:
+        """Notes repeat a statement's line for a part of the whole. Where rows of one name differ,
+        only the primary statement says which is meant."""
+        best = rivals[0]
+        alike = [
+            s
+            for s in rivals
+            if s.in_table and label_key(s.fact.label) == label_key(best.fact.label)
+        ]
+        best = next((source for source in alike if source.passage.is_statement), best)
+        differ = any(
+            s.fact.quantity.size != best.fact.quantity.size and not s.shares_table(best)
+            for s in alike
+        )
+        if differ and not best.passage.is_statement:
+            reason = f"{self._gives(best)} Other rows of that name differ."
+            return self._ruling(Verdict.UNPLACED, reason, best)
+        return self._ruling(Verdict.CONTRADICTED, self._gives(best), best)
 
     def _preference(self, match: Candidate) -> tuple[bool, bool, bool]:
         """The figure as printed, in a table, is the best to show."""
@@ -211,6 +228,8 @@ class Judge:
             closer = rival.source.is_beside(source) and rival.score.own >= match.score.own + 1
             if named and (closer or lead >= LEAD * (1 if near else 2)):
                 whole = match.score.covered == 1 and match.score.own >= 1
+                if whole and rival.score.covered < 1:
+                    continue
                 if near or not (whole or self._is_named(match)):
                     return rival, True
             doubt |= lead > (0.05 if near else 2 * LEAD) and rival.score.own > 0

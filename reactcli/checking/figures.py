@@ -1,12 +1,13 @@
 """The figures of a text, each with its ruling."""
 
+import re
 from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 from itertools import groupby
 
 from reactcli.checking import derived
-from reactcli.checking.findings import Verdict
 from reactcli.checking.figure_judge import Judge
+from reactcli.checking.findings import Verdict
 from reactcli.checking.owners import name_words
 from reactcli.checking.rulings import DOUBTS, Ruling
 from reactcli.document.blocks import Page
@@ -21,6 +22,8 @@ from reactcli.facts.passages import Passage
 from reactcli.facts.sources import Source, sources_in
 from reactcli.language.words import language, stems
 
+_CITATION = re.compile(r"(?<=et al\.),? \(?\d{4}[a-z]?\)?")
+"""The year of a cited paper is no period of what is claimed."""
 Lookup = Callable[[Fact, list[Fact]], Sequence[Passage]]
 """Where to look for a figure, given with all those of its sentence or row."""
 
@@ -31,7 +34,8 @@ def claims_in(page: Page, heading: str = "", marks: Set[str] = frozenset()) -> l
     A text too short to show its notation has that of its sources, whose `marks` these are.
     """
     decimal = decimal_mark([page], language(page.text)) or (COMMA if marks == {COMMA} else POINT)
-    found = read_facts(page.text, list(with_notation(page, decimal)), heading, decimal)
+    text = _CITATION.sub(lambda match: " " * len(match[0]), page.text)
+    found = read_facts(text, list(with_notation(page, decimal)), heading, decimal)
     found = sorted(filter(_is_amount, found), key=lambda fact: (fact.line, fact.span))
     lines = [list(group) for _, group in groupby(found, lambda fact: fact.line)]
     dated = [[f for f in line if f.quantity.unit != YEAR] or line for line in lines]

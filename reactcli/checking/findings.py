@@ -143,6 +143,17 @@ class Memo:
         counts = ", ".join(f"{count} {verdict.label}" for verdict, count in self.counts.items())
         return f"{total} {noun}{'s' * (total != 1)}: {counts}."
 
+    @property
+    def pieces(self) -> list[tuple[str, Claim | None]]:
+        """Its text in pieces: each claim, and what lies between with None."""
+        found: list[tuple[str, Claim | None]] = []
+        at = 0
+        for claim in self.claims:
+            start = self.text.index(claim.text, claim.start)
+            found += [(self.text[at:start], None), (claim.text, claim)]
+            at = start + len(claim.text)
+        return [*found, (self.text[at:].rstrip(), None)]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "claims": [claim.to_dict() for claim in self.claims],

@@ -88,12 +88,10 @@ def with_givens(
     counts = [Decimal(n) for given in givens if isinstance(given, Counted) for n in given.numbers]
     known |= {count: [] for count in counts}
     for worked in (given for given in givens if isinstance(given, Calculated)):
-        if (inputs := _inputs(worked, known, sources, matcher)) is None:
+        if (inputs := inputs_of(worked, known, sources, matcher)) is None:
             continue
         known[abs(worked.value)] = inputs
-        if _is(claim, abs(worked.value), _ANY_SCALE) and (
-            found := _of_sum(ruling, worked, inputs, matcher)
-        ):
+        if is_result(claim, worked) and (found := _of_sum(ruling, worked, inputs, matcher)):
             return found
     if not ruling.verdict.is_fault:
         return ruling
@@ -105,6 +103,10 @@ def with_givens(
     return ruling
 
 
+def is_result(claim: Fact, worked: Calculated) -> bool:
+    return _is(claim, abs(worked.value), _ANY_SCALE)
+
+
 def _is(claim: Fact, size: Decimal, scales: Iterable[int]) -> bool:
     """A result has no unit, so a figure with one may be it in any scale."""
     quantity = claim.quantity
@@ -113,7 +115,7 @@ def _is(claim: Fact, size: Decimal, scales: Iterable[int]) -> bool:
     return size == quantity.face or any(amounts.rounds_to(claim, size.scaleb(n)) for n in usable)
 
 
-def _inputs(
+def inputs_of(
     worked: Calculated,
     known: dict[Decimal, list[Source]],
     sources: Sequence[Source],

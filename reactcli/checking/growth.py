@@ -60,11 +60,23 @@ def movement(now: Source, before: Source, of_loss: bool) -> int:
     return (one > other) - (one < other)
 
 
+def _at_named_date(claim: Fact, level: Source) -> Source | None:
+    """As in "from June 30 to December 31", where both may be of one fiscal year."""
+    now = level.fact.period
+    dates = {m.period[:2] for m in periods(claim.sentence) if m.period.year and m.period.month}
+    for other in neighbours(level):
+        then = other.fact.period
+        if now and then and then[:2] in dates and then[:2] < now[:2] and then.months == now.months:
+            return other
+    return None
+
+
 def changes(claim: Fact, level: Source) -> Iterator[Source]:
     """The growth and the difference, as if the page printed them."""
     calendar = level.passage.calendar
     named = [calendar.year_of(mention.period) for mention in periods(claim.sentence)]
-    if level.fact.is_change or not (before := earlier(level, filter(None, named))):
+    before = _at_named_date(claim, level) or earlier(level, filter(None, named))
+    if level.fact.is_change or not before:
         return
     now, old, new = level.fact.quantity, as_number(before), as_number(level)
     gap = abs(evaluate(expr.change(old, new)).whole)

@@ -25,7 +25,8 @@ SCOPE = 3
 """So many words after "not" or "shall" say what it is about."""
 _NAME = re.compile(r"(?<![\w'’])[A-Z][\w&]*(?:[ -][A-Z][\w&]*)*")
 _PASSIVE = re.compile(r"\b(?:be|been|being|is|are|was|were|by)\b")
-_CLAUSE_END = re.compile(r"[,;:.()]| (?:and|but|or|unless|if|where|that|which) ")
+_RELATIVE = re.compile(r"(?<![sd]) (?:that|which|who) (?!the |an? )")
+_CLAUSE_END = re.compile(r"[,;:.()]| (?:and|but|unless|if|where) ")
 
 
 class Objection(NamedTuple):
@@ -60,7 +61,7 @@ def names_in(text: str) -> list[str]:
     found = []
     for run in _NAME.finditer(text):
         words = [word for word in re.split("[ -]", run[0]) if word.lower() not in STOP_WORDS]
-        opens = not text[: run.start()].strip(" \"“(") and run[0].istitle() and " " not in run[0]
+        opens = not text[: run.start()].strip(' "“(') and run[0].istitle() and " " not in run[0]
         if words and (not opens or text.startswith(("'s", "’s"), run.end())):
             found.append(" ".join(words))
     return found
@@ -115,15 +116,24 @@ def _on(pattern: re.Pattern[str], text: str, words: Set[str]) -> re.Match[str] |
 def _negation(text: str, quote: str) -> Iterator[Objection]:
     ours, is_foreign = NEGATES.search(text), language(text) != language(quote)
     theirs = NEGATES.search(quote) if is_foreign else _on(NEGATES, quote, wording(text).words)
-    if ours and not (NEGATES.search(quote) or UNLESS.search(quote)):
+    if ours and not (NEGATES.search(quote) or _is_excepted(text, quote)):
         yield Objection(f"It says “{ours[0].strip()}”, and the source does not.", is_opposite=True)
     elif theirs and not ours and not _is_allowed(text, quote):
         yield Objection(f"The source says “{theirs[0].strip()}”.", is_opposite=True)
 
 
+def _is_excepted(text: str, quote: str) -> bool:
+    """It speaks of the quote's exception, where the rule is turned round."""
+    unless = UNLESS.search(quote)
+    if not unless:
+        return False
+    own = wording(quote[unless.end() :]).words - wording(quote[: unless.start()]).words
+    return bool(own & wording(text).words)
+
+
 def _is_allowed(text: str, quote: str) -> bool:
-    """ "Shall not disclose, except to its staff" allows something."""
-    return bool(PERMITS.search(text) and UNLESS.search(quote))
+    """ "Shall not disclose, except to its staff" allows something, and so does "need not"."""
+    return bool(PERMITS.search(text)) and _is_excepted(text, quote)
 
 
 def _duty(text: str, quote: str) -> Iterator[Objection]:
@@ -148,26 +158,28 @@ def _direction(text: str, quote: str) -> Iterator[Objection]:
 def _actors(text: str) -> Iterator[tuple[str, Set[str]]]:
     """Who shall or may, and the words of what. A passive has none."""
     for modal in (*OBLIGES.finditer(text), *PERMITS.finditer(text)):
-        subject = _CLAUSE_END.split(text[: modal.start()].replace(" or ", " / "))[-1].strip()
+        clause = _CLAUSE_END.split(text[: modal.start()])[-1]
+        subject = _RELATIVE.split(clause)[0].strip()
         is_passive = _PASSIVE.search(text[modal.end() :][:12])
-        if modal[0].isascii() and wording(subject).words and not is_passive:
+        is_pronoun = clause.strip().rpartition(" ")[2].lower() in STOP_WORDS
+        if modal[0].isascii() and wording(subject).words and not (is_passive or is_pronoun):
             yield subject, wording(text[modal.end() :]).words
 
 
 def _party(text: str, quote: str) -> Iterator[Objection]:
-    """The duty is another's, and ours is named beside that one or not at all."""
+    """The duty or the right is another's."""
     for ours, deed in _actors(text):
-        own = wording(ours).words
         actors = [(who, what) for who, what in _actors(quote) if what & deed]
-        if actors and not any(_is_same(own, wording(who).words) for who, _ in actors):
+        if actors and not any(_may_be_same(ours, who, quote) for who, _ in actors):
             theirs = max(actors, key=lambda actor: len(actor[1] & deed))[0]
             yield Objection(f"The source says this of “{theirs}”.", is_opposite=True)
 
 
-def _is_same(ours: Set[str], theirs: Set[str]) -> bool:
-    """ "Recipient" may be "Receiving Party", which "Disclosing Party" is not."""
-    short = [{word[:3] for word in words} for words in (ours, theirs)]
-    return short[0] <= short[1] or short[1] <= short[0]
+def _may_be_same(ours: str, theirs: str, quote: str) -> bool:
+    """ "Recipient" may be the "Receiving Party". The "Disclosing Party" is not, although they share
+    a word, if the quote names both."""
+    own, other, every = ({word[:3] for word in wording(t).words} for t in (ours, theirs, quote))
+    return bool(own & other) and not (other - own and (own - other) & every)
 
 
 def _swapped(text: str, quote: str) -> Iterator[Objection]:

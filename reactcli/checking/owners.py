@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from reactcli.facts.passages import Passage
 from reactcli.language.wording import wording
 from reactcli.language.words import stem
 
@@ -25,8 +26,14 @@ def name_words(text: str, documents: Iterable[str]) -> frozenset[str]:
     return frozenset(found.union(*(wording(part).words for part in named)))
 
 
-def owner_in(text: str, documents: Iterable[str]) -> str:
-    """Those words as the text has them."""
-    names = name_words(text, documents)
-    words = re.findall(r"[\w&]+", text)
-    return " ".join(dict.fromkeys(w for w in words if not w.islower() and wording(w).words & names))
+def owner_in(text: str, passages: Iterable[Passage]) -> str:
+    """Those words as the text has them, and the names in it that a document's title has."""
+    documents = {(passage.document, passage.title) for passage in passages}
+    names = set(name_words(text, (name for name, _ in documents)))
+    for run in _CAPITALISED.finditer(text):
+        words = wording(run[0]).words
+        is_name = run.start() or " " in run[0]
+        if is_name and any(words <= wording(title).words for _, title in documents):
+            names |= words
+    found = (w for w in re.findall(r"[\w&]+", text) if not w.islower() and wording(w).words & names)
+    return " ".join(dict.fromkeys(found))

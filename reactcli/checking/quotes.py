@@ -6,7 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from reactcli.checking.findings import WORDS, Finding, Verdict
 from reactcli.document.blocks import ITEM, Kind, block_at
+from reactcli.document.cells import Cell, cells
+from reactcli.document.tables import Table
 from reactcli.facts.matcher import Embed
 from reactcli.facts.passages import Passage
 from reactcli.language.sentences import Span
@@ -15,6 +18,7 @@ from reactcli.language.words import language
 
 EMBEDDED = 12
 """Sentences that the embedder reads, of those that share most words with the statement."""
+MAX_CAPTION = 200
 MAX_CHARACTERS = 1200
 """Of what the entailment model reads at once. More would pass its 512 tokens."""
 
@@ -68,6 +72,44 @@ class Quote:
         ends = [b.end for b in passage.blocks if b.kind is Kind.HEADING and b.end <= start]
         return passage.text[max(ends, default=0) : start]
 
+    @cached_property
+    def _table(self) -> Table | None:
+        block = block_at(self.passage.blocks, self.spans[-1][0])
+        return block.table if block else None
+
+    @property
+    def is_row(self) -> bool:
+        return self._table is not None
+
+    @cached_property
+    def told(self) -> str:
+        """As a model can read it alone: a row with its headers."""
+        if not self._table:
+            return self.text
+        own = [
+            c
+            for c in cells(self._table)
+            if c.start is not None and c.start in range(*self.spans[-1])
+        ]
+        return row_in_words(own, self._table.caption)
+
+    def finding(self, verdict: Verdict, reason: str) -> Finding:
+        passage = self.passage
+        return Finding(
+            "",
+            verdict,
+            reason,
+            document=passage.document,
+            page=passage.page,
+            quote=self.printed,
+            page_label=passage.page_label,
+            path=passage.path,
+            pictured=self.kind is Kind.PICTURE,
+            clause=self.clause,
+            scope=self.scope or None,
+            kind=WORDS,
+        )
+
     def widened(self) -> "Quote":
         """With the sentence on each side, as far as no heading or table stands between."""
         pieces, prose = self.passage.pieces, _prose(self.passage)
@@ -79,6 +121,11 @@ class Quote:
                 size = sum(end - start for start, end in (*spans, pieces[at]))
                 spans += [pieces[at]] if size <= MAX_CHARACTERS else []
         return Quote(self.passage, tuple(sorted(spans)), self.spans[-1][0])
+
+
+def row_in_words(row: Sequence[Cell], caption: str) -> str:
+    said = " and ".join(f"the {' '.join(cell.above) or 'name'} is {cell.text}" for cell in row)
+    return f"{caption[-MAX_CAPTION:]}. In one case, {said}.".lstrip(". ")
 
 
 def _prose(passage: Passage) -> list[Span]:

@@ -1,7 +1,7 @@
 """Which sentences of a text are claims, and the things that each of them states."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from reactcli import language
@@ -12,6 +12,7 @@ from reactcli.facts.numbers import numbers_in
 from reactcli.language.directions import MOVE
 from reactcli.language.sentences import Span
 from reactcli.language.wording import wording
+from reactcli.language.words import STOP_WORDS
 
 MAX_TITLE = 8
 """Words. A longer line with no full stop is a sentence that lacks one."""
@@ -22,6 +23,8 @@ _BECAUSE = language.pattern(lambda lexicon: lexicon.because)
 _LETTERHEAD = language.pattern(lambda lexicon: lexicon.letterhead)
 _PRONOUNS = language.meanings(lambda lexicon: lexicon.pronouns)
 _VERBS = {*language.listed(lambda lexicon: (*lexicon.auxiliaries, *lexicon.reports))}
+_REPLIES = language.listed(lambda lexicon: (*lexicon.agrees, *lexicon.disagrees))
+_YES_OR_NO = re.compile(rf"(?:{language.any_of(_REPLIES)})(?:[,.!:] *|$)", re.IGNORECASE)
 _OPENING = re.compile(r"(?:[^,]{1,40}, )?")
 """As in "Under Article 33, it must…"."""
 
@@ -35,10 +38,12 @@ class Statement:
     """With a pronoun's subject in its place."""
     given: str = ""
     """What its sentence has said before it. It is read as carrying on from that."""
+    asked: str = ""
+    """The question, if it is a reply of a few words that states nothing without that."""
 
     @property
     def whole(self) -> str:
-        return self.given + self.text
+        return f"{self.asked} {self.given}{self.text}".lstrip()
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,22 @@ def read(page: Page) -> tuple[list[Sentence], list[Span]]:
     return claims, skipped
 
 
+def as_reply(sentence: Sentence, question: str) -> Sentence:
+    """The first sentence of an answer. "Maria Okafor" and "Yes" lean on their question."""
+    first, *rest = sentence.statements
+    said, asked = wording(first.text).words, wording(question).words
+    if opening := _YES_OR_NO.match(first.text):
+        if len(said) > 1:  # what follows says it in full
+            return replace(
+                sentence, statements=(replace(first, text=first.text[opening.end() :]), *rest)
+            )
+    elif len(said & asked) > 1 or (
+        subject_of(first.text) and first.text.split()[0].lower() not in _PRONOUNS
+    ):
+        return sentence
+    return replace(sentence, statements=(replace(first, asked=question), *rest))
+
+
 def _cells(table: Table, row: Span) -> tuple[Statement, ...]:
     """Each cell of a row says something of its label and its header."""
     found = []
@@ -105,23 +126,30 @@ def _is_no_claim(text: str, span: Span) -> bool:
         return False
     opens_line = not text[text.rfind("\n", 0, start) + 1 : start].strip()
     is_short = len(sentence.split()) <= MAX_TITLE and not _VERBS & {*sentence.split()}
-    heads = is_short and sentence[-1] not in ".!。\"”" and bool(text[end:].strip())
+    heads = is_short and sentence[-1] not in '.!。"”' and bool(text[end:].strip())
     return opens_line and bool(heads or _LETTERHEAD.match(sentence))
 
 
-def _statements(sentence: str, at: int, subject: str) -> tuple[Statement, ...]:
-    cuts = [(0, 0)]
+def parts(sentence: str) -> list[Span]:
+    """The spans of the things that it states."""
+    found, start = [], 0
     for join in _JOINS.finditer(sentence):
-        before, after = sentence[cuts[-1][1] : join.start()], sentence[join.end() :]
+        before, after = sentence[start : join.start()], sentence[join.end() :]
         is_inside = before.count("(") > before.count(")") or before.count('"') % 2
-        if _states(before) and _states(after) and not is_inside:
-            cuts.append(join.span())
-    found, given = [], ""
-    for (_, start), (end, following) in pairwise([*cuts, (len(sentence), len(sentence))]):
-        text = sentence[start:end] if given else _resolved(sentence[start:end], subject)
-        found.append(Statement((at + start, at + end), text, given))
-        given += text + sentence[end:following]
-    return tuple(found)
+        is_whole = _states(before) and before.split()[-1].lower() not in {*STOP_WORDS, *_VERBS}
+        if is_whole and _states(after) and not is_inside:
+            found.append((start, join.start()))
+            start = join.end()
+    return [*found, (start, len(sentence))]
+
+
+def _statements(sentence: str, at: int, subject: str) -> tuple[Statement, ...]:
+    (_, end), *later = parts(sentence)
+    opening = _resolved(sentence[:end], subject)
+    return (
+        Statement((at, at + end), opening),
+        *(Statement((at + a, at + b), sentence[a:b], opening + sentence[end:a]) for a, b in later),
+    )
 
 
 def _states(text: str) -> bool:

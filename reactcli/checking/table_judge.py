@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from reactcli.checking.findings import WORDS, Finding, Verdict
 from reactcli.checking.judges import Judges
 from reactcli.checking.objections import names_in
+from reactcli.checking.quotes import row_in_words
 from reactcli.checking.statements import Statement
 from reactcli.checking.table_reading import Overlay, Sheet, Token, bag, tokens
 from reactcli.document import scopes
@@ -24,11 +25,10 @@ from reactcli.models.entailment import Relation
 
 FRAME = 2
 """Words that a comparison may have beside the table's: a verb, and a noun for its rows."""
-DEBUG = []
 
 
 @dataclass(frozen=True)
-class Proof:
+class Comparison:
     cells: list[Cell]
     expr: Expr
     """A comparison, which holds if the statement does."""
@@ -54,10 +54,12 @@ class TableJudge:
         if not self._compared and (found := self._as_row()):
             return found
         with suppress(ValueError):  # a column mixes units
-            proofs = [proof for proof in self._proofs() if self._is_frame(proof.rest)]
+            proofs = [proof for proof in self._comparisons() if self._is_frame(proof.rest)]
             holding = [proof for proof in proofs if evaluate(proof.expr).number]
             if holding and len(holding) == len(proofs):
-                return self._finding(Verdict.CONFIRMED, f"{written(holding[0].expr)}.", holding[0].cells)
+                return self._finding(
+                    Verdict.CONFIRMED, f"{written(holding[0].expr)}.", holding[0].cells
+                )
             if len(proofs) == 1 and not proofs[0].rest:
                 reason = f"It takes {written(proofs[0].expr)}, which is not so."
                 return self._finding(Verdict.CONTRADICTED, reason, proofs[0].cells)
@@ -72,7 +74,9 @@ class TableJudge:
     def _turns(self, *allowed: re.Match[str] | None) -> bool:
         """It has a word such as "not" or "before" that nothing here weighs."""
         spans = [range(*match.span()) for match in allowed if match]
-        words = (word for kind in (NEGATES, RANKS, FORESEES, MOVE) for word in kind.finditer(self._text))
+        words = (
+            word for kind in (NEGATES, RANKS, FORESEES, MOVE) for word in kind.finditer(self._text)
+        )
         return any(
             not any(word.start() in span for span in spans)
             and not re.search(rf"\b{re.escape(word[0].lower())}\b", self._printed)
@@ -108,17 +112,15 @@ class TableJudge:
             told = ", ".join(f"{headers[cell.column]}: {cell.text}".lstrip(": ") for cell in quoted)
             # Words alone may stand in a row and say something else: who beat whom.
             is_plain = not overlay.rest() and len(overlay.named) >= len(quoted) - 1
-            said = " and ".join(f"the {headers[cell.column] or 'name'} is {cell.text}" for cell in overlay.row)
-            premise = f"{self._sheet.title[-200:]}. In one case, {said}."
+            premise = row_in_words(overlay.row, self._sheet.title)
             relation = Relation.ENTAILS if is_plain else self._judges.entail(premise, self._text)
-            DEBUG.append(([t.text for t in overlay.rest()], relation.name, premise))
             if relation >= Relation.LEANS:
                 return self._finding(Verdict.CONFIRMED, f"One row has {told}.", quoted)
         return None
 
     # Several rows
 
-    def _proofs(self) -> Iterator[Proof]:
+    def _comparisons(self) -> Iterator[Comparison]:
         if not self._compared:
             yield from self._counts()
         if len(self._compared) != 1:
@@ -126,8 +128,13 @@ class TableJudge:
         [(sign, word)] = self._compared
         than = re.compile(r"\bthan\b").search(self._text, word.start())
         end = max(word.end(), than.end() if than else 0)
-        limit = next((q for q in self._amounts if q.start >= end and not self._text[end : q.start].strip()), None)
-        columns = [c for c in self._sheet.named(self._outside(word, limit)) if self._sheet.is_of_figures(c)]
+        limit = next(
+            (q for q in self._amounts if q.start >= end and not self._text[end : q.start].strip()),
+            None,
+        )
+        columns = [
+            c for c in self._sheet.named(self._outside(word, limit)) if self._sheet.is_of_figures(c)
+        ]
         if sign in ("max", "min"):
             yield from self._extremes(sign, word, self._nearest(columns, word))
         elif limit:
@@ -143,7 +150,7 @@ class TableJudge:
     def _column(self, column: int, rows: list[list[Cell]]) -> list[Cell]:
         return [cell for row in rows for cell in row if cell.column == column]
 
-    def _extremes(self, sign: str, word: re.Match[str], columns: list[int]) -> Iterator[Proof]:
+    def _extremes(self, sign: str, word: re.Match[str], columns: list[int]) -> Iterator[Comparison]:
         if self._turns(word) or not self._sheet.is_whole:
             return
         for column in columns:
@@ -153,9 +160,13 @@ class TableJudge:
             if cell in every and cell:
                 extreme = Operation(sign, tuple(map(self._number, every)))
                 expr = Operation("==", (self._number(cell), extreme))
-                yield Proof([cell, *(c for c in every if c != cell)], expr, fitting[0].rest(column))
+                yield Comparison(
+                    [cell, *(c for c in every if c != cell)], expr, fitting[0].rest(column)
+                )
 
-    def _pairs(self, sign: str, word: re.Match[str], than: re.Match[str], columns: list[int]) -> Iterator[Proof]:
+    def _pairs(
+        self, sign: str, word: re.Match[str], than: re.Match[str], columns: list[int]
+    ) -> Iterator[Comparison]:
         """ "A had 5 more than B". With no column named, the table must have one of figures."""
         if self._turns(word, than):
             return
@@ -164,19 +175,39 @@ class TableJudge:
         said, sheet = self._outside(word, gap), self._sheet
         figured = [column for column in sheet.headers if column and sheet.is_of_figures(column)]
         for column in columns or figured:
-            sides = [t for t in said if t.start < than.start()], [t for t in said if t.start > than.start()]
-            left, right = (_best([o for o in self._overlays(side, column) if o.quoted]) for side in sides)
+            sides = (
+                [t for t in said if t.start < than.start()],
+                [t for t in said if t.start > than.start()],
+            )
+            left, right = (
+                _best([o for o in self._overlays(side, column) if o.quoted]) for side in sides
+            )
             one, other = (side.cell(column) if side else None for side in (left, right))
-            if not (left and right and one and other and one != other and one.quantity and other.quantity):
+            if not (
+                left
+                and right
+                and one
+                and other
+                and one != other
+                and one.quantity
+                and other.quantity
+            ):
                 continue
             expr = Operation(sign, (self._number(one), self._number(other)))
             if gap:
                 more, less = expr.operands if sign[0] == ">" else expr.operands[::-1]
                 expr = Operation("==", (change(less, more), self._typed(gap, one)))
             if columns or not gap or evaluate(expr).number:
-                yield Proof([one, other], expr, left.rest(column) + right.rest(column))
+                yield Comparison([one, other], expr, left.rest(column) + right.rest(column))
 
-    def _limits(self, sign: str, word: re.Match[str], than: re.Match[str] | None, limit: Quantity, columns: list[int]) -> Iterator[Proof]:
+    def _limits(
+        self,
+        sign: str,
+        word: re.Match[str],
+        than: re.Match[str] | None,
+        limit: Quantity,
+        columns: list[int],
+    ) -> Iterator[Comparison]:
         """ "Two games drew over 500", "all did", "none did", or the one that it names."""
         every, none = EVERY.search(self._text), NEGATES.search(self._text)
         if self._turns(word, than, every, none) or (every and none) or not self._sheet.is_whole:
@@ -188,14 +219,18 @@ class TableJudge:
                 fitting = [o for o in fitting if o.row in self._sheet.items and o.cell(column)]
                 if not fitting or not (count or every or none or len(fitting) == 1):
                     continue
+                if any(0 < token.start - limit.end < 2 for token in fitting[0].rest(column)):
+                    return  # "more than two times" limits something else than the column
                 cells = self._column(column, [overlay.row for overlay in fitting])
-                tests = tuple(Operation(sign, (self._number(c), self._typed(limit, c))) for c in cells)
+                tests = tuple(
+                    Operation(sign, (self._number(c), self._typed(limit, c))) for c in cells
+                )
                 wanted = int(count.face) if count else 0 if none else len(cells)
                 expr = Operation("==", (Operation("count", tests), constant(wanted)))
-                yield Proof(cells, expr, fitting[0].rest(column))
+                yield Comparison(cells, expr, fitting[0].rest(column))
                 break
 
-    def _counts(self) -> Iterator[Proof]:
+    def _counts(self) -> Iterator[Comparison]:
         """ "Three games were played in Dallas"."""
         if self._turns() or not self._sheet.is_whole:
             return
@@ -205,7 +240,9 @@ class TableJudge:
             if len(fitting) == count.face > 1:
                 ones = Operation("count", (constant(1),) * len(fitting))
                 cells = [next(iter(overlay.quoted)) for overlay in fitting]
-                yield Proof(cells, Operation("==", (ones, constant(len(cells)))), fitting[0].rest())
+                yield Comparison(
+                    cells, Operation("==", (ones, constant(len(cells)))), fitting[0].rest()
+                )
 
     def _is_count(self, amount: Quantity) -> bool:
         """It is small, and a plural follows."""

@@ -1,4 +1,4 @@
-"""A statement laid over a table: which cells it quotes, which columns it names, and what is left."""
+"""A statement laid over a table: the cells that it quotes, the columns it names, and the rest."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -115,7 +115,9 @@ def sheets(passages: Sequence[Passage]) -> list[Sheet]:
         for block in passage.blocks:
             if table := block.table:
                 is_cut = any(s.start is None for s in table.slots if s.row >= table.header_rows)
-                is_whole = not (is_cut or table.continues or (passage.path, passage.page) in carried_on)
+                is_whole = not (
+                    is_cut or table.continues or (passage.path, passage.page) in carried_on
+                )
                 key = passage.path, passage.page, passage.text[block.start : block.end]
                 found.setdefault(key, Sheet(passage, table, is_whole))
     return list(found.values())
@@ -168,10 +170,14 @@ class Overlay:
         return self.sheet.named(self.unquoted)
 
     def rest(self, *also: int) -> list[Token]:
-        """What is not in the row, the title, or the header of a quoted column or of one of `also`."""
+        """What is not in the row, the title, or the header of a quoted column or of `also`."""
         columns = [*(cell.column for cell in self.quoted), *also]
-        shown = " ".join([self.sheet.title, self.row[0].group, *(self.sheet.headers[c] for c in columns)])
-        known = bag(shown) | {t.text for own in self.quoted.values() for t in own if not t.is_number}
+        shown = " ".join(
+            [self.sheet.title, self.row[0].group, *(self.sheet.headers[c] for c in columns)]
+        )
+        known = bag(shown) | {
+            t.text for own in self.quoted.values() for t in own if not t.is_number
+        }
         known |= bag(self.sheet.headers[0])
         return [
             token

@@ -1,7 +1,8 @@
 """One statement against the sentences of some passages.
 
-A tick takes a quote that the entailment model finds to entail the statement, and to which code has
-no objection. A cross takes a quote with nearly all its words, which the model finds to contradict it.
+A tick takes a quote that the entailment model finds to entail the statement, and to which code
+has no objection. A cross takes a quote with nearly all its words, which the model finds to
+contradict it.
 """
 
 from collections.abc import Iterator, Sequence, Set
@@ -10,13 +11,12 @@ from itertools import islice
 
 from reactcli.checking.findings import WORDS, Finding, Verdict
 from reactcli.checking.judges import Judges
-from reactcli.checking.objections import Objection, objections
+from reactcli.checking.objections import Objection, names_in, objections
 from reactcli.checking.owners import owner_in
 from reactcli.checking.quotes import MAX_CHARACTERS, Quote, ranked
 from reactcli.checking.rulings import DOUBTS
 from reactcli.checking.statements import Statement
 from reactcli.document import citing, scopes
-from reactcli.document.blocks import Kind
 from reactcli.document.periods import periods
 from reactcli.facts.fact import Fact
 from reactcli.facts.passages import Passage
@@ -27,8 +27,10 @@ from reactcli.models.entailment import Relation
 
 QUOTES, READINGS = 4, 4
 """Sentences that are considered for a statement, and calls of the model that it may cost."""
-SHARED, VERY_THING = 0.3, 0.7
+SHARED, VERY_THING = 0.4, 0.7
 """The share of a statement's words that a quote has, for a tick and for a cross."""
+LONGER = 4
+"""A sentence so many times as long may have a statement's words and be about something else."""
 UNRELATED = 0.55
 """Below this cosine, a sentence that has none of a statement's words is about something else."""
 
@@ -53,11 +55,10 @@ class WordJudge:
         """
         self._statement, self._judges, self._figures = statement, judges, figures
         self._seconded, self._dated = seconded, dated
-        documents = [one.document for one in (*passages, *(q.passage for q in seconded))]
-        self._owner = owner_in(statement.whole, documents)
-        plain = citing.without_mentions(statement.text)
+        self._owner = owner_in(statement.whole, passages)
+        plain = citing.without_mentions(f"{statement.asked} {statement.text}")
         self._words = wording(plain).words - wording(self._owner).words
-        sought = statement.text if len(self._words) > 3 else statement.whole
+        sought = plain if len(self._words) > 3 else statement.whole
         self._quotes = list(dict.fromkeys([*seconded, *ranked(sought, passages, judges.embed)]))
 
     def findings(self) -> list[Finding]:
@@ -72,13 +73,14 @@ class WordJudge:
     def _readings(self) -> Iterator[Reading]:
         seen = set()
         for quote in self._quotes[:QUOTES]:
+            # A longer reading is tried only for words that it adds. Each try may pass by chance.
             missing, wide = self._words - quote.words, quote.widened()
-            options: list[Reading] = [(quote,), (wide,)]
-            other = max(self._quotes, key=lambda one: len(one.words & missing))
-            if len(other.words & missing) > max(1, len(wide.words & missing)):
-                options.insert(1, (quote, other))
-            if len(wide.words & missing) > 1:
-                options.append(options.pop(0))
+            related = [one for one in self._quotes if _are_related(one, quote)]
+            other = max(related, key=lambda one: len(one.words & missing), default=quote)
+            gains = len(wide.words & missing), len(other.words & missing)
+            options: list[Reading] = [(quote, other)] if gains[1] > max(1, gains[0]) else []
+            options += [(wide,)] if gains[0] or self._is_foreign(quote) else []
+            options.insert(len(options) if max(gains) > 1 else 0, (quote,))
             for reading in options:
                 if reading not in seen and len(_text(reading)) <= 2 * MAX_CHARACTERS:
                     seen.add(reading)
@@ -92,12 +94,25 @@ class WordJudge:
         return len(self._words & words) / len(self._words) if self._words else 1
 
     def _may_prove(self, reading: Reading) -> bool:
-        is_near = self._is_foreign(reading[0]) or self._shared(reading) >= SHARED
-        return (is_near or reading[0] in self._seconded) and not self._objections(reading)
+        first = reading[0]
+        if self._statement.asked and not self._is_foreign(first):
+            reply = wording(self._statement.text).words
+            held = reply & wording(f"{first.heading} {_text(reading)}").words
+            if not self._figures and len(held) < VERY_THING * len(reply):
+                return False
+        elif not (self._is_foreign(first) or first in self._seconded):
+            given = wording(self._statement.given).words - wording(self._owner).words
+            around = wording(f"{first.heading} {first.before} {_text(reading)}").words
+            is_astray = len(given & around) < min(2, len(given))
+            if is_astray or self._shared(reading) < SHARED:
+                return False
+        return not self._objections(reading)
 
     def _objections(self, reading: Reading) -> list[Objection]:
         text, first = self._statement.text, reading[0]
-        around = " ".join(f"{q.passage.document} {q.heading} {q.before}" for q in reading)
+        around = " ".join(
+            f"{q.passage.document} {q.passage.title} {q.heading} {q.before}" for q in reading
+        )
         around += f" {self._preface(first)} {self._statement.given}"
         found = objections(text, _text(reading), around, self._figures, first.passage.decimal)
         if first.scope == scopes.COMPANY and scopes.asked(text) != scopes.COMPANY:
@@ -144,7 +159,9 @@ class WordJudge:
         shared, against = self._shared((nearest,)), self._objections((nearest,))
         if self._is_contradicted(nearest, against):
             reason = next((one.reason for one in against if one.is_opposite), "")
-            return self._finding(Verdict.CONTRADICTED, reason or "The source says otherwise.", nearest)
+            return self._finding(
+                Verdict.CONTRADICTED, reason or "The source says otherwise.", nearest
+            )
         if shared < SHARED and not self._seconded and self._cosine(nearest) < UNRELATED:
             return self._finding(Verdict.NOT_FOUND, "Nothing in the source bears on it.")
         reason = against[0].reason if against else "It may not say all of this."
@@ -154,8 +171,11 @@ class WordJudge:
         """With no objection to point to, the two may differ in one word alone."""
         if quote.kind in DOUBTS or not all(one.is_opposite for one in against):
             return False
+        if self._statement.asked:  # a question's words fit a sentence on the way to its answer too
+            return False
         missing = self._words - wording(f"{quote.heading} {quote.text}").words
-        is_same = self._shared((quote,)) >= VERY_THING if against else len(missing) <= 1
+        is_twin = len(missing) <= 1 and len(quote.words) <= LONGER * len(self._words)
+        is_same = self._shared((quote,)) >= VERY_THING if against else is_twin
         if not is_same or len(self._words) - len(missing) < 2:
             return False
         # What stands beside it, or the next best sentence, may make the statement true after all.
@@ -172,21 +192,17 @@ class WordJudge:
 
     def _finding(self, verdict: Verdict, reason: str, quote: Quote | None = None) -> Finding:
         """Its `figure` is filled in by whoever has the text."""
-        found = Finding("", verdict, reason, start=self._statement.span[0], kind=WORDS)
-        if not quote:
-            return found
-        passage = quote.passage
-        return replace(
-            found,
-            document=passage.document,
-            page=passage.page,
-            page_label=passage.page_label,
-            path=passage.path,
-            quote=quote.printed,
-            clause=quote.clause,
-            scope=quote.scope or None,
-            pictured=quote.kind is Kind.PICTURE,
+        found = (
+            quote.finding(verdict, reason) if quote else Finding("", verdict, reason, kind=WORDS)
         )
+        return replace(found, start=self._statement.span[0])
+
+
+def _are_related(one: Quote, other: Quote) -> bool:
+    """They stand together, or a name leads from one to the other."""
+    names = wording(" ".join(names_in(f"{one.heading}. {one.text}"))).words
+    is_beside = one.passage == other.passage and one.heading == other.heading
+    return is_beside or bool(names & wording(f"{other.heading} {other.text}").words)
 
 
 def _text(reading: Reading) -> str:

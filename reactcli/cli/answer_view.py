@@ -35,6 +35,8 @@ def print_response(response: Response, as_json: bool, usage: bool) -> int:
     for found in response.findings:
         if (found.worked_out or found.pictured) and not found.verdict.is_fault:
             output.indented((f"{found.figure}: " * found.pictured + found.reason, "dim"))
+    if legend := citation_marks.legend(response):
+        output.say((legend, "dim"))
     if response.unsupported:
         output.say((f"Unsupported by the evidence: {'; '.join(response.unsupported)}", "red"))
         for reason in citation_marks.reasons(response):

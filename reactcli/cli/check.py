@@ -1,5 +1,6 @@
 """`reactcli check`."""
 
+import textwrap
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,12 +13,13 @@ from reactcli.cli.progress import Bar
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:
-    from reactcli.checking.findings import Memo
+    from reactcli.checking.findings import Finding, Memo
 
 STYLES = {"confirmed": "green", "unplaced": "yellow", "not_found": "red", "contradicted": "red"}
+MAX_HEAD, MAX_QUOTE = 70, 600
 
 
-@flags(*LIBRARY, "ocr")
+@flags(*LIBRARY, "ocr", "base_url", "timeout", "context", "protocol")
 def check(
     settings: Settings,
     file: Annotated[Path, typer.Argument(help="Text, Markdown or a document; - reads stdin.")],
@@ -28,11 +30,20 @@ def check(
     kind: Annotated[
         str | None, typer.Option("--format", help="html, xlsx or csv. Default: by --out.")
     ] = None,
+    figures_only: Annotated[
+        bool, typer.Option("--figures-only", help="Trace the figures, and leave the words.")
+    ] = False,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model", "-m", help="A chat model, to settle what is left open. Default: none."
+        ),
+    ] = None,
     password: Password = None,
     force: Force = False,
     as_json: Json = False,
 ) -> int:
-    """Trace every figure of a memo to its page. Exits with 3 unless all are confirmed."""
+    """Check every sentence of a memo against its source. Exits with 3 unless all are confirmed."""
     from reactcli.jobs.memo.reading import MAX_CHARACTERS
     from reactcli.reports import memo_page, safe_writer
 
@@ -40,8 +51,15 @@ def check(
     library = open_library(settings)
     target = saving.target(out, force, [library], [file], kind)
     given = piped.read(MAX_CHARACTERS) if str(file) == "-" else file.expanduser()
-    with Bar("figures") as bar:
-        checked = library.check(given, documents=docs, password=password, progress=bar)
+    with Bar("") as bar:
+        checked = library.check(
+            given,
+            documents=docs,
+            password=password,
+            figures_only=figures_only,
+            model=model,
+            progress=bar,
+        )
     if target:
         title = "Memo" if str(file) == "-" else file.name
         with library.cropper(password) as crop:
@@ -52,20 +70,31 @@ def check(
 
 
 def _print(memo: "Memo") -> None:
-    from reactcli.checking.findings import marked
-
+    """The memo with a mark on each claim, and then the findings: what needs a look comes first."""
     if not memo.claims:
-        return output.note("It holds no figure to check.", "yellow")
-    numbers = {id(finding): number for number, finding in enumerate(memo.findings, 1)}
-    output.say(
-        *(
-            (f"{text} [{numbers[id(f)]} {f.verdict.sign}]", STYLES[f.verdict]) if f else text
-            for text, f in marked(memo.text.rstrip(), memo.findings)
+        return output.note(
+            f"It holds no {'figure' if memo.figures_only else 'claim'} to check.", "yellow"
         )
-    )
+    numbers = {id(claim): number for number, claim in enumerate(memo.claims, 1)}
+    parts: list[str | tuple[str, str]] = []
+    for text, claim in memo.pieces:
+        parts.append(text)
+        if claim:
+            parts.append((f" [{numbers[id(claim)]} {claim.verdict.sign}]", STYLES[claim.verdict]))
+    output.say(*parts)
     output.say()
-    for number, found in enumerate(memo.findings, 1):
-        head = f"[{number} {found.verdict.sign}] {found.figure}: {found.verdict.label}"
-        output.say((head, STYLES[found.verdict]), "  " * bool(found.where), (found.where, "cyan"))
-        output.indented((found.reason, "dim" * (found.verdict == "confirmed")))
-    output.say(("\n" + memo.summary, "bold"))
+    for claim in sorted(memo.claims, key=lambda claim: -claim.verdict.rank):
+        for found in claim.findings:
+            _print_finding(numbers[id(claim)], found)
+    skipped = f" {len(memo.skipped)} skipped: headings, questions or advice." * bool(memo.skipped)
+    output.say(("\n" + memo.summary, "bold"), (skipped, "dim"))
+
+
+def _print_finding(number: int, found: "Finding") -> None:
+    what = textwrap.shorten(found.figure, MAX_HEAD, placeholder="…")
+    head = f"[{number} {found.verdict.sign}] {what}: {found.verdict.label}"
+    output.say((head, STYLES[found.verdict]), "  " * bool(found.where), (found.where, "cyan"))
+    style = "dim" * (found.verdict == "confirmed")
+    output.indented((found.reason + " The model found the proof." * (found.by == "model"), style))
+    if found.quote and found.row is None and not found.facts:
+        output.indented((f"“{textwrap.shorten(found.quote, MAX_QUOTE, placeholder='…')}”", style))

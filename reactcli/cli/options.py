@@ -105,7 +105,8 @@ def command(function: Callable[..., int | None]) -> Callable[..., int | None]:
 
     def run(ctx: typer.Context, **given: Any) -> int | None:
         chosen = {name: given.pop(name) for name in names}
-        if "base_url" in names and "model" not in names:  # here it can only mean the embedder's
+        has_model = "model" in names or "model" in parameters
+        if "base_url" in names and not has_model:  # here it can only mean the embedder's
             chosen["embed_url"] = chosen["embed_url"] or chosen["base_url"]
         if "settings" in parameters:
             verbose = chosen.get("verbose") or ctx.obj["verbose"]

@@ -38,7 +38,7 @@ class Bar:
         if not self._phase or self._phase[0] != total or done < self._phase[2]:
             self._phase = total, now, done
         rate = (done - self._phase[2]) / max(now - self._phase[1], 1e-3)
-        figures = f"{done}/{total} {self._unit}"
+        figures = f"{done}/{total} {self._unit}".rstrip()
         if rate:
             minutes, seconds = divmod(round((total - done) / rate), 60)
             pace = f"{rate:.1f}/s" if rate >= 1 else f"{1 / rate:.0f} s each"

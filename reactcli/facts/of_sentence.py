@@ -31,6 +31,8 @@ _BY = re.compile(rf"\bby {_SOFT}$", re.IGNORECASE)
 _MOVED = re.compile(
     rf"(?:[ ,({TIME}]|\b(?:of|in|was|were|is|rate|by|\w+ly|another)\b)*{_SOFT}", re.I
 )
+_OF_WHAT = re.compile(r" (?:in|between) ")
+_IS = re.compile(rf"\b(?:is|was) {_SOFT}$")
 _OR = re.compile(rf"\)?,? ?(?:or|\(|,)? ?{_SOFT}")
 _BREAK = re.compile(
     f"[;:] |, |{language.alternatives(lambda lexicon: lexicon.clause_breaks)}", re.IGNORECASE
@@ -86,6 +88,11 @@ def stated(
             )
         )
     return facts
+
+
+def _is_subject(move: re.Match[str]) -> bool:
+    is_noun = move.string[:4].lower() == "the " and move.string[: move.start()].count(" ") <= 2
+    return is_noun and bool(_OF_WHAT.match(move.string, move.end()))
 
 
 class _Clauses:
@@ -163,6 +170,10 @@ class _Clauses:
             is_rate = quantity.unit in (PERCENT, POINTS) and "," not in rest and len(rest) < 45
             if _MOVED.fullmatch(rest) or _BY.search(gap) or is_rate or rest.startswith(" in "):
                 return True, -1 if quantity.negative else direction(moves[-1])
+        opening = MOVE.search(gap[:40]) or CHANGE.search(gap[:40])
+        if not n and opening and _is_subject(opening) and _IS.search(gap):
+            way = direction(opening) if opening.re is MOVE else 0  # "the fall in sales was 4%"
+            return True, -1 if quantity.negative else way
         if CHANGE.search(gap[-40:]) and quantity.unit in (PERCENT, POINTS):
             return True, -1 if quantity.negative else 0
         if _BY.search(gap) and last and last.direction and not moves:

@@ -45,6 +45,10 @@ class Passage:
     """Where it starts on its page. Logs before format 3 do not say."""
     packed_facts: bytes = field(default=b"", compare=False, repr=False)
     """Those of its whole page. The log does not keep them."""
+    title: str = field(default="", compare=False, repr=False)
+    """Its document's."""
+    is_statement: bool = field(default=False, compare=False, repr=False)
+    """Its page has one of the document's primary statements."""
 
     @cached_property
     def facts(self) -> list[Fact]:

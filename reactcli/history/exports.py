@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Sequence
 
-from reactcli.agent.citation_marks import reasons, shown
+from reactcli.agent.citation_marks import legend, reasons, shown
 from reactcli.agent.steps import Response
 from reactcli.history.log import Run
 from reactcli.language.words import plain
@@ -43,6 +43,7 @@ def markdown(runs: list[Run]) -> bytes:
     parts = []
     for response in (run.response for run in runs):
         parts += [f"## {_escaped(' '.join(response.question.split()))}", _escaped(shown(response))]
+        parts += filter(None, [legend(response)])
         if response.unsupported:
             parts += [
                 f"**Unsupported by the evidence:** {_escaped('; '.join(response.unsupported))}"

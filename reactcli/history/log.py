@@ -176,9 +176,8 @@ def _with_ids(turn: Response, moved: dict[int, int]) -> Response:
         replace(citation, id=moved.get(citation.id, citation.id)) for citation in turn.citations
     ]
     answer = rewritten(turn.answer, lambda number: moved.get(number, number))
-    return replace(
-        turn, answer=answer, citations=cited, findings=[replace(f, start=-1) for f in turn.findings]
-    )
+    findings = [replace(finding, start=-1) for finding in turn.findings]
+    return replace(turn, answer=answer, citations=cited, findings=findings, claims=[])
 
 
 def _packed(exchanges: list[Exchange]) -> list[Any]:

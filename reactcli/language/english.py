@@ -245,6 +245,7 @@ LEXICON = Lexicon(
         "had has reported posted earned made spent paid generated booked recorded".split()
     ),
     agrees=("yes", "correct", "true"),
+    disagrees=("no",),
     negates=r"\b(?:not(?! only| limited| (?:later|more|less|fewer) than)|never|none|neither|nor"
     r"|no(?![.-]| \d| (?:later|more|less|fewer) than)|nothing|nobody|cannot|unable"
     r"|without(?! (?:undue )?delay| limitation| prejudice)|prohibit\w*|forbid\w*|refrain\w*"
@@ -275,7 +276,6 @@ LEXICON = Lexicon(
         """is are was were has have had does do did shall must may can cannot will would should
         could might need needs""".split()
     ),
-    asks=r"\b(?:how (?:many|much|\w+)|who(?:m|se)?|what|which|when|where|why)\b",
     comparisons={
         ">": r"(?:more|greater|higher|larger|bigger|longer|taller)(?=\b.{0,60}\bthan\b)"
         r"|over|above|exceed(?:s|ed|ing)?",

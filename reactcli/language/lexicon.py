@@ -139,6 +139,7 @@ class Lexicon:
     """Verbs whose subject is the owner of a figure."""
     agrees: tuple[str, ...] = ()
     """What opens a reply that agrees with its question."""
+    disagrees: tuple[str, ...] = ()
 
     negates: str = ""
     """A pattern for a word that denies what it stands with."""
@@ -164,8 +165,6 @@ class Lexicon:
     """Those that may stand for the last sentence's subject, to what is written after that."""
     auxiliaries: tuple[str, ...] = ()
     """Verbs before which a subject ends."""
-    asks: str = ""
-    """A pattern for the words of a question in whose place the answer stands."""
     comparisons: Mapping[str, str] = field(default_factory=dict)
     """A pattern for each of >, <, >=, <=, max and min."""
     every: str = ""

@@ -1,15 +1,26 @@
 """A model that says whether one text follows from another, or contradicts it."""
 
+import logging
 import threading
 from enum import IntEnum
 from functools import lru_cache
 
 import numpy as np
 
+from reactcli.errors import ModelError
 from reactcli.language.words import language
-from reactcli.models.profiles import ENGLISH_ENTAILMENT, MULTILINGUAL_ENTAILMENT, Reading
+from reactcli.models.downloads import Published
+from reactcli.models.profiles import (
+    ENGLISH_ENTAILMENT,
+    MULTILINGUAL_ENTAILMENT,
+    EntailmentProfile,
+    Reading,
+)
+
+log = logging.getLogger("reactcli")
 
 _LOADING = threading.Lock()
+_MISSING: set[Published] = set()
 
 
 class Relation(IntEnum):
@@ -24,8 +35,7 @@ class Relation(IntEnum):
 def relation(premise: str, hypothesis: str) -> Relation:
     from reactcli.models.runtime import encoder
 
-    is_english = language(premise) == language(hypothesis) == "English"
-    profile = ENGLISH_ENTAILMENT if is_english else MULTILINGUAL_ENTAILMENT
+    profile = _profile(premise, hypothesis)
     with _LOADING:
         model = encoder(profile.weights, Reading("first", tokens=512))
     [logits] = model.run([(premise, hypothesis)])
@@ -35,3 +45,19 @@ def relation(premise: str, hypothesis: str) -> Relation:
     if contradicts >= profile.sure:
         return Relation.CONTRADICTS
     return Relation.LEANS if entails > 0.5 else Relation.OPEN
+
+
+def relation_if_at_hand(premise: str, hypothesis: str) -> Relation:
+    """An answer is worth having even if the model that checks it cannot be downloaded."""
+    weights = _profile(premise, hypothesis).weights
+    try:
+        return Relation.OPEN if weights in _MISSING else relation(premise, hypothesis)
+    except ModelError as error:
+        _MISSING.add(weights)
+        log.warning("%s Until then, the words of an answer are marked as unconfirmed.", error)
+        return Relation.OPEN
+
+
+def _profile(premise: str, hypothesis: str) -> EntailmentProfile:
+    is_english = language(premise) == language(hypothesis) == "English"
+    return ENGLISH_ENTAILMENT if is_english else MULTILINGUAL_ENTAILMENT

@@ -262,7 +262,7 @@ ENGLISH_ENTAILMENT = EntailmentProfile(
         "879 MB",
         "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
     ),
-    0.9,
+    0.95,
 )
 MULTILINGUAL_ENTAILMENT = EntailmentProfile(
     Published(
@@ -271,7 +271,7 @@ MULTILINGUAL_ENTAILMENT = EntailmentProfile(
         "574 MB",
         "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
     ),
-    0.95,
+    0.97,
 )
 
 

@@ -1,8 +1,8 @@
-"""A checked memo as HTML, with each figure beside its cell, or as a sheet of findings."""
+"""A checked memo as HTML, with each claim beside its evidence, or as a sheet of findings."""
 
 from pathlib import PurePath
 
-from reactcli.checking.findings import Finding, Memo, Verdict, marked
+from reactcli.checking.findings import Finding, Memo, Verdict
 from reactcli.errors import ReactError
 from reactcli.reports import web_page
 from reactcli.reports.crops import Draw, Spot, crop
@@ -10,7 +10,7 @@ from reactcli.reports.sheets import Number, Value, Workbook, as_csv
 
 FORMATS = ("html", "xlsx", "csv")
 COLUMNS = {"figure": 18, "verdict": 13, "reason": 50, "claim": 60, "document": 28, "page": 6}
-COLUMNS |= {"row": 32, "column": 26, "quote": 60}
+COLUMNS |= {"row": 32, "column": 26, "quote": 60, "kind": 8, "clause": 14, "by": 7}
 COLOURS = dict(zip(Verdict, ("#d7f2dc", "#fdf0c2", "#fbd5d5", "#fbd5d5"), strict=True))
 
 
@@ -21,7 +21,7 @@ def render(memo: Memo, title: str, kind: str, draw: Draw) -> bytes:
         [
             *(f.figure, f.verdict, f.reason, claim.text, f.document or ""),
             Number.whole(f.page) if f.page else "",
-            *(f.row or "", f.column or "", f.quote or ""),
+            *(f.row or "", f.column or "", f.quote or "", f.kind, f.clause or "", f.by),
         ]
         for claim in memo.claims
         for f in claim.findings
@@ -45,9 +45,7 @@ def _html(memo: Memo, title: str, draw: Draw) -> bytes:
             return {"url": "", "missing": str(error).replace(found.path, PurePath(found.path).name)}
         return {"url": crop(png), "missing": ""}
 
-    found = [(claim, finding) for claim in memo.claims for finding in claim.findings]
-    groups = [(v, [pair for pair in found if pair[1].verdict is v]) for v in reversed(Verdict)]
-    pieces = marked(memo.text.rstrip(), memo.findings)
-    return web_page.render(
-        "memo", title, memo.text, memo=memo, pieces=pieces, groups=groups, picture=picture
-    )
+    groups = [
+        (v, [claim for claim in memo.claims if claim.verdict is v]) for v in reversed(Verdict)
+    ]
+    return web_page.render("memo", title, memo.text, memo=memo, groups=groups, picture=picture)

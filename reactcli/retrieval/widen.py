@@ -25,7 +25,9 @@ def passage(document: Document, page: Page, start: int, end: int, section: str =
     drawn = (block for block in page.figures if block.box)
     near = min(drawn, key=lambda block: abs(block.start + block.end - start - end), default=None)
     whole = replace(whole, calendar=document.calendar, decimal=document.profile.decimal)
+    is_statement = any(table.page == page.number for table in document.profile.statements)
     whole = replace(whole, offset=0, packed_facts=page.packed_facts)
+    whole = replace(whole, title=document.title, is_statement=is_statement)
     return replace(whole, figure=near.box if near else None).cut(start, end)
 
 

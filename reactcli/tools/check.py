@@ -1,4 +1,4 @@
-"""check: the figures of a text, each traced to its page."""
+"""check: the sentences of a text, each against its source."""
 
 from collections.abc import Callable
 

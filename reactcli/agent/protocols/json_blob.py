@@ -49,6 +49,7 @@ class JsonProtocol:
             sees=bool(setup.toolbox.find("view_page")),
             think=setup.think,
             claim=task.claim,
+            proves=task.proves,
             max_steps=task.max_steps,
             language=setup.lang or ("" if spoken == "English" or "script" in spoken else spoken),
             examples=examples if setup.reads else "",

@@ -1,12 +1,14 @@
 """Every sentence of a memo, against the documents that it is about."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from reactcli.checking import statements
-from reactcli.checking.claims import claim
+from reactcli.checking.claims import check_sentence
 from reactcli.checking.findings import WORDS, Claim, Memo, Skipped, Verdict
 from reactcli.checking.judges import Judges
+from reactcli.checking.proofs import Proof, with_proof
 from reactcli.checking.rulings import Ruling
 from reactcli.checking.statements import Sentence, Statement
 from reactcli.document.blocks import Page
@@ -24,6 +26,8 @@ from reactcli.retrieval.retriever import Retriever
 MAX_CLAIMS = 5000
 HITS = 4
 
+Prove = Callable[[str, list[Document]], Proof | None]
+
 
 class MemoCheck:
     def __init__(
@@ -36,7 +40,7 @@ class MemoCheck:
         judges: Judges,
         progress: Progress,
     ) -> None:
-        """`page` is the text as blocks. It may name any of `library`, and rest only on `allowed`."""
+        """`page` is the text as blocks. It may name any of `library`, and rests on `allowed`."""
         self._text, self._page, self._allowed = text, page, allowed
         self._catalog, self._retriever = store.catalog, Retriever(store)
         self._judges, self._progress = judges, progress
@@ -50,7 +54,7 @@ class MemoCheck:
             claims.append(Claim(self._text[start:end].strip(), findings, start))
         return Memo(self._text, claims, figures_only=True)
 
-    def sentences(self) -> Memo:
+    def sentences(self, prove: Prove | None) -> Memo:
         sentences, skipped = statements.read(self._page)
         if len(sentences) > MAX_CLAIMS:
             raise UsageError(
@@ -65,14 +69,32 @@ class MemoCheck:
                 self._progress("Checking sentences", len(claims), len(sentences))
         finally:
             pool.shutdown(cancel_futures=True)
+        if prove:
+            self._settle(claims, sentences, rulings, prove)
         return Memo(self._text, claims, [Skipped(self._text[a:b], a) for a, b in skipped])
+
+    def _settle(
+        self, claims: list[Claim], sentences: list[Sentence], rulings: list[Ruling], prove: Prove
+    ) -> None:
+        """What is left open goes to the agent."""
+        is_open = (Verdict.UNPLACED, Verdict.NOT_FOUND)
+        waiting = [at for at, claim in enumerate(claims) if claim.verdict in is_open]
+        for done, at in enumerate(waiting):
+            self._progress("Asking the model", done, len(waiting))
+            sentence, subject = sentences[at], self._about.at(claims[at].start)
+            if subject.stranger:
+                continue
+            if proof := prove(sentence.text, list(subject.documents or self._allowed)):
+                claims[at] = with_proof(
+                    claims[at], self._text, sentence, rulings, proof, self._judges
+                )
 
     def _rulings(self) -> list[list[Ruling]]:
         about, allowed, embed = self._about, self._allowed, self._judges.embed
         return figure_rulings(self._page, self._catalog, about, allowed, embed, self._progress)
 
     def _claim(self, sentence: Sentence, rulings: list[Ruling]) -> Claim:
-        checked = claim(self._text, sentence, rulings, self._search, self._judges)
+        checked = check_sentence(self._text, sentence, rulings, self._search, self._judges)
         subject = self._about.at(sentence.span[0])
         if not subject.stranger:
             return checked
@@ -91,5 +113,7 @@ class MemoCheck:
         documents = list(subject.documents or self._allowed)
         if dated := periods(statement.whole):
             documents = for_period(documents, dated[0].period)
-        hits = self._retriever.search(statement.whole, documents, HITS, "hybrid", None, rerank=False)
+        hits = self._retriever.search(
+            statement.whole, documents, HITS, "hybrid", None, rerank=False
+        )
         return [one for hit in hits for one in (hit.surroundings, *hit.also, *hit.overleaf)]

@@ -1,0 +1,198 @@
+"""What a chat model offers for a claim, and whether it holds.
+
+The model only points: at quotes, at rows, and at cells in a formula. Code has cut the quotes and
+run the formulas, and the entailment model must agree that they say what the claim says.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from reactcli.checking import growth
+from reactcli.checking.cell_words import told
+from reactcli.checking.findings import FIGURE, Claim, Finding, Verdict
+from reactcli.checking.givens import Calculated, inputs_of, is_result
+from reactcli.checking.judges import Judges
+from reactcli.checking.objections import objections
+from reactcli.checking.owners import owner_in
+from reactcli.checking.quotes import MAX_CHARACTERS, Quote
+from reactcli.checking.rulings import DOUBTS, Ruling
+from reactcli.checking.statements import Sentence, Statement
+from reactcli.document import scopes
+from reactcli.facts.expr import Operation
+from reactcli.facts.formula_parser import parse
+from reactcli.facts.matcher import LabelMatcher
+from reactcli.facts.passages import Passage
+from reactcli.facts.sources import Source, sources_in
+from reactcli.language.logic import comparisons
+from reactcli.language.wording import wording
+from reactcli.models.entailment import Relation
+
+_IN_WORDS = {">": "higher than", "<": "lower than", ">=": "at least", "<=": "at most"}
+_IN_WORDS |= {"==": "the same as", "max": "the highest", "min": "the lowest"}
+
+
+@dataclass(frozen=True)
+class Proof:
+    quotes: Sequence[Quote]
+    sums: Sequence[Calculated]
+    passages: Sequence[Passage]
+    """All that the model read, in which a formula's numbers must stand."""
+    needed: Relation
+    """Of the entailment model. The less a chat model's own word is worth, the more."""
+
+
+@dataclass(frozen=True)
+class _Sum:
+    worked: Calculated
+    inputs: list[Source]
+
+    @property
+    def operator(self) -> str:
+        """That of a comparison which holds. Else nothing."""
+        formula = parse(self.worked.expression)
+        if not (isinstance(formula, Operation) and self.worked.shown == "true"):
+            return ""
+        inner = [one.operator for one in formula.operands if isinstance(one, Operation)]
+        return next((name for name in inner if name in ("max", "min")), formula.operator)
+
+    @property
+    def told(self) -> str:
+        names = [source.name for source in self.inputs]
+        values = " ".join(f"{source.name} is {source.shown}." for source in self.inputs[:4])
+        if self.operator in ("max", "min"):
+            return f"{values} {names[0]} is {_IN_WORDS[self.operator]}."
+        if self.operator in _IN_WORDS and len(names) == 2:
+            return f"{values} {names[0]} is {_IN_WORDS[self.operator]} {names[1]}."
+        return f"{values} {self.worked.expression} = {self.worked.shown}."
+
+
+def with_proof(
+    claim: Claim,
+    text: str,
+    sentence: Sentence,
+    rulings: Sequence[Ruling],
+    proof: Proof,
+    judges: Judges,
+) -> Claim:
+    """Each statement that was left open is confirmed if the proof holds for it."""
+    findings, left = list[Finding](), claim.findings
+    for statement in sentence.statements:
+        own = [found for found in left if found.start < statement.span[1]]
+        left = [found for found in left if found not in own]
+        if any(found.verdict is not Verdict.CONFIRMED for found in own):
+            starts = {
+                f.start for f in own if f.kind == FIGURE and f.verdict is not Verdict.CONFIRMED
+            }
+            open_ = [ruling for ruling in rulings if ruling.claim.span[0] in starts]
+            if proved := _Verifying(text, statement, open_, proof, judges).findings():
+                kept = [f for f in own if f.kind == FIGURE and f.start not in starts]
+                own = kept + [replace(found, by="model") for found in proved]
+        findings += own
+    return replace(claim, findings=findings + left)
+
+
+class _Verifying:
+    def __init__(
+        self, text: str, statement: Statement, figures: list[Ruling], proof: Proof, judges: Judges
+    ) -> None:
+        """`figures` are the statement's, as far as they are open."""
+        self._text, self._statement, self._figures = text, statement, figures
+        self._proof, self._judges = proof, judges
+        self._matcher = LabelMatcher(statement.whole, judges.embed)
+        self._sums = list(self._grounded())
+        self._quotes = self._chosen()
+
+    def _grounded(self) -> Iterator[_Sum]:
+        """Those whose every number is in the evidence."""
+        sources = [source for passage in self._proof.passages for source in sources_in(passage)]
+        known: dict[Decimal, list[Source]] = {r.claim.quantity.face: [] for r in self._figures}
+        for worked in self._proof.sums:
+            # A claimed figure may be compared with, but nothing is worked out from it.
+            usable = known if worked.shown == "true" else {n: s for n, s in known.items() if s}
+            if (
+                inputs := inputs_of(worked, usable, sources, self._matcher)
+            ) and worked.shown != "false":
+                known[abs(worked.value)] = inputs
+                yield _Sum(worked, inputs)
+
+    def _chosen(self) -> list[Quote]:
+        """The quotes with most of its words, as many as the model can read."""
+        words, asked = wording(self._statement.whole).words, scopes.asked(self._statement.whole)
+        fit = [
+            quote
+            for quote in dict.fromkeys(self._proof.quotes)
+            if quote.kind not in DOUBTS and (quote.scope != scopes.COMPANY or quote.scope == asked)
+        ]
+        chosen: list[Quote] = []
+        for quote in sorted(fit, key=lambda quote: -len(wording(quote.told).words & words)):
+            if sum(len(one.told) for one in (*chosen, quote)) <= MAX_CHARACTERS or not chosen:
+                chosen.append(quote)
+        return sorted(chosen, key=fit.index)
+
+    def _worked_out(self, ruling: Ruling) -> Ruling | None:
+        """The figure as the result of a sum, which goes the way that the claim says."""
+        claim = ruling.claim
+        for one in reversed(self._sums):
+            if not one.operator and is_result(claim, one.worked):
+                first, *others = inputs = list(dict.fromkeys(one.inputs))
+                if claim.direction and len(inputs) == 2 and first.year != others[0].year:
+                    before, now = sorted(inputs, key=lambda source: source.year)
+                    if growth.movement(now, before, claim.polarity <= 0) != claim.direction:
+                        return None
+                reason = f"{one.worked.expression} is {one.worked.shown}."
+                return Ruling(claim, Verdict.CONFIRMED, reason, first, tuple(others))
+        return None
+
+    def findings(self) -> list[Finding]:
+        """None unless the proof holds."""
+        statement = self._statement
+        if any(ruling.is_firm for ruling in self._figures) or not (self._quotes or self._sums):
+            return []
+        worked = {ruling: self._worked_out(ruling) for ruling in self._figures}
+        owner = owner_in(statement.whole, self._proof.passages)
+        pieces = [quote.told for quote in self._quotes] + [one.told for one in self._sums[-3:]]
+        pieces += [told(ruling, owner) for ruling in worked.values() if ruling]
+        premise = " ".join(pieces)
+        around = " ".join(f"{q.passage.document} {q.heading} {q.before}" for q in self._quotes)
+        printed = [ruling.claim for ruling, result in worked.items() if not result]
+        against = objections(
+            statement.text, premise, f"{owner} {statement.given} {around}", printed
+        )
+        if against or not self._compares_soundly():
+            return []
+        premise = ". ".join(filter(None, (owner, statement.given.rstrip(" ,;"), premise)))
+        if self._judges.entail(premise, statement.whole) < self._proof.needed:
+            return []
+        shown = self._shown()
+        figures = [
+            result.finding(self._text)
+            if result
+            else replace(
+                shown[0],
+                figure=self._text[slice(*ruling.claim.span)],
+                start=ruling.claim.span[0],
+                kind=FIGURE,
+            )
+            for ruling, result in worked.items()
+        ]
+        return figures + shown
+
+    def _compares_soundly(self) -> bool:
+        """Which of two cells is larger is for a formula to say, and not for a model."""
+        in_table = any(quote.is_row for quote in self._quotes)
+        return bool(self._sums) or not (in_table and comparisons(self._statement.text))
+
+    def _shown(self) -> list[Finding]:
+        start, end = self._statement.span
+        found = [
+            quote.finding(Verdict.CONFIRMED, "The source says this.") for quote in self._quotes
+        ]
+        for one in self._sums[-3:]:
+            first = one.inputs[0]
+            reason = f"{one.worked.expression} is {one.worked.shown}."
+            boxes = (s.fact.box for s in one.inputs if s.passage == first.passage and s.fact.box)
+            finding = Quote(first.passage, (first.fact.line,)).finding(Verdict.CONFIRMED, reason)
+            facts = tuple(source.fact.id for source in one.inputs)
+            found.append(replace(finding, boxes=tuple(boxes), facts=facts, worked_out=True))
+        return [replace(one, figure=self._text[start:end], start=start) for one in found]
