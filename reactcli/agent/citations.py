@@ -222,7 +222,7 @@ class _Reading:
         return [n for n in self._cited(span) or self.passages if self.passages[n].seen]
 
     def _finding(self, found: Finding) -> Finding:
-        """Code cannot read a picture or a tool's mind, so it faults nothing that may rest on one."""
+        """Code faults nothing that may rest on a picture, or on what a tool has said."""
         line = next((s for s in self.sentences if found.start < s[1]), (0, len(self.text)))
         in_table = found.kind == FIGURE and found.row is not None
         if found.verdict is Verdict.CONFIRMED or (in_table and found.verdict.is_fault):

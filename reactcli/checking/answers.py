@@ -1,4 +1,4 @@
-"""The figures and sentences of an answer, against the passages that it cites and then the other ones."""
+"""The figures and sentences of an answer, against what it cites and then its other passages."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -89,7 +89,7 @@ def claims(
     figures: Sequence[Ruling],
     judges: Judges | None,
 ) -> list[Claim]:
-    """`text` is the answer with its citations blanked. With no `judges`, only figures are checked."""
+    """`text` is the answer with its citations blanked. With no `judges`, only figures count."""
     sentences, skipped = statements.read(draft(text))
     if sentences and question:
         sentences[0] = statements.as_reply(sentences[0], question)

@@ -18,13 +18,10 @@ from reactcli.facts.matcher import LabelMatcher
 from reactcli.facts.numbers import numbers_in
 from reactcli.facts.sources import Source
 from reactcli.language.directions import CHANGE
-from reactcli.language.logic import FORESEES, NEGATES, OBLIGES, PERMITS, RANKS, comparisons
+from reactcli.language.logic import TURNING, comparisons
 from reactcli.language.sentences import Span
 from reactcli.language.wording import wording
 from reactcli.models.entailment import Relation
-
-_TURNING = (NEGATES, OBLIGES, PERMITS, FORESEES, RANKS)
-"""Small words by which a statement says something else than that a figure is so."""
 
 
 def unshown(statement: Statement, rulings: Sequence[Ruling], judges: Judges) -> str:
@@ -52,7 +49,7 @@ def unshown(statement: Statement, rulings: Sequence[Ruling], judges: Judges) -> 
     for name in names_in(text):
         if wording(name).words & rest and not wording(name).words & known:
             return f"The source does not name {name} there."
-    turning = [word[0] for kind in _TURNING for word in kind.finditer(text)]
+    turning = [word[0] for kind in TURNING for word in kind.finditer(text)]
     in_prose = [s.fact for r in rulings if r.verdict.is_fault for s in r.sources if not s.fact.row]
     if not (rest or turning or (is_strict and in_prose)):
         return ""

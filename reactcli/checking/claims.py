@@ -1,4 +1,4 @@
-"""A sentence's verdict: its figures' rulings, weighed with what its words say."""
+"""A sentence's verdict: the rulings on its figures, weighed with what its words say."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,15 +9,12 @@ from reactcli.checking.judges import Judges
 from reactcli.checking.quotes import Quote
 from reactcli.checking.rulings import Ruling
 from reactcli.checking.statements import Sentence, Statement
-from reactcli.checking.table_judge import TableJudge
-from reactcli.checking.table_reading import bag, sheets
+from reactcli.checking.table_judge import in_tables
+from reactcli.checking.trends import trend
 from reactcli.checking.word_judge import WordJudge
 from reactcli.facts.numbers import YEAR
 from reactcli.facts.passages import Passage
 from reactcli.language.wording import wording
-
-TABLES = 3
-"""Those that are tried for a statement, of the ones that have most of its words."""
 
 Search = Callable[[Statement], Sequence[Passage]]
 
@@ -25,7 +22,7 @@ Search = Callable[[Statement], Sequence[Passage]]
 def check_sentence(
     text: str, sentence: Sentence, rulings: Sequence[Ruling], search: Search, judges: Judges
 ) -> Claim:
-    """`text` holds the sentence. `search` is called only where figures do not settle a statement."""
+    """`text` holds the sentence. `search` is called only for what its figures do not settle."""
     findings: list[Finding] = []
     start, end = sentence.span
     left = [ruling for ruling in rulings if start < ruling.claim.span[1] <= end]
@@ -43,106 +40,92 @@ class _Weighing:
     ) -> None:
         self._text, self._statement, self._rulings = text, statement, rulings
         self._search, self._judges = search, judges
-        self._figures = [ruling.finding(text) for ruling in rulings]
-        self._open = [r for r in rulings if r.verdict is not Verdict.CONFIRMED]
+        self._figures = {ruling: ruling.finding(text) for ruling in rulings}
+        self._open = [ruling for ruling in rulings if ruling.verdict is not Verdict.CONFIRMED]
+        self._is_traced = bool(rulings) and not self._open and all(r.sources for r in rulings)
 
     def findings(self) -> list[Finding]:
+        """One for each figure, and one for the words where those do not tell it all."""
         beyond = ""
-        is_traced = bool(self._rulings) and all(ruling.sources for ruling in self._rulings)
-        if is_traced and not self._open and self._is_bare:
-            return self._figures  # they were judged with the question's words
-        if is_traced and not self._open and any(map(_is_of_cells, self._rulings)):
+        if self._is_traced and self._is_bare_reply():
+            return list(self._figures.values())
+        if self._is_traced and any(map(_is_of_cells, self._rulings)):
             beyond = unshown(self._statement, self._rulings, self._judges)
             if not beyond:
-                return self._figures
-        words = self._words()
+                return list(self._figures.values())
+        words = [
+            replace(one, figure=self._text[slice(*self._statement.span)]) for one in self._words()
+        ]
+        if not self._rulings:
+            return words
         if words[0].verdict is Verdict.CONFIRMED:
             return self._proved(words)
-        figures = [
-            self._doubted(*pair, words[0])
-            for pair in zip(self._rulings, self._figures, strict=True)
-        ]
-        if not figures:
-            return words
-        if words[0].verdict is Verdict.CONTRADICTED and not beyond:
-            is_said = any(figure.verdict is Verdict.CONTRADICTED for figure in figures)
-            return figures if is_said else [*figures, *words]
+        figures = [self._doubted(ruling, words[0]) for ruling in self._rulings]
+        if any(figure.verdict is Verdict.CONTRADICTED for figure in figures):
+            return figures
+        if words[0].verdict is Verdict.CONTRADICTED:
+            return [*figures, *words]
         if self._open:
             return figures
-        nearest = replace(figures[0], figure=words[0].figure, start=words[0].start, kind=WORDS)
-        reason = beyond or "Its figures are right, and the source may not say the rest."
-        return [
-            *figures,
-            replace(nearest, verdict=Verdict.UNPLACED, reason=reason, worked_out=False),
-        ]
+        if beyond or words[0].verdict is Verdict.NOT_FOUND:
+            reason = beyond or "Its figures are right, and the source may not say the rest."
+            rest = replace(figures[0], figure=words[0].figure, start=words[0].start, kind=WORDS)
+            words = [replace(rest, verdict=Verdict.UNPLACED, reason=reason, worked_out=False)]
+        return [*figures, *words]
 
-    @property
-    def _is_bare(self) -> bool:
-        """It is a reply that gives a figure and says nothing else."""
-        return bool(self._statement.asked) and len(wording(self._statement.text).words) <= 2 * len(
-            self._rulings
-        )
+    def _is_bare_reply(self) -> bool:
+        """It gives a figure and its unit alone, and that was judged with the question's words."""
+        words = [word for word in wording(self._statement.text).words if word.isalpha()]
+        return bool(self._statement.asked) and len(words) <= len(self._rulings)
 
     def _words(self) -> list[Finding]:
+        """The statement as a whole, against tables and then against prose."""
+        statement, judges = self._statement, self._judges
         sources = [source for ruling in self._rulings for source in ruling.sources]
-        passages = list(
-            dict.fromkeys([*self._search(self._statement), *(s.passage for s in sources)])
-        )
-        said = bag(self._statement.whole)
-        tables = [sheet for sheet in sheets(passages) if sheet.values & said]
-        tables.sort(
-            key=lambda sheet: -len(said & (sheet.values | bag(" ".join(sheet.headers.values()))))
-        )
-        in_tables = (
-            TableJudge(self._statement, s, self._judges).finding() for s in tables[:TABLES]
-        )
-        tabled = min(filter(None, in_tables), key=lambda one: one.verdict.rank, default=None)
+        passages = list(dict.fromkeys([*self._search(statement), *(s.passage for s in sources)]))
+        tabled = None if self._rulings else trend(statement, passages, judges)
+        tabled = tabled or in_tables(statement, passages, judges)
         if tabled and tabled.verdict is Verdict.CONFIRMED:
-            found = [tabled]
-        else:
-            traced = [s for r in self._rulings if r not in self._open for s in r.sources]
-            seconded = [Quote(s.passage, (s.fact.line,)) for s in traced if not s.in_table]
-            figures = [r.claim for r in self._open if r.claim.quantity.unit != YEAR]
-            is_proved = bool(self._rulings) and not self._open
-            found = WordJudge(
-                self._statement, passages, self._judges, figures, seconded * is_proved, is_proved
-            ).findings()
-            if tabled and found[0].verdict is not Verdict.CONFIRMED:
-                found = [tabled]
-            elif (
-                tables
-                and found[0].verdict is Verdict.NOT_FOUND
-                and len(said & tables[0].values) > 1
-            ):
-                found = [TableJudge(self._statement, tables[0], self._judges).nearest()]
-        return [replace(one, figure=self._text[slice(*self._statement.span)]) for one in found]
+            return [tabled]
+        in_prose = [s for s in sources if not s.in_table] if self._is_traced else []
+        found = WordJudge(
+            statement,
+            passages,
+            judges,
+            figures=[ruling.claim for ruling in self._open if ruling.claim.quantity.unit != YEAR],
+            seconded=[Quote(source.passage, (source.fact.line,)) for source in in_prose],
+            dated=self._is_traced,
+        ).findings()
+        if not tabled or found[0].verdict is Verdict.CONFIRMED:
+            return found
+        is_telling = tabled.verdict is Verdict.CONTRADICTED or found[0].verdict is Verdict.NOT_FOUND
+        return [tabled] if is_telling else found
 
     def _proved(self, words: list[Finding]) -> list[Finding]:
-        """The proof of the words has the figures too, unless a figure's own source is against it."""
-        figures = []
-        for ruling, found in zip(self._rulings, self._figures, strict=True):
-            if ruling.is_firm or (found.verdict is Verdict.CONTRADICTED and not _is_row(words[0])):
-                figures.append(self._doubted(ruling, found, words[0]))
-            elif found.verdict is Verdict.CONFIRMED:
+        """The proof of the words has the figures too, unless a figure's own source is against it.
+
+        Only a row overrules that, since it has each figure in its column.
+        """
+        proof, figures = words[0], []
+        is_row = proof.row is not None or proof.column is not None
+        for ruling, found in self._figures.items():
+            if found.verdict is Verdict.CONFIRMED:
                 figures.append(found)
+            elif ruling.is_firm or (found.verdict is Verdict.CONTRADICTED and not is_row):
+                figures.append(self._doubted(ruling, proof))
             else:
-                figures.append(
-                    replace(words[0], figure=found.figure, start=found.start, kind=FIGURE)
-                )
+                figures.append(_as_figure(proof, found))
         shown = {figure.quote for figure in figures}
         return [*figures, *(one for one in words if one.quote not in shown)]
 
-    def _doubted(self, ruling: Ruling, found: Finding, words: Finding) -> Finding:
+    def _doubted(self, ruling: Ruling, words: Finding) -> Finding:
         """A cross stands only if the statement is about the very figure that differs."""
-        if found.verdict is Verdict.NOT_FOUND and words.verdict is Verdict.CONTRADICTED:
-            return replace(words, figure=found.figure, start=found.start, kind=FIGURE)
+        found, is_denied = self._figures[ruling], words.verdict is Verdict.CONTRADICTED
+        if is_denied and found.verdict is Verdict.NOT_FOUND:
+            return _as_figure(words, found)
         if found.verdict is not Verdict.CONTRADICTED or not ruling.sources:
             return found
-        if (
-            words.verdict is Verdict.CONTRADICTED
-            and found.quote
-            and found.quote in (words.quote or "")
-        ):
+        if is_denied and found.quote and found.quote in (words.quote or ""):
             return found
         if words.verdict is not Verdict.CONFIRMED and self._is_about(ruling):
             return found
@@ -159,14 +142,12 @@ class _Weighing:
         agreeing = [s for s in ruling.others if ruling.source and not s.is_beside(ruling.source)]
         if len(agreeing) != 1 or not ruling.is_matched:
             return shows(ruling)
-        return shows(replace(ruling, others=())) and not shows(
-            replace(ruling, source=agreeing[0], others=())
-        )
+        rival, own = replace(ruling, others=()), replace(ruling, source=agreeing[0], others=())
+        return shows(rival) and not shows(own)
 
 
-def _is_row(words: Finding) -> bool:
-    """It was proved from a table's cells, each in its column."""
-    return words.row is not None or words.column is not None
+def _as_figure(words: Finding, figure: Finding) -> Finding:
+    return replace(words, figure=figure.figure, start=figure.start, kind=FIGURE)
 
 
 def _is_of_cells(ruling: Ruling) -> bool:

@@ -1,58 +1,83 @@
 """What code can see is different between a statement and a quote.
 
-The entailment model overlooks small words, so it gives no tick where one of these is found. Nor
-does one give a cross by itself: the quote may be about something else.
+The entailment model overlooks small words, and who is meant. So it gives no tick where one of these
+is found.
 """
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
+from enum import Enum, auto
 from itertools import permutations
 from typing import NamedTuple
 
 from reactcli.document import citing
-from reactcli.document.notation import POINT
 from reactcli.document.periods import periods, without_periods
 from reactcli.facts import amounts
 from reactcli.facts.amounts import Agreement
 from reactcli.facts.fact import Fact
 from reactcli.facts.of_page import read_facts
+from reactcli.language import listed
 from reactcli.language.directions import MOVE, direction
-from reactcli.language.logic import ALWAYS, NEGATES, OBLIGES, PERMITS, UNLESS
+from reactcli.language.logic import ALWAYS, NEGATES, OBLIGES, PERMITS, UNLESS, topic
 from reactcli.language.wording import wording
 from reactcli.language.words import STOP_WORDS, language, stem, terms
 
 SCOPE = 3
 """So many words after "not" or "shall" say what it is about."""
+_WITHOUT = listed(lambda lexicon: lexicon.without)
 _NAME = re.compile(r"(?<![\w'’])[A-Z][\w&]*(?:[ -][A-Z][\w&]*)*")
 _PASSIVE = re.compile(r"\b(?:be|been|being|is|are|was|were|by)\b")
 _RELATIVE = re.compile(r"(?<![sd]) (?:that|which|who) (?!the |an? )")
-_CLAUSE_END = re.compile(r"[,;:.()]| (?:and|but|unless|if|where) ")
+_CLAUSE_END = re.compile(r"[,;:.()]\d*| (?:and|but|unless|if|where) ")
+
+
+class Difference(Enum):
+    LACKING = auto()
+    """The quote lacks a name, a figure or a date, and has nothing in its place."""
+    OTHER = auto()
+    """It has another one."""
+    TURNED = auto()
+    """By "not", "shall", "unless" or "fell"."""
+    PARTY = auto()
 
 
 class Objection(NamedTuple):
     reason: str
-    is_opposite: bool = False
-    """The quote says otherwise, and does not merely lack something."""
+    difference: Difference = Difference.LACKING
+    words: str = ""
+    """Those of the statement that it is about."""
 
 
-def objections(
-    text: str, quote: str, around: str, figures: list[Fact], decimal: str = POINT
+def lacking(
+    text: str, quote: str, around: str, figures: list[Fact], decimal: str
 ) -> list[Objection]:
-    """`around` is what names the quote's subjects: its heading, its file and the text before it.
+    """The names, dates and `figures` of a statement that a quote does not have.
 
-    `figures` are those of the statement that nothing else has proved.
+    `around` is what names the quote's subjects: its heading, its file and the text before it.
     """
-    found = [*_figures(figures, quote, decimal), *_negation(text, quote), *_duty(text, quote)]
-    found += [*_direction(text, quote), *_dates(text, f"{quote} {around}", quote)]
-    if language(text) == language(quote) or not text.isascii():
+    found = [*_figures(figures, quote, decimal), *_dates(text, f"{quote} {around}", quote)]
+    if language(text) == language(quote) or not text.isascii():  # or they are in another script
         found += _names(text, quote, around)
-    if language(text) == language(quote):
-        found += [*_party(text, quote), *_swapped(text, quote)]
-    if (always := ALWAYS.search(text)) and (unless := UNLESS.search(quote)):
-        if not (UNLESS.search(text) or ALWAYS.search(quote)):
-            reason = f"It says “{always[0]}”, and the source has an exception: “{unless[0]}”."
-            found.append(Objection(reason, is_opposite=True))
     return found
+
+
+def opposed(text: str, sentences: Sequence[str], known: Set[str]) -> list[Objection]:
+    """Where a quote turns the statement round, or says it of another of the `known` parties.
+
+    Of its sentences, the one that does most to prove the statement counts. A "may" beside that one
+    must not excuse its "shall".
+    """
+    main = max(sentences, key=lambda one: len(wording(one).words & topic(text)))
+    found = [*_negation(text, main, " ".join(sentences)), *_duty(text, main)]
+    found += [*_direction(text, main), *_exception(text, main)]
+    if language(text) == language(main):
+        found += [*_party(text, main, known), *_swapped(text, main)]
+    return found
+
+
+def parties(texts: Iterable[str]) -> set[str]:
+    """The words for those who have a duty or a right in these texts."""
+    return {word for text in texts for who, _ in _actors(text) for word in wording(who).words}
 
 
 def names_in(text: str) -> list[str]:
@@ -61,18 +86,26 @@ def names_in(text: str) -> list[str]:
     found = []
     for run in _NAME.finditer(text):
         words = [word for word in re.split("[ -]", run[0]) if word.lower() not in STOP_WORDS]
-        opens = not text[: run.start()].strip(' "“(') and run[0].istitle() and " " not in run[0]
+        opens = (
+            not any(map(str.isalpha, text[: run.start()]))
+            and run[0].istitle()
+            and " " not in run[0]
+        )
         if words and (not opens or text.startswith(("'s", "’s"), run.end())):
             found.append(" ".join(words))
     return found
 
 
+def _other(has_another: bool) -> Difference:
+    return Difference.OTHER if has_another else Difference.LACKING
+
+
 def _names(text: str, quote: str, around: str) -> Iterator[Objection]:
-    known = {*map(stem, terms(f"{quote} {around}")), *wording(quote).short, *wording(around).short}
+    known = {*_stems(f"{quote} {around}"), *wording(quote).short, *wording(around).short}
     others = [name for name in names_in(quote) if not _stems(name) & _stems(text)]
     for name in names_in(text):
         if not (_stems(name) | wording(name).short.keys()) & known:
-            yield Objection(f"The source does not name {name} here.", is_opposite=bool(others))
+            yield Objection(f"The source does not name {name} here.", _other(bool(others)), name)
 
 
 def _stems(text: str) -> set[str]:
@@ -86,18 +119,21 @@ def _figures(claimed: list[Fact], quote: str, decimal: str) -> Iterator[Objectio
         limits = amounts.bounds(claim)
         if not any(amounts.agreement(claim, fact, limits) is Agreement.SAME for fact in alike):
             said = f"{claim.quantity.text} {claim.measure}".strip()
-            yield Objection(f"The source does not give {said} here.", is_opposite=bool(alike))
+            yield Objection(f"The source does not give {said} here.", _other(bool(alike)), said)
 
 
 def _dates(text: str, around: str, quote: str) -> Iterator[Objection]:
-    known = [mention.period for mention in periods(around)]
+    """A date that the quote gives itself goes before one in its title or further up."""
+    own = [mention.period for mention in periods(quote)]
     for start, end, period in periods(text):
         for part in ("year", "month", "day"):
-            wanted = getattr(period, part)
-            is_printed = part != "month" and str(wanted) in terms(around)
-            if wanted and not is_printed and all(getattr(p, part) != wanted for p in known):
-                is_other = any(getattr(mention.period, part) for mention in periods(quote))
-                yield Objection(f"The source does not give {text[start:end]} here.", is_other)
+            has_own = any(getattr(one, part) for one in own)
+            place, wanted = quote if has_own else around, getattr(period, part)
+            is_printed = part != "month" and str(wanted) in terms(place)
+            is_named = any(getattr(one.period, part) == wanted for one in periods(place))
+            if wanted and not (is_printed or is_named):
+                said = text[start:end]
+                yield Objection(f"The source does not give {said} here.", _other(has_own), said)
                 break
 
 
@@ -106,6 +142,8 @@ def _about(word: re.Match[str]) -> Set[str]:
     if not word[0].isascii():
         return wording(" ".join(word.string[: word.start()].split()[-2:])).words
     following = [term for term in terms(word.string[word.end() :]) if wording(term).words]
+    if word[0].lower() in _WITHOUT:
+        return wording(" ".join(following[:1])).words
     return wording(" ".join(following[:SCOPE])).words
 
 
@@ -113,13 +151,13 @@ def _on(pattern: re.Pattern[str], text: str, words: Set[str]) -> re.Match[str] |
     return next((word for word in pattern.finditer(text) if _about(word) & words), None)
 
 
-def _negation(text: str, quote: str) -> Iterator[Objection]:
+def _negation(text: str, quote: str, whole: str) -> Iterator[Objection]:
     ours, is_foreign = NEGATES.search(text), language(text) != language(quote)
     theirs = NEGATES.search(quote) if is_foreign else _on(NEGATES, quote, wording(text).words)
-    if ours and not (NEGATES.search(quote) or _is_excepted(text, quote)):
-        yield Objection(f"It says “{ours[0].strip()}”, and the source does not.", is_opposite=True)
+    if ours and not (NEGATES.search(whole) or _is_excepted(text, quote)):
+        yield Objection(f"It says “{ours[0].strip()}”, and the source does not.", Difference.TURNED)
     elif theirs and not ours and not _is_allowed(text, quote):
-        yield Objection(f"The source says “{theirs[0].strip()}”.", is_opposite=True)
+        yield Objection(f"The source says “{theirs[0].strip()}”.", Difference.TURNED)
 
 
 def _is_excepted(text: str, quote: str) -> bool:
@@ -137,22 +175,29 @@ def _is_allowed(text: str, quote: str) -> bool:
 
 
 def _duty(text: str, quote: str) -> Iterator[Objection]:
-    permits = PERMITS.search(text)
-    ours = permits or OBLIGES.search(text)
-    if not ours or (NEGATES.search(text) and NEGATES.search(quote)) or _is_allowed(text, quote):
+    if (NEGATES.search(text) and NEGATES.search(quote)) or _is_allowed(text, quote):
         return
-    same, other = (PERMITS, OBLIGES) if permits else (OBLIGES, PERMITS)
-    about = _about(ours)
-    theirs = _on(other, quote, about) if same.search(quote) else other.search(quote)
-    if theirs and not _on(same, quote, about):
-        reason = f"It says “{ours[0]}”, and the source says “{theirs[0]}”."
-        yield Objection(reason, is_opposite=True)
+    for same, other in ((PERMITS, OBLIGES), (OBLIGES, PERMITS)):
+        for ours in same.finditer(text):
+            is_sole = not (same.search(quote) or other.search(text))
+            theirs = other.search(quote) if is_sole else _on(other, quote, _about(ours))
+            if theirs and not _on(same, quote, _about(ours)) and not _on(other, text, _about(ours)):
+                reason = f"It says “{ours[0]}”, and the source says “{theirs[0]}”."
+                yield Objection(reason, Difference.TURNED)
+
+
+def _exception(text: str, quote: str) -> Iterator[Objection]:
+    always, unless = ALWAYS.search(text), UNLESS.search(quote)
+    if always and unless and not (UNLESS.search(text) or ALWAYS.search(quote)):
+        reason = f"It says “{always[0]}”, and the source has an exception: “{unless[0]}”."
+        yield Objection(reason, Difference.TURNED, always[0])
 
 
 def _direction(text: str, quote: str) -> Iterator[Objection]:
     ours, theirs = ({direction(move) for move in MOVE.finditer(one)} - {0} for one in (text, quote))
     if ours and theirs and not ours & theirs:
-        yield Objection(f"The source has it {'rise' if 1 in theirs else 'fall'}.", is_opposite=True)
+        reason = f"The source has it {'rise' if 1 in theirs else 'fall'}."
+        yield Objection(reason, Difference.TURNED)
 
 
 def _actors(text: str) -> Iterator[tuple[str, Set[str]]]:
@@ -166,13 +211,15 @@ def _actors(text: str) -> Iterator[tuple[str, Set[str]]]:
             yield subject, wording(text[modal.end() :]).words
 
 
-def _party(text: str, quote: str) -> Iterator[Objection]:
-    """The duty or the right is another's."""
+def _party(text: str, quote: str, known: Set[str]) -> Iterator[Objection]:
+    """The duty or the right is another's. A word that names no party may be the writer's own for
+    this one: "the individual" for "the data subject"."""
     for ours, deed in _actors(text):
         actors = [(who, what) for who, what in _actors(quote) if what & deed]
-        if actors and not any(_may_be_same(ours, who, quote) for who, _ in actors):
+        is_party = wording(ours).words & {*known, *wording(quote).words}
+        if is_party and actors and not any(_may_be_same(ours, who, quote) for who, _ in actors):
             theirs = max(actors, key=lambda actor: len(actor[1] & deed))[0]
-            yield Objection(f"The source says this of “{theirs}”.", is_opposite=True)
+            yield Objection(f"The source says this of “{theirs}”.", Difference.PARTY, ours)
 
 
 def _may_be_same(ours: str, theirs: str, quote: str) -> bool:
@@ -186,12 +233,12 @@ def _swapped(text: str, quote: str) -> Iterator[Objection]:
     """Two names stand on either side of the same word, and the other way round."""
     ours, theirs = ([stem(term) for term in terms(one)] for one in (text, quote))
     once = [w for w in ours if ours.count(w) == theirs.count(w) == 1 and w not in STOP_WORDS]
-    named = {stem(terms(name)[-1]) for name in names_in(f"- {text}") if terms(name)}
+    named = {stem(terms(name)[-1]) for name in names_in(f"and {text}") if terms(name)}
     for left, right in permutations([word for word in once if word in named], 2):
         between = ours[ours.index(left) + 1 : ours.index(right)]
         reverse = theirs[theirs.index(right) + 1 : theirs.index(left)]
         verbs = set(between) & set(reverse) & set(once) - named
         is_turned = any(_PASSIVE.search(" ".join(words)) for words in (between, reverse))
         if verbs and not is_turned and max(len(between), len(reverse)) <= 2 * SCOPE:
-            yield Objection("The source has the two the other way round.", is_opposite=True)
+            yield Objection("The source has the two the other way round.", Difference.PARTY)
             return

@@ -13,7 +13,7 @@ from reactcli.checking.cell_words import told
 from reactcli.checking.findings import FIGURE, Claim, Finding, Verdict
 from reactcli.checking.givens import Calculated, inputs_of, is_result
 from reactcli.checking.judges import Judges
-from reactcli.checking.objections import objections
+from reactcli.checking.objections import lacking, opposed, parties
 from reactcli.checking.owners import owner_in
 from reactcli.checking.quotes import MAX_CHARACTERS, Quote
 from reactcli.checking.rulings import DOUBTS, Ruling
@@ -156,9 +156,10 @@ class _Verifying:
         premise = " ".join(pieces)
         around = " ".join(f"{q.passage.document} {q.heading} {q.before}" for q in self._quotes)
         printed = [ruling.claim for ruling, result in worked.items() if not result]
-        against = objections(
-            statement.text, premise, f"{owner} {statement.given} {around}", printed
-        )
+        around = f"{owner} {statement.given} {around}"
+        against = lacking(statement.text, premise, around, printed, self._proof.passages[0].decimal)
+        if prose := [quote.text for quote in self._quotes if not quote.is_row]:
+            against += opposed(statement.text, prose, parties(p.text for p in self._proof.passages))
         if against or not self._compares_soundly():
             return []
         premise = ". ".join(filter(None, (owner, statement.given.rstrip(" ,;"), premise)))

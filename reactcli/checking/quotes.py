@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,13 +12,17 @@ from reactcli.document.cells import Cell, cells
 from reactcli.document.tables import Table
 from reactcli.facts.matcher import Embed
 from reactcli.facts.passages import Passage
+from reactcli.language.logic import topic
 from reactcli.language.sentences import Span
 from reactcli.language.wording import wording
 from reactcli.language.words import language
 
 EMBEDDED = 12
 """Sentences that the embedder reads, of those that share most words with the statement."""
+REACH = 2
+"""Sentences on each side of a quote that may be read with it."""
 MAX_CAPTION = 200
+_LEADS_IN = (":", "：")
 MAX_CHARACTERS = 1200
 """Of what the entailment model reads at once. More would pass its 512 tokens."""
 
@@ -34,6 +38,14 @@ class Quote:
     @cached_property
     def text(self) -> str:
         return " ".join(self.passage.text[start:end] for start, end in self.spans)
+
+    @property
+    def sentences(self) -> list[str]:
+        """A list's item is one sentence with its lead-in."""
+        texts = [self.passage.text[start:end] for start, end in self.spans]
+        lead_in = next((text for text in texts if text.rstrip().endswith(_LEADS_IN)), "")
+        at = texts.index(lead_in) if lead_in else len(texts)
+        return texts[: at + 1] + [f"{lead_in} {text}" for text in texts[at + 1 :]]
 
     @property
     def printed(self) -> str:
@@ -110,17 +122,28 @@ class Quote:
             kind=WORDS,
         )
 
-    def widened(self) -> "Quote":
-        """With the sentence on each side, as far as no heading or table stands between."""
-        pieces, prose = self.passage.pieces, _prose(self.passage)
-        first = sum(end <= self.spans[0][0] for _, end in pieces)
-        last = sum(start < self.spans[-1][1] for start, _ in pieces) - 1
-        spans = list(self.spans)
-        for at in (first - 1, last + 1):
-            if 0 <= at < len(pieces) and pieces[at] in prose:
-                size = sum(end - start for start, end in (*spans, pieces[at]))
-                spans += [pieces[at]] if size <= MAX_CHARACTERS else []
-        return Quote(self.passage, tuple(sorted(spans)), self.spans[-1][0])
+    def widened(self, wanted: Set[str]) -> "Quote":
+        """With the sentences around it that have more of these words, and those in between.
+
+        It stops at a heading, a table or another clause.
+        """
+        passage, spans = self.passage, list(self.spans)
+        pieces, prose = passage.pieces, _prose(passage)
+        clause = passage.clause_at(spans[0][0]) or ""
+        before = [span for span in reversed(pieces) if span[1] <= spans[0][0]]
+        after = [span for span in pieces if span[0] >= spans[-1][1]]
+        missing = wanted - self.words
+        for side in (before, after):
+            passed = []
+            for span in side[:REACH]:
+                passed.append(span)
+                size = sum(end - start for start, end in (*spans, *passed))
+                is_in_clause = (passage.clause_at(span[0]) or "").startswith(clause)
+                if span not in prose or not is_in_clause or size > MAX_CHARACTERS:
+                    break
+                if found := missing & wording(passage.text[slice(*span)]).words:
+                    spans, passed, missing = spans + passed, [], missing - found
+        return Quote(passage, tuple(sorted(spans)), self.spans[-1][0])
 
 
 def row_in_words(row: Sequence[Cell], caption: str) -> str:
@@ -145,27 +168,30 @@ def quotes_in(passage: Passage) -> list[Quote]:
         text = passage.text[slice(*span)]
         is_item = bool(ITEM.match(text)) or text[0].islower()
         found.append(Quote(passage, (lead_in, span) if lead_in and is_item else (span,)))
-        if text.rstrip().endswith((":", "：")):
+        if text.rstrip().endswith(_LEADS_IN):
             lead_in = span
         elif not is_item:
             lead_in = None
     return found
 
 
-def ranked(text: str, passages: Sequence[Passage], embed: Embed | None) -> list[Quote]:
-    """By the rarer words that they share with the text, and by their meaning."""
+def ranked(text: str, given: str, passages: Sequence[Passage], embed: Embed | None) -> list[Quote]:
+    """By the rarer words that they share with the text, and by their meaning.
+
+    `given` is what its sentence says before it, whose words count half.
+    """
     unique = {(q.passage.path, q.text): q for p in reversed(passages) for q in quotes_in(p)}
     quotes = list(unique.values())[::-1]
-    wanted = wording(text).words
-    counts = Counter(word for quote in quotes for word in quote.words & wanted)
-    weights = {word: math.log(1 + len(quotes) / counts.get(word, 1)) for word in wanted}
+    wanted = dict.fromkeys(topic(given), 0.5) | dict.fromkeys(topic(text), 1)
+    counts = Counter(word for quote in quotes for word in quote.words & wanted.keys())
+    weights = {w: n * math.log(1 + len(quotes) / counts.get(w, 1)) for w, n in wanted.items()}
     whole = sum(weights.values()) or 1
-    scores = {quote: sum(weights[w] for w in quote.words & wanted) / whole for quote in quotes}
+    scores = {quote: sum(weights.get(word, 0) for word in quote.words) / whole for quote in quotes}
     quotes.sort(key=lambda quote: -scores[quote])
     is_foreign = any(language(passage.text) != language(text) for passage in passages[:1])
     read = quotes[: EMBEDDED * (4 if is_foreign else 1)]
     if embed and read:
-        vectors = embed([text, *(quote.text for quote in read)])
+        vectors = embed([given + text, *(quote.text for quote in read)])
         for quote, cosine in zip(read, vectors[1:] @ vectors[0], strict=True):
             scores[quote] += 2 * float(cosine)
     return sorted(quotes, key=lambda quote: -scores[quote])

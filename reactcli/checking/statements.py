@@ -22,11 +22,13 @@ _ADVISES = language.pattern(lambda lexicon: lexicon.advises)
 _BECAUSE = language.pattern(lambda lexicon: lexicon.because)
 _LETTERHEAD = language.pattern(lambda lexicon: lexicon.letterhead)
 _PRONOUNS = language.meanings(lambda lexicon: lexicon.pronouns)
-_VERBS = {*language.listed(lambda lexicon: (*lexicon.auxiliaries, *lexicon.reports))}
+_REPORTS = language.listed(lambda lexicon: lexicon.reports)
+_COPULAS = language.listed(lambda lexicon: lexicon.copulas)
+_VERBS = {*_REPORTS, *_COPULAS, *language.listed(lambda lexicon: lexicon.auxiliaries)}
 _REPLIES = language.listed(lambda lexicon: (*lexicon.agrees, *lexicon.disagrees))
 _YES_OR_NO = re.compile(rf"(?:{language.any_of(_REPLIES)})(?:[,.!:] *|$)", re.IGNORECASE)
-_OPENING = re.compile(r"(?:[^,]{1,40}, )?")
-"""As in "Under Article 33, it must…"."""
+_OPENING = re.compile(r"(?:[^, ]+(?: [^, ]+){0,3}, )?")
+"""As in "Under Article 33, it must…". A longer one has a subject of its own."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Sentence:
 
 def read(page: Page) -> tuple[list[Sentence], list[Span]]:
     """Its claims, and what is no claim: headings, questions, comments and the writer's advice."""
-    claims, skipped, subject = list[Sentence](), list[Span](), ""
+    claims, skipped, subjects = list[Sentence](), list[Span](), _Subjects()
     for piece in page.pieces:
         start, end = span = _trimmed(page.text, piece)
         text, block = page.text[start:end], block_at(page.blocks, end - 1)
@@ -73,8 +75,8 @@ def read(page: Page) -> tuple[list[Sentence], list[Span]]:
         elif (block and block.kind in (Kind.HEADING, Kind.NOTE)) or _is_no_claim(page.text, span):
             skipped.append(span)
         else:
-            claims.append(Sentence(span, _statements(text, start, subject)))
-            subject = subject_of(claims[-1].text)
+            claims.append(Sentence(span, _statements(text, start, subjects)))
+            subjects.note(claims[-1].text)
     return claims, skipped
 
 
@@ -125,6 +127,8 @@ def _is_no_claim(text: str, span: Span) -> bool:
     if numbers_in(sentence) and not _LETTERHEAD.match(sentence):
         return False
     opens_line = not text[text.rfind("\n", 0, start) + 1 : start].strip()
+    if opens_line and len(sentence.split()) <= 2 and text[end:].partition("\n")[0].strip():
+        return True  # a heading that runs into its paragraph
     is_short = len(sentence.split()) <= MAX_TITLE and not _VERBS & {*sentence.split()}
     heads = is_short and sentence[-1] not in '.!。"”' and bool(text[end:].strip())
     return opens_line and bool(heads or _LETTERHEAD.match(sentence))
@@ -143,9 +147,9 @@ def parts(sentence: str) -> list[Span]:
     return [*found, (start, len(sentence))]
 
 
-def _statements(sentence: str, at: int, subject: str) -> tuple[Statement, ...]:
+def _statements(sentence: str, at: int, subjects: "_Subjects") -> tuple[Statement, ...]:
     (_, end), *later = parts(sentence)
-    opening = _resolved(sentence[:end], subject)
+    opening = subjects.resolved(sentence[:end])
     return (
         Statement((at, at + end), opening),
         *(Statement((at + a, at + b), sentence[a:b], opening + sentence[end:a]) for a, b in later),
@@ -156,13 +160,30 @@ def _states(text: str) -> bool:
     return len(text.split()) > 2 and bool(wording(text).words)
 
 
-def _resolved(text: str, subject: str) -> str:
-    opening = _OPENING.match(text)
-    for at in (0, opening.end() if opening else 0):
-        word = text[at:].partition(" ")[0]
-        if subject and word.lower() in _PRONOUNS:
-            return f"{text[:at]}{subject}{_PRONOUNS[word.lower()]}{text[at + len(word) :]}"
-    return text
+class _Subjects:
+    """What "it" stands for."""
+
+    def __init__(self) -> None:
+        self._last = ""
+        self._actor = ""
+        """The last that was no amount. In "Sales were 5. It spent 3", sales spent nothing."""
+
+    def note(self, sentence: str) -> None:
+        self._last = subject_of(sentence)
+        verb = sentence.partition(self._last or " ")[2].split()[:1]
+        is_amount = numbers_in(sentence) and verb and (verb[0] in _COPULAS or MOVE.match(verb[0]))
+        self._actor = self._actor if is_amount else self._last
+
+    def resolved(self, text: str) -> str:
+        opening = _OPENING.match(text)
+        for at in (0, opening.end() if opening else 0):
+            word, _, rest = text[at:].partition(" ")
+            ending = _PRONOUNS.get(word.lower())
+            acts = ending or rest.partition(" ")[0] in _REPORTS
+            subject = self._actor if acts else self._last
+            if subject and ending is not None:
+                return f"{text[:at]}{subject}{ending} {rest}"
+        return text
 
 
 def subject_of(sentence: str) -> str:

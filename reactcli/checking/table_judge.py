@@ -10,7 +10,7 @@ from reactcli.checking.judges import Judges
 from reactcli.checking.objections import names_in
 from reactcli.checking.quotes import row_in_words
 from reactcli.checking.statements import Statement
-from reactcli.checking.table_reading import Overlay, Sheet, Token, bag, tokens
+from reactcli.checking.table_reading import Overlay, Sheet, Token, bag, sheets, tokens
 from reactcli.document import scopes
 from reactcli.document.blocks import block_at
 from reactcli.document.cells import Cell
@@ -18,11 +18,13 @@ from reactcli.document.places import at_cells
 from reactcli.document.quantities import Quantity, quantities
 from reactcli.facts.expr import Expr, Number, Operation, change, constant, evaluate
 from reactcli.facts.formula_writer import written
+from reactcli.facts.passages import Passage
 from reactcli.language.directions import MOVE
 from reactcli.language.logic import EVERY, FORESEES, NEGATES, RANKS, comparisons
 from reactcli.language.wording import wording
 from reactcli.models.entailment import Relation
 
+TABLES = 3
 FRAME = 2
 """Words that a comparison may have beside the table's: a verb, and a noun for its rows."""
 
@@ -36,7 +38,18 @@ class Comparison:
     """The statement's words that it does not account for."""
 
 
-class TableJudge:
+def in_tables(statement: Statement, passages: Sequence[Passage], judges: Judges) -> Finding | None:
+    """What the likeliest tables settle, or else the nearest row. None if no table bears on it."""
+    said = bag(statement.whole)
+    tables = [sheet for sheet in sheets(passages) if sheet.rows and sheet.words & said]
+    tables.sort(key=lambda sheet: -len(sheet.words & said))
+    tried = [_TableJudge(statement, sheet, judges) for sheet in tables[:TABLES]]
+    if settled := [found for judge in tried if (found := judge.finding())]:
+        return min(settled, key=lambda found: found.verdict.rank)
+    return tried[0].nearest() if tables and len(tables[0].words & said) > 1 else None
+
+
+class _TableJudge:
     def __init__(self, statement: Statement, sheet: Sheet, judges: Judges) -> None:
         self._statement, self._sheet, self._judges = statement, sheet, judges
         self._text = statement.whole

@@ -80,6 +80,10 @@ class Sheet:
         return frozenset().union(*(bag(cell.text) for row in self.rows for cell in row))
 
     @cached_property
+    def words(self) -> frozenset[str]:
+        return self.values | bag(" ".join(self.headers.values()))
+
+    @cached_property
     def title(self) -> str:
         return f"{self.passage.section} {self.table.caption}".strip()
 

@@ -7,11 +7,12 @@ contradict it.
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
 from reactcli.checking.findings import WORDS, Finding, Verdict
 from reactcli.checking.judges import Judges
-from reactcli.checking.objections import Objection, names_in, objections
+from reactcli.checking.objections import Difference, Objection, lacking, names_in, opposed, parties
 from reactcli.checking.owners import owner_in
 from reactcli.checking.quotes import MAX_CHARACTERS, Quote, ranked
 from reactcli.checking.rulings import DOUBTS
@@ -20,9 +21,9 @@ from reactcli.document import citing, scopes
 from reactcli.document.periods import periods
 from reactcli.facts.fact import Fact
 from reactcli.facts.passages import Passage
-from reactcli.language.logic import UNLESS
+from reactcli.language.logic import UNLESS, topic
 from reactcli.language.wording import wording
-from reactcli.language.words import language
+from reactcli.language.words import language, stem
 from reactcli.models.entailment import Relation
 
 QUOTES, READINGS = 4, 4
@@ -57,15 +58,20 @@ class WordJudge:
         self._seconded, self._dated = seconded, dated
         self._owner = owner_in(statement.whole, passages)
         plain = citing.without_mentions(f"{statement.asked} {statement.text}")
-        self._words = wording(plain).words - wording(self._owner).words
-        sought = plain if len(self._words) > 3 else statement.whole
-        self._quotes = list(dict.fromkeys([*seconded, *ranked(sought, passages, judges.embed)]))
+        self._words = topic(plain) - wording(self._owner).words
+        found = ranked(plain, statement.given, passages, judges.embed)
+        self._quotes = list(dict.fromkeys([*seconded, *found]))
+
+    @cached_property
+    def _parties(self) -> set[str]:
+        return parties(quote.text for quote in self._quotes)
 
     def findings(self) -> list[Finding]:
         """One, or where the proof takes two quotes, one for each."""
         fit = (reading for reading in self._readings() if self._may_prove(reading))
         for reading in islice(fit, READINGS):
             is_seconded = any(span in q.spans for q in self._seconded for span in reading[0].spans)
+            is_seconded |= len(reading) == 1 and self._is_repeated_by(reading[0])
             if self._relation(reading) >= (Relation.LEANS if is_seconded else Relation.ENTAILS):
                 return [self._confirmed(quote) for quote in reading]
         return [self._unproved()]
@@ -74,17 +80,27 @@ class WordJudge:
         seen = set()
         for quote in self._quotes[:QUOTES]:
             # A longer reading is tried only for words that it adds. Each try may pass by chance.
-            missing, wide = self._words - quote.words, quote.widened()
+            missing, wide = self._words - quote.words, quote.widened(self._words)
             related = [one for one in self._quotes if _are_related(one, quote)]
             other = max(related, key=lambda one: len(one.words & missing), default=quote)
             gains = len(wide.words & missing), len(other.words & missing)
             options: list[Reading] = [(quote, other)] if gains[1] > max(1, gains[0]) else []
-            options += [(wide,)] if gains[0] or self._is_foreign(quote) else []
+            options += [(wide,)] if gains[0] and not self._is_foreign(quote) else []
             options.insert(len(options) if max(gains) > 1 else 0, (quote,))
             for reading in options:
                 if reading not in seen and len(_text(reading)) <= 2 * MAX_CHARACTERS:
                     seen.add(reading)
                     yield reading
+
+    def _is_repeated_by(self, quote: Quote) -> bool:
+        """One sentence has all its words, in the same order."""
+        ours, theirs = (
+            [stem(term) for term in wording(text).terms]
+            for text in (self._statement.whole, quote.text)
+        )
+        following = iter(theirs)
+        in_order = all(word in following for word in ours if word in self._words)
+        return len(quote.spans) == 1 and len(self._words) > 1 and in_order
 
     def _is_foreign(self, quote: Quote) -> bool:
         return language(quote.text) != language(self._statement.whole)
@@ -114,7 +130,9 @@ class WordJudge:
             f"{q.passage.document} {q.passage.title} {q.heading} {q.before}" for q in reading
         )
         around += f" {self._preface(first)} {self._statement.given}"
-        found = objections(text, _text(reading), around, self._figures, first.passage.decimal)
+        found = lacking(text, _text(reading), around, self._figures, first.passage.decimal)
+        sentences = [one for quote in reading for one in quote.sentences]
+        found += opposed(text, sentences, self._parties)
         if first.scope == scopes.COMPANY and scopes.asked(text) != scopes.COMPANY:
             found.append(Objection(f"This is said of {scopes.NAMES[first.scope]}."))
         cited = [citing.reference(q.clause or "").key for q in reading]
@@ -127,7 +145,7 @@ class WordJudge:
     def _preface(self, quote: Quote) -> str:
         """What the quote's place says: whose it is, of when, and which clause."""
         text = self._statement.whole
-        parts = [self._owner]
+        parts = [self._owner] if wording(self._owner).words - quote.words else []
         if self._dated:
             parts += [text[start:end] for start, end, _ in periods(text)]
         if quote.clause and any(citing.mentions(text)):
@@ -158,7 +176,7 @@ class WordJudge:
         nearest = self._quotes[0]
         shared, against = self._shared((nearest,)), self._objections((nearest,))
         if self._is_contradicted(nearest, against):
-            reason = next((one.reason for one in against if one.is_opposite), "")
+            reason = against[0].reason if against else ""
             return self._finding(
                 Verdict.CONTRADICTED, reason or "The source says otherwise.", nearest
             )
@@ -168,21 +186,31 @@ class WordJudge:
         return self._finding(Verdict.UNPLACED, f"This is the nearest text. {reason}", nearest)
 
     def _is_contradicted(self, quote: Quote, against: list[Objection]) -> bool:
-        """With no objection to point to, the two may differ in one word alone."""
-        if quote.kind in DOUBTS or not all(one.is_opposite for one in against):
+        """The quote is about the same thing, and differs from the statement in one respect."""
+        differences = {one.difference for one in against}
+        if Difference.PARTY in differences:  # the party's name is then lacking too
+            differences -= {Difference.OTHER}
+        others = sum(one.difference is Difference.OTHER for one in against)
+        # A question's words also fit a sentence on the way to its answer.
+        if self._statement.asked or quote.kind in DOUBTS or self._is_foreign(quote):
             return False
-        if self._statement.asked:  # a question's words fit a sentence on the way to its answer too
+        if Difference.LACKING in differences or len(differences) > 1 or others > 1:
             return False
-        missing = self._words - wording(f"{quote.heading} {quote.text}").words
-        is_twin = len(missing) <= 1 and len(quote.words) <= LONGER * len(self._words)
-        is_same = self._shared((quote,)) >= VERY_THING if against else is_twin
-        if not is_same or len(self._words) - len(missing) < 2:
-            return False
-        # What stands beside it, or the next best sentence, may make the statement true after all.
-        others = {quote.widened(), *self._quotes[1:2]} - {quote}
-        return self._relation((quote,)) is Relation.CONTRADICTS and all(
-            self._relation((other,)) < Relation.LEANS for other in others
+        words = self._words - wording(" ".join(one.words for one in against)).words
+        held = words & wording(f"{quote.heading} {quote.text}").words
+        is_twin = len(quote.words) <= LONGER * len(self._words) and len(words - held) <= (
+            not against
         )
+        if not held or len(held) + bool(against) < 2:
+            return False
+        if not (is_twin or (against and len(held) >= VERY_THING * len(words))):
+            return False
+        # The model is blind to "may" for "shall" and to who does what, where code is not.
+        is_plain = is_twin and len(held) > 1 and bool(differences - {Difference.OTHER})
+        if not (is_plain or self._relation((quote,)) is Relation.CONTRADICTS):
+            return False
+        fit = islice(filter(self._may_prove, self._readings()), READINGS)
+        return all(self._relation(reading) < Relation.LEANS for reading in fit)
 
     def _cosine(self, quote: Quote) -> float:
         if not self._judges.embed:
@@ -201,6 +229,8 @@ class WordJudge:
 def _are_related(one: Quote, other: Quote) -> bool:
     """They stand together, or a name leads from one to the other."""
     names = wording(" ".join(names_in(f"{one.heading}. {one.text}"))).words
+    if one.clause != other.clause:  # two rules are not one
+        return False
     is_beside = one.passage == other.passage and one.heading == other.heading
     return is_beside or bool(names & wording(f"{other.heading} {other.text}").words)
 

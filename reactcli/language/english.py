@@ -250,6 +250,7 @@ LEXICON = Lexicon(
     r"|no(?![.-]| \d| (?:later|more|less|fewer) than)|nothing|nobody|cannot|unable"
     r"|without(?! (?:undue )?delay| limitation| prejudice)|prohibit\w*|forbid\w*|refrain\w*"
     r"|den(?:y|ies|ied)|refus\w+|fail\w* to)\b|n['’]t\b",
+    without=("without",),
     obliges=r"\b(?:shall|must|ha(?:s|ve|d) to|requir(?:es?|ed)|oblig(?:es?|ed|ated)|needs? to"
     r"|mandatory|compulsory|agrees? to|undertakes?)\b",
     permits=r"\b(?:(?<!\d )(?<!in )(?<!of )may(?! \d)|can|might|could|need not|entitled to|optional"
@@ -267,14 +268,15 @@ LEXICON = Lexicon(
     advises=r"\b(?:I|we)(?: would|['’]d| \w+ly| therefore| also)? (?:recommend|suggest|advise"
     r"|propose|urge)\b|^(?:\w+,? )?(?:I|we|you) (?:should|ought to|need to)\b"
     r"|^(?:please|let me|let['’]s|recommendations?:|next steps?:|action:|consider)(?!\w)"
-    r"|^(?:my|our) (?:advice|recommendation)\b",
+    r"|^(?:my|our) (?:advice|recommendation)\b|^I(?: would|['’]d)\b",
     because=r"\b(?:because|since|as|given|due to|now that|which)\b",
     letterhead=r"(?:to|from|cc|date|re|subject|author) ?:",
     pronouns={"it": "", "they": "", "he": "", "she": ""}
     | dict.fromkeys(("its", "their", "his", "her"), "'s"),
+    copulas=("is", "are", "was", "were"),
     auxiliaries=tuple(
-        """is are was were has have had does do did shall must may can cannot will would should
-        could might need needs""".split()
+        """has have had does do did shall must may can cannot will would should could might need
+        needs""".split()
     ),
     comparisons={
         ">": r"(?:more|greater|higher|larger|bigger|longer|taller)(?=\b.{0,60}\bthan\b)"

@@ -143,6 +143,8 @@ class Lexicon:
 
     negates: str = ""
     """A pattern for a word that denies what it stands with."""
+    without: tuple[str, ...] = ()
+    """Those of them that deny only the next word."""
     obliges: str = ""
     """The same for a word that makes it a duty."""
     permits: str = ""
@@ -163,6 +165,7 @@ class Lexicon:
     """A pattern for the start of a line that says who writes to whom."""
     pronouns: Mapping[str, str] = field(default_factory=dict)
     """Those that may stand for the last sentence's subject, to what is written after that."""
+    copulas: tuple[str, ...] = ()
     auxiliaries: tuple[str, ...] = ()
     """Verbs before which a subject ends."""
     comparisons: Mapping[str, str] = field(default_factory=dict)

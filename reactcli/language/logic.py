@@ -3,6 +3,7 @@
 import re
 
 from reactcli.language import LEXICONS, pattern
+from reactcli.language.wording import wording
 
 NEGATES = pattern(lambda lexicon: lexicon.negates)
 OBLIGES = pattern(lambda lexicon: lexicon.obliges)
@@ -12,6 +13,8 @@ UNLESS = pattern(lambda lexicon: lexicon.unless)
 ALWAYS = pattern(lambda lexicon: lexicon.always)
 EVERY = pattern(lambda lexicon: lexicon.every)
 RANKS = pattern(lambda lexicon: lexicon.ranks)
+TURNING = (NEGATES, OBLIGES, PERMITS, FORESEES, RANKS)
+"""By these, a sentence says something else than that a figure is so."""
 _COMPARISONS = {
     sign: re.compile(rf"\b(?:{'|'.join(patterns)})\b", re.IGNORECASE)
     for sign in (">=", "<=", ">", "<", "max", "min")  # "no less than" goes before "less"
@@ -27,3 +30,10 @@ def comparisons(text: str) -> list[tuple[str, re.Match[str]]]:
             if not any(other.start() <= match.start() < other.end() for _, other in found):
                 found.append((sign, match))
     return sorted(found, key=lambda pair: pair[1].start())
+
+
+def topic(text: str) -> frozenset[str]:
+    """Its words without those that only say how: "must", "not"."""
+    for kind in (NEGATES, OBLIGES, PERMITS):
+        text = kind.sub(" ", text)
+    return wording(text).words

@@ -24,7 +24,7 @@ from reactcli.machine import cores
 from reactcli.retrieval.retriever import Retriever
 
 MAX_CLAIMS = 5000
-HITS = 4
+HITS = 6
 
 Prove = Callable[[str, list[Document]], Proof | None]
 
