@@ -12,7 +12,7 @@ from reactcli.checking.owners import owner_in
 from reactcli.checking.rulings import Ruling
 from reactcli.checking.statements import Statement, parts
 from reactcli.document import citing
-from reactcli.document.periods import without_periods
+from reactcli.document.periods import periods, without_periods
 from reactcli.facts.expr import COMPARISONS
 from reactcli.facts.matcher import LabelMatcher
 from reactcli.facts.numbers import numbers_in
@@ -106,6 +106,8 @@ def told(ruling: Ruling, owner: str) -> str:
     names = list(dict.fromkeys(map(_name, sources)))
     moved = {1: "rose", -1: "fell", 0: "changed"}[claim.direction]
     if claim.is_change:
+        dates = [claim.sentence[start:end] for start, end, _ in periods(claim.sentence)]
+        when = f" between {' and '.join(dates)}" if len(dates) == 2 else when
         said = f"{moved} by {figure}"
     elif len(names) > 1:
         said = f"together give {figure}"

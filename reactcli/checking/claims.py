@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from reactcli.checking.cell_words import unshown
+from reactcli.checking.figure_judge import RARE
 from reactcli.checking.findings import FIGURE, WORDS, Claim, Finding, Verdict
 from reactcli.checking.judges import Judges
 from reactcli.checking.quotes import Quote
@@ -12,9 +13,12 @@ from reactcli.checking.statements import Sentence, Statement
 from reactcli.checking.table_judge import in_tables
 from reactcli.checking.trends import trend
 from reactcli.checking.word_judge import WordJudge
+from reactcli.facts import amounts
 from reactcli.facts.numbers import YEAR
 from reactcli.facts.passages import Passage
-from reactcli.language.wording import wording
+from reactcli.facts.sources import Source
+from reactcli.language.logic import TURNING
+from reactcli.language.wording import core, wording
 
 Search = Callable[[Statement], Sequence[Passage]]
 
@@ -133,17 +137,32 @@ class _Weighing:
         return replace(found, verdict=Verdict.UNPLACED, reason=reason)
 
     def _is_about(self, ruling: Ruling) -> bool:
-        """Its words are shown by the figure that differs, and not as well by one that agrees."""
+        """Whether the statement's words mean the figure that differs, and not one that agrees."""
+        rival, said = ruling.source, self._statement.whole
+        agreeing = [
+            s for s in ruling.others if ruling.is_matched and rival and not s.is_beside(rival)
+        ]
+        if any(_is_named(source, said) for source in agreeing):
+            return False
+        # So many digits in that row, or in a wrong row of its table, were copied from there.
+        is_copied = ruling.is_matched and amounts.digits(ruling.claim.quantity) >= RARE
+        if (
+            is_copied
+            and rival
+            and rival.in_table
+            and not any(kind.search(said) for kind in TURNING)
+        ):
+            is_beside = all(source.shares_table(rival) for source in agreeing)
+            if (ruling.is_firm and not agreeing) or (is_beside and _is_named(rival, said)):
+                return True
+        meant = replace(ruling, others=()) if agreeing else ruling
+        rulings = [meant if one is ruling else one for one in self._rulings if one.sources]
+        return not unshown(self._statement, rulings, self._judges)
 
-        def shows(meant: Ruling) -> bool:
-            rulings = [meant if one is ruling else one for one in self._rulings if one.sources]
-            return not unshown(self._statement, rulings, self._judges)
 
-        agreeing = [s for s in ruling.others if ruling.source and not s.is_beside(ruling.source)]
-        if len(agreeing) != 1 or not ruling.is_matched:
-            return shows(ruling)
-        rival, own = replace(ruling, others=()), replace(ruling, source=agreeing[0], others=())
-        return shows(rival) and not shows(own)
+def _is_named(source: Source, text: str) -> bool:
+    """The text has every word of its row's label."""
+    return source.in_table and wording(core(source.fact.label)).words <= wording(text).words
 
 
 def _as_figure(words: Finding, figure: Finding) -> Finding:

@@ -139,12 +139,13 @@ class Judge:
             if s.in_table and label_key(s.fact.label) == label_key(best.fact.label)
         ]
         best = next((source for source in alike if source.passage.is_statement), best)
+        others = alike and [*alike, *(source for source in rivals if not source.in_table)]
         differ = any(
             s.fact.quantity.size != best.fact.quantity.size and not s.shares_table(best)
-            for s in alike
+            for s in others
         )
         if differ and not best.passage.is_statement:
-            reason = f"{self._gives(best)} Other rows of that name differ."
+            reason = f"{self._gives(best)} Elsewhere it has another value."
             return self._ruling(Verdict.UNPLACED, reason, best)
         return self._ruling(Verdict.CONTRADICTED, self._gives(best), best)
 

@@ -9,8 +9,10 @@ from reactcli.document.quantities import PERCENT, POINTS, Quantity
 from reactcli.facts import expr
 from reactcli.facts.expr import Number, evaluate
 from reactcli.facts.fact import Fact
+from reactcli.facts.matcher import label_key
 from reactcli.facts.numbers import YEAR
 from reactcli.facts.sources import Source, sources_in
+from reactcli.language.wording import wording
 
 
 def neighbours(source: Source) -> list[Source]:
@@ -23,12 +25,23 @@ def neighbours(source: Source) -> list[Source]:
         and other is not source
         and (other.fact.quantity.unit == fact.quantity.unit != YEAR)
         and other.fact.is_change == fact.is_change
-        and (other.fact.context == fact.context if source.in_table else _paired(fact, other))
+        and (_same_column(fact, other.fact) if source.in_table else _paired(fact, other.fact))
     ]
 
 
-def _paired(fact: Fact, other: Source) -> bool:
-    return fact.label.startswith(other.fact.label) or other.fact.label.startswith(fact.label)
+def _same_column(fact: Fact, other: Fact) -> bool:
+    """But for its period, and an aside such as "(unaudited)"."""
+    return label_key(fact.context) == label_key(other.context) or not (
+        wording(fact.context).words or wording(other.context).words
+    )
+
+
+def _paired(fact: Fact, other: Fact) -> bool:
+    """They have the same words, or are listed together, as in "5 homes and 4 homes"."""
+    first, second = sorted((fact, other), key=lambda one: one.span)
+    between = first.after[: second.span[0] - first.span[1]]
+    is_listed = len(between.split()) <= 2 and fact.period != other.period
+    return is_listed or fact.label.startswith(other.label) or other.label.startswith(fact.label)
 
 
 def earlier(source: Source, years: Iterable[int] = ()) -> Source | None:

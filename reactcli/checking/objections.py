@@ -163,15 +163,16 @@ def _negation(text: str, quote: str, whole: str) -> Iterator[Objection]:
 def _is_excepted(text: str, quote: str) -> bool:
     """It speaks of the quote's exception, where the rule is turned round."""
     unless = UNLESS.search(quote)
-    if not unless:
-        return False
+    if not unless or UNLESS.search(text):
+        return bool(unless)
     own = wording(quote[unless.end() :]).words - wording(quote[: unless.start()]).words
     return bool(own & wording(text).words)
 
 
 def _is_allowed(text: str, quote: str) -> bool:
     """ "Shall not disclose, except to its staff" allows something, and so does "need not"."""
-    return bool(PERMITS.search(text)) and _is_excepted(text, quote)
+    is_ban = NEGATES.search(quote) and UNLESS.search(quote) and not NEGATES.search(text)
+    return bool(PERMITS.search(text) and (is_ban or _is_excepted(text, quote)))
 
 
 def _duty(text: str, quote: str) -> Iterator[Objection]:
@@ -181,6 +182,8 @@ def _duty(text: str, quote: str) -> Iterator[Objection]:
         for ours in same.finditer(text):
             is_sole = not (same.search(quote) or other.search(text))
             theirs = other.search(quote) if is_sole else _on(other, quote, _about(ours))
+            if theirs and NEGATES.match(quote, theirs.end() + 1):
+                continue  # "shall not" is no duty to do it
             if theirs and not _on(same, quote, _about(ours)) and not _on(other, text, _about(ours)):
                 reason = f"It says “{ours[0]}”, and the source says “{theirs[0]}”."
                 yield Objection(reason, Difference.TURNED)

@@ -126,8 +126,13 @@ def _is_no_claim(text: str, span: Span) -> bool:
         return not (reason or numbers_in(sentence[: advice.start()]))
     if numbers_in(sentence) and not _LETTERHEAD.match(sentence):
         return False
-    opens_line = not text[text.rfind("\n", 0, start) + 1 : start].strip()
-    if opens_line and len(sentence.split()) <= 2 and text[end:].partition("\n")[0].strip():
+    leading = text[text.rfind("\n", 0, start) + 1 : start]
+    opens_line = not leading.strip()
+    if (
+        not any(map(str.isalpha, leading))
+        and len(sentence.split()) <= 2
+        and text[end:].partition("\n")[0].strip()
+    ):
         return True  # a heading that runs into its paragraph
     is_short = len(sentence.split()) <= MAX_TITLE and not _VERBS & {*sentence.split()}
     heads = is_short and sentence[-1] not in '.!。"”' and bool(text[end:].strip())

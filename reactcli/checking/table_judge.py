@@ -25,6 +25,8 @@ from reactcli.language.wording import wording
 from reactcli.models.entailment import Relation
 
 TABLES = 3
+FAR = 10
+"""A limit so many times beyond a column's figures is about another column."""
 FRAME = 2
 """Words that a comparison may have beside the table's: a verb, and a noun for its rows."""
 
@@ -235,6 +237,9 @@ class _TableJudge:
                 if any(0 < token.start - limit.end < 2 for token in fitting[0].rest(column)):
                     return  # "more than two times" limits something else than the column
                 cells = self._column(column, [overlay.row for overlay in fitting])
+                sizes = [cell.quantity.size for cell in cells if cell.quantity]
+                if limit.size and not min(sizes) / FAR <= limit.size <= max(*sizes, 1) * FAR:
+                    return
                 tests = tuple(
                     Operation(sign, (self._number(c), self._typed(limit, c))) for c in cells
                 )

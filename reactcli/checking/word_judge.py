@@ -7,6 +7,7 @@ contradict it.
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
+from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import islice
 
@@ -63,6 +64,15 @@ class WordJudge:
         self._quotes = list(dict.fromkeys([*seconded, *found]))
 
     @cached_property
+    def _roles(self) -> str:
+        """Its names that the source does not use, and whose words are plain ones there. "Receiving
+        Party" may be the writer's term for the "Recipient", which is for the model to say."""
+        source = " ".join(quote.text for quote in self._quotes)
+        plain = wording(" ".join(word for word in source.split() if word.islower())).words
+        names = names_in(self._statement.text)
+        return " ".join(n for n in names if n not in source and wording(n).words <= plain)
+
+    @cached_property
     def _parties(self) -> set[str]:
         return parties(quote.text for quote in self._quotes)
 
@@ -93,14 +103,14 @@ class WordJudge:
                     yield reading
 
     def _is_repeated_by(self, quote: Quote) -> bool:
-        """One sentence has all its words, in the same order."""
+        """One sentence has nearly all its words, in the same order."""
         ours, theirs = (
-            [stem(term) for term in wording(text).terms]
+            [stem(term) for term in wording(text).terms if stem(term) in self._words]
             for text in (self._statement.whole, quote.text)
         )
-        following = iter(theirs)
-        in_order = all(word in following for word in ours if word in self._words)
-        return len(quote.spans) == 1 and len(self._words) > 1 and in_order
+        blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
+        repeated = sum(block.size for block in blocks)
+        return len(quote.spans) == 1 and repeated >= max(2, VERY_THING * len(ours))
 
     def _is_foreign(self, quote: Quote) -> bool:
         return language(quote.text) != language(self._statement.whole)
@@ -129,7 +139,7 @@ class WordJudge:
         around = " ".join(
             f"{q.passage.document} {q.passage.title} {q.heading} {q.before}" for q in reading
         )
-        around += f" {self._preface(first)} {self._statement.given}"
+        around += f" {self._preface(first)} {self._statement.given} {self._roles}"
         found = lacking(text, _text(reading), around, self._figures, first.passage.decimal)
         sentences = [one for quote in reading for one in quote.sentences]
         found += opposed(text, sentences, self._parties)

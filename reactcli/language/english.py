@@ -18,7 +18,7 @@ _FALLS = (
     r"|weaken(?:ed|s)|slashed|softened|eroded"
 )
 _NO_IDIOM = r"(?<![\w-])" + "".join(
-    f"(?<!{verb} )"
+    rf"(?<!\b{verb} )"
     for verb in """add adds added made make makes making took ate write wrote paid pay broke
     racked called""".split()
 )
@@ -253,12 +253,12 @@ LEXICON = Lexicon(
     without=("without",),
     obliges=r"\b(?:shall|must|ha(?:s|ve|d) to|requir(?:es?|ed)|oblig(?:es?|ed|ated)|needs? to"
     r"|mandatory|compulsory|agrees? to|undertakes?)\b",
-    permits=r"\b(?:(?<!\d )(?<!in )(?<!of )may(?! \d)|can|might|could|need not|entitled to|optional"
+    permits=r"\b(?:(?<!\d )(?<!in )(?<!of )(?<!case )may(?! \d)|can|might|could|need not|entitled to|optional"
     r"|permit(?:s|ted)?|allow(?:s|ed)?|free to|right to)\b",
     foresees=r"\b(?:will|would|expect(?:s|ed)?|forecasts?|projected|intends?|plans to"
     r"|target(?:s|ed|ing)|aims?|guidance|anticipate[sd]?)\b",
     unless=r"\b(?:unless|except|other than|save (?:as|for|where)|provided that|subject to"
-    r"|only (?:if|where|when))\b",
+    r"|only (?:if|where|when|for|to)|solely|exclusively)\b",
     always=r"\b(?:always|in (?:all|every|any) (?:cases?|circumstances?)|even (?:if|where|when)"
     r"|regardless|whatever|no matter|without exception|no exceptions?|every|at all times)\b",
     joins=r"; |, (?=(?:and|but|yet|so|which|who|with|driven|led|helped|largely|mainly|primarily"

@@ -19,6 +19,7 @@ from reactcli.models.profiles import (
 
 log = logging.getLogger("reactcli")
 
+LIKELY = 0.75
 _LOADING = threading.Lock()
 _MISSING: set[Published] = set()
 
@@ -27,7 +28,7 @@ class Relation(IntEnum):
     CONTRADICTS = -1
     OPEN = 0
     LEANS = 1
-    """It more likely follows than not. That counts only beside another judge."""
+    """It is LIKELY to follow. That counts only beside another judge."""
     ENTAILS = 2
 
 
@@ -44,7 +45,7 @@ def relation(premise: str, hypothesis: str) -> Relation:
         return Relation.ENTAILS
     if contradicts >= profile.sure:
         return Relation.CONTRADICTS
-    return Relation.LEANS if entails > 0.5 else Relation.OPEN
+    return Relation.LEANS if entails >= LIKELY else Relation.OPEN
 
 
 def relation_if_at_hand(premise: str, hypothesis: str) -> Relation:

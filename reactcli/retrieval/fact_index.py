@@ -16,7 +16,7 @@ from reactcli.library.catalog.schema import SHIFT
 from reactcli.library.documents import Document
 from reactcli.retrieval.widen import passage
 
-BY_VALUE, BY_LABEL, BY_WORDS = 10, 3, 2
+BY_VALUE, BY_LABEL, BY_WORDS = 10, 3, 4
 """Pages read for one figure."""
 RANKED = 150
 

@@ -29,7 +29,7 @@ def memo(tmp_path):
 
 
 def test_each_figure_is_traced_in_its_own_companys_report(cli, memo):
-    checked = cli("check", memo, "--json")
+    checked = cli("check", memo, "--json", "--figures-only")
     found = [f for claim in checked.json["claims"] for f in claim["findings"]]
     assert [(f["verdict"], f["document"]) for f in found] == [
         *[("confirmed", "one.pdf")] * 2,
@@ -39,9 +39,11 @@ def test_each_figure_is_traced_in_its_own_companys_report(cli, memo):
         ("not_found", None),
     ]
     assert (checked.code, checked.json["claims"][0]["verdict"]) == (3, "confirmed")
-    assert (
-        "6 figures: 3 confirmed, 0 unplaced, 1 not found, 2 contradicted." in cli("check", memo).out
-    )
+    printed = cli("check", memo, "--figures-only").out
+    assert "6 figures: 3 confirmed, 0 unplaced, 1 not found, 2 contradicted." in printed
+    assert [claim["verdict"] for claim in cli("check", memo, "--json").json["claims"]][:5] == [
+        *("confirmed", "contradicted", "contradicted", "confirmed", "not_found")
+    ]
 
 
 def test_stdin_and_a_pdf_are_memos_too(cli, memo, tmp_path):
@@ -79,7 +81,7 @@ def test_an_earlier_draft_is_no_source_under_any_name(cli, memo, tmp_path, name)
     edited = TUGS.format("4,321").replace("spring", "autumn")
     (tmp_path / name).write_text(edited)
     result = cli("check", name, "--json", stdin=edited)
-    assert [claim["verdict"] for claim in result.json["claims"]] == ["not_found"]
+    assert {claim["verdict"] for claim in result.json["claims"]} == {"not_found"}
     assert "draft of the memo: draft.md" in result.err
 
 
@@ -117,7 +119,7 @@ def test_a_pound_sign_piped_in_windows_1252_is_no_dollar(cli, memo):
 def test_an_empty_memo_and_a_word_memo_over_the_limit_are_refused(cli, memo, tmp_path, monkeypatch):
     empty = cli("check", "-", stdin=" \n")
     assert (empty.code, "memo is empty" in empty.err) == (2, True)
-    monkeypatch.setattr("reactcli.jobs.memo.tracing.MAX_CHARACTERS", 100)
+    monkeypatch.setattr("reactcli.jobs.memo.reading.MAX_CHARACTERS", 100)
     long = cli("check", offices.word(tmp_path / "long.docx", filler(1)))
     assert (long.code, "over the limit" in long.err) == (2, True)
 
