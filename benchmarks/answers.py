@@ -60,8 +60,27 @@ def show(name, question, response):
     print(f"{response['thought']} -> {response['answer']}\nGold: {question.answer}")
 
 
+def report_marks(answers):
+    """`answers` has, for each, whether it is right, whether it is aside, and the response."""
+    for kind, is_right in (("right", True), ("wrong", False)):
+        for part in ("all", "aside"):
+            chosen = [
+                response
+                for right, is_aside, response in answers
+                if right == is_right
+                and (is_aside or part == "all")
+                and response["status"] != "not_found"
+            ]
+            unmarked = sum(
+                not one["unsupported"] and all(c["verdict"] == "confirmed" for c in one["claims"])
+                for one in chosen
+            )
+            faulted = sum(bool(one["unsupported"]) for one in chosen)
+            print(f"  {kind}, {part}: {unmarked}/{len(chosen)} unmarked, {faulted} unsupported")
+
+
 def report(sets, out, showing):
-    rows = defaultdict(list)
+    rows, answers = defaultdict(list), defaultdict(list)
     for name, questions in sets.items():
         kept = read(out / f"{name}.jsonl")
         for question, is_aside in questions:
@@ -71,6 +90,7 @@ def report(sets, out, showing):
                 searches = sum(step["action"] == "doc_search" for step in response["steps"])
                 for label in (row, "all"):
                     rows[label].append((right, is_aside, searches, response["usage"]["seconds"]))
+                    answers[label].append((right, is_aside, response))
                 if showing and not is_aside:
                     show(name, question, response)
     for label, results in sorted(rows.items()):
@@ -81,6 +101,7 @@ def report(sets, out, showing):
             f"{sum(result[2] > 1 for result in results)} searched again, "
             f"median {median(result[3] for result in results):.0f} s"
         )
+        report_marks(answers[label])
 
 
 def run(sets, folder, out, model):

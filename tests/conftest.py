@@ -14,6 +14,8 @@ import pytest
 
 from reactcli import Library
 from reactcli.cli.main import run
+from reactcli.language.wording import wording
+from reactcli.models import entailment
 from reactcli.models.embedders import load_embedder, phrase_embedder
 from reactcli.models.profiles import DEFAULT_EMBEDDER
 from tests.pdfs import ENGLISH, KOREAN
@@ -50,6 +52,19 @@ def server(monkeypatch, tmp_path):
         monkeypatch.chdir(tmp_path)
         yield running
         running.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def entailment_model(monkeypatch, request):
+    """It is slow, so only tests marked `entailment` have it. In the others, a text follows from
+    one that has all its words."""
+
+    def by_words(premise, hypothesis):
+        follows = wording(hypothesis).words <= wording(premise).words
+        return entailment.Relation.ENTAILS if follows else entailment.Relation.OPEN
+
+    if not request.node.get_closest_marker("entailment"):
+        monkeypatch.setattr(entailment, "relation", by_words)
 
 
 @pytest.fixture

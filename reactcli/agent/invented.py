@@ -4,7 +4,7 @@ import json
 from decimal import Decimal
 from typing import Any
 
-from reactcli.agent.steps import Proposal, Step, Task
+from reactcli.agent.steps import Proposal, Step, Task, values_of
 from reactcli.document.quantities import quantities
 
 
@@ -31,6 +31,5 @@ def _unseen(given: Any, task: Task, earlier: list[Step]) -> list[str]:
     texts += [step.observation for step in earlier if not step.failed]
     seen = [quantity for text in texts for quantity in quantities(text)]
     known = {size for quantity in seen for size in (quantity.face, quantity.size)}
-    values = given.values() if isinstance(given, dict) else [given]
-    figures = [json.dumps(value) for value in values if type(value) in (int, float)]
+    figures = [json.dumps(value) for value in values_of(given) if type(value) in (int, float)]
     return [figure for figure in figures if abs(Decimal(figure)) not in known]

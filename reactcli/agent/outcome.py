@@ -18,6 +18,7 @@ from reactcli.agent.steps import (
     Status,
     Step,
     Task,
+    values_of,
 )
 from reactcli.agent.toolbox import Result
 from reactcli.checking.findings import Claim
@@ -118,8 +119,8 @@ def reasons(task: Task, answer: str) -> list[str]:
 def _of_inputs(task: Task) -> list[Citation]:
     """An answer that a user's tool gave is on no page, but what went into the tool is."""
     told = {given.text for given in task.evidence.givens if isinstance(given, Told)}
-    inputs = [step.action_input for step in task.steps if step.observation in told]
-    values = [v for one in inputs for v in (one.values() if isinstance(one, dict) else [one])]
+    calls = (step for step in task.steps if step.observation in told)
+    values = [value for step in calls for value in values_of(step.action_input)]
     cited = (check(str(value), _in_full(task), task.evidence).citations for value in values)
     return list({one.id: one for citations in cited for one in citations}.values())
 

@@ -244,6 +244,10 @@ class Task:
         return [hint for hint in (*(step.hint for step in self.steps), self.hint) if hint]
 
 
+def values_of(action_input: Any) -> list[Any]:
+    return list(action_input.values()) if isinstance(action_input, dict) else [action_input]
+
+
 def all_seen(passages: tuple[int, ...], earlier: list[Step]) -> bool:
     """There are passages, and earlier steps have brought every one."""
     return bool(passages) and set(passages) <= {n for step in earlier for n in step.passages}

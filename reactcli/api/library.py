@@ -48,7 +48,7 @@ class Library(Holdings):
         from reactcli.jobs.memo import own_drafts
         from reactcli.jobs.memo.memo_check import MemoCheck
         from reactcli.jobs.memo.reading import read_memo
-        from reactcli.models.entailment import relation
+        from reactcli.models.entailment import relation_or_refusal
 
         prove = None
         if model is not None:
@@ -70,7 +70,7 @@ class Library(Holdings):
             raise UsageError(
                 "The only document is the memo itself. Ingest the reports it draws on."
             )
-        judges = Judges(self.meanings, relation)
+        judges = Judges(self.meanings, relation_or_refusal)
         with catalog.snapshot():
             job = MemoCheck(text, page, self.store, library, allowed, judges, progress)
             return job.figures() if figures_only else job.sentences(prove)

@@ -93,7 +93,7 @@ def _without_figures(text: str) -> str:
 def told(ruling: Ruling, owner: str) -> str:
     """The figure's source as a sentence, with the figure and the period in the claim's words."""
     claim, sources = ruling.claim, ruling.sources
-    fact, figure = sources[0].fact, f"{claim.quantity.text} {claim.measure}".strip()
+    fact, figure = sources[0].fact, claim.with_measure
     when = f" in {claim.period.text}" if claim.period and not claim.period.earlier else ""
     whose = f"{owner}'s " if owner else ""
     if fact.row is None and len(sources) == 1:

@@ -46,6 +46,8 @@ class Objection(NamedTuple):
     difference: Difference = Difference.LACKING
     words: str = ""
     """Those of the statement that it is about."""
+    instead: str = ""
+    """The figure that the quote has in their place."""
 
 
 def lacking(
@@ -118,8 +120,13 @@ def _figures(claimed: list[Fact], quote: str, decimal: str) -> Iterator[Objectio
         alike = [fact for fact in stated if amounts.comparable(claim.quantity, fact)]
         limits = amounts.bounds(claim)
         if not any(amounts.agreement(claim, fact, limits) is Agreement.SAME for fact in alike):
-            said = f"{claim.quantity.text} {claim.measure}".strip()
-            yield Objection(f"The source does not give {said} here.", _other(bool(alike)), said)
+            said = claim.with_measure
+            rivals = [one.with_measure for one in alike if bool(one.measure) == bool(claim.measure)]
+            if len(rivals) == 1:
+                reason = f"It says {said}, and the source has {rivals[0]}."
+                yield Objection(reason, Difference.OTHER, said, rivals[0])
+            else:
+                yield Objection(f"The source does not give {said} here.", _other(bool(alike)), said)
 
 
 def _dates(text: str, around: str, quote: str) -> Iterator[Objection]:

@@ -33,8 +33,8 @@ SHARED, VERY_THING = 0.4, 0.7
 """The share of a statement's words that a quote has, for a tick and for a cross."""
 LONGER = 4
 """A sentence so many times as long may have a statement's words and be about something else."""
-UNRELATED = 0.55
-"""Below this cosine, a sentence that has none of a statement's words is about something else."""
+UNRELATED = 0.6
+"""Below this cosine, a sentence that has few of a statement's words is about something else."""
 
 Reading = tuple[Quote, ...]
 """What the model reads at once: one quote, or two that each hold part of the statement."""
@@ -217,10 +217,18 @@ class WordJudge:
             return False
         # The model is blind to "may" for "shall" and to who does what, where code is not.
         is_plain = is_twin and len(held) > 1 and bool(differences - {Difference.OTHER})
-        if not (is_plain or self._relation((quote,)) is Relation.CONTRADICTS):
+        is_denied = is_plain or self._relation((quote,)) is Relation.CONTRADICTS
+        if not (is_denied or (is_twin and self._differs_by_a_figure(quote, against))):
             return False
         fit = islice(filter(self._may_prove, self._readings()), READINGS)
         return all(self._relation(reading) < Relation.LEANS for reading in fit)
+
+    def _differs_by_a_figure(self, quote: Quote, against: list[Objection]) -> bool:
+        """With the quote's figure in place of its own, the statement would follow."""
+        whole = self._statement.whole
+        swaps = [one for one in against if one.instead and whole.count(one.words) == 1]
+        mended = (whole.replace(one.words, one.instead) for one in swaps)
+        return any(self._judges.entail(quote.text, one) is Relation.ENTAILS for one in mended)
 
     def _cosine(self, quote: Quote) -> float:
         if not self._judges.embed:

@@ -77,6 +77,12 @@ class Fact:
         return _UNITS[found[1].lower()] if found else ""
 
     @property
+    def with_measure(self) -> str:
+        """As it is written: "60 days"."""
+        found = _MEASURE.match(self.after)
+        return self.quantity.text + (found[0] if found else "")
+
+    @property
     def statement_line(self) -> Line | None:
         """Which of the glossary's lines its row is."""
         named = of_row(self.label, self.group) if self.table is not None else None

@@ -22,6 +22,11 @@ _NAMED = re.compile(
     rf"|(?<!\w)(?:{language.any_of(_NUMBERED)})(?:s? |(?<=[가-힣])))$",
     re.IGNORECASE,
 )
+_ONE = r"\d[\d.]*(?:\(\w+\))*"
+_SEVERAL = re.compile(
+    rf"(?<!\w)(?:{language.any_of(_NUMBERED)})s {_ONE}(?:, {_ONE})*,? (?:and|or|to) {_ONE}", re.I
+)
+"""As in "Articles 13 and 14"."""
 _NAMING = re.compile(r"-?[A-Z](?![a-z])|(?:st|nd|rd|th)\b|:\d\d| ?(?:쪽|페이지|[주인]당)")
 _NUMBERING = re.compile(r"\W{0,4}\(?\d{1,2}(?:\.\d{1,2})*[.)] |\(\d\)")
 _OUT_OF = re.compile(r"[ -](?:in|out of)[ -](?:every )?")
@@ -39,7 +44,8 @@ def numbers_in(sentence: str, decimal: str = POINT) -> list[Quantity]:
     text = without_periods(sentence, TIME)
     found: list[Quantity] = []
     fractions = list(map(_fraction, _FRACTION.finditer(text)))
-    text = _FRACTION.sub(lambda match: "~" * len(match[0]), text)
+    for pattern in (_FRACTION, _SEVERAL):
+        text = pattern.sub(lambda match: "~" * len(match[0]), text)
     for quantity in quantities(text, decimal):
         start, end, bare = quantity.start, quantity.end, not (quantity.unit or quantity.scale)
         if quantity.bracketed and not quantity.negative and quantity.text[0] == "(":

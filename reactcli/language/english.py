@@ -253,8 +253,8 @@ LEXICON = Lexicon(
     without=("without",),
     obliges=r"\b(?:shall|must|ha(?:s|ve|d) to|requir(?:es?|ed)|oblig(?:es?|ed|ated)|needs? to"
     r"|mandatory|compulsory|agrees? to|undertakes?)\b",
-    permits=r"\b(?:(?<!\d )(?<!in )(?<!of )(?<!case )may(?! \d)|can|might|could|need not|entitled to|optional"
-    r"|permit(?:s|ted)?|allow(?:s|ed)?|free to|right to)\b",
+    permits=r"\b(?:(?<!\d )(?<!in )(?<!of )(?<!case )may(?! \d)|can|might|could|need not"
+    r"|entitled to|optional|permit(?:s|ted)?|allow(?:s|ed)?|free to|right to)\b",
     foresees=r"\b(?:will|would|expect(?:s|ed)?|forecasts?|projected|intends?|plans to"
     r"|target(?:s|ed|ing)|aims?|guidance|anticipate[sd]?)\b",
     unless=r"\b(?:unless|except|other than|save (?:as|for|where)|provided that|subject to"

@@ -10,10 +10,11 @@ Span = tuple[int, int]
 _LINE = re.compile(r"[^\n]+")
 _BREAK = re.compile(
     r"(?<=[。！？])|(?<=[다음함임됨요]\.) +"
-    r"|(?:(?<=[^\sA-Z.][.?!])|(?<=[A-Z]{2}\.)|(?<=[.?!][\"”’)]))"
+    r"|(?:(?<=[^\sA-Z.][.?!])|(?<=[A-Z]{2}\.)|(?<=[.?!][\"”’)])|(?<=   [.?!]))"
     r"(?<!^\d\.) +(?=[\"“(]?[^\sa-z|])",
     re.MULTILINE,
 )
+"""Spaces before a full stop are where an answer's citation was blanked."""
 _ABBREVIATED = re.compile(rf"\b(?:{any_of(language.listed(lambda one: one.abbreviations))})\.$")
 _DAY = re.compile(rf"\d\. +(?i:{any_of(language.LEXICONS['German'].months)}) \d{{4}}")
 """As in "31. Dezember 2022"."""

@@ -48,6 +48,14 @@ def relation(premise: str, hypothesis: str) -> Relation:
     return Relation.LEANS if entails >= LIKELY else Relation.OPEN
 
 
+def relation_or_refusal(premise: str, hypothesis: str) -> Relation:
+    """A memo whose words were not read must not look like one that was checked."""
+    try:
+        return relation(premise, hypothesis)
+    except ModelError as error:
+        raise ModelError(f"{error} --figures-only does without this model.") from error
+
+
 def relation_if_at_hand(premise: str, hypothesis: str) -> Relation:
     """An answer is worth having even if the model that checks it cannot be downloaded."""
     weights = _profile(premise, hypothesis).weights

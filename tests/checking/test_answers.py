@@ -1,0 +1,54 @@
+"""The same check in every answer."""
+
+import pytest
+
+from reactcli.checking.figures import claims_in
+from reactcli.document.drafts import draft
+from reactcli.language.directions import MOVE
+from tests.server import act, final
+
+SEARCH = act("doc_search", "electric ferry and night crossing")
+TRUE = "The night crossing to Port Ansel was withdrawn in 2023 [1]."
+FALSE = "The night crossing to Port Ansel was not withdrawn in 2023 [1]."
+
+
+def test_a_contradicted_sentence_goes_back_once(ask, server):
+    mended = ask(SEARCH, final(FALSE), final(TRUE)).json
+    assert "It says “not”, and the source does not." in server.prompt()
+    assert (mended["unsupported"], mended["claims"][0]["verdict"]) == ([], "confirmed")
+
+
+def test_a_misstatement_that_stays_is_marked_and_is_no_example(ask, cli):
+    kept = ask(SEARCH, final(FALSE), final(FALSE)).json
+    assert [claim["verdict"] for claim in kept["claims"]] == ["contradicted"]
+    assert "was not withdrawn" in kept["unsupported"][0]
+    assert cli("export", "--format", "finetune").out == ""
+
+
+def test_a_sentence_in_doubt_is_marked_where_it_stands_and_is_no_fault(cli, server, library):
+    doubtful = "The Kittiwake is a popular electric ferry [1]."
+    server.script(SEARCH, final(f"{doubtful} {TRUE}"))
+    printed = cli("ask", "What changed in the ferry services?")
+    assert printed.code == 0 and f"{doubtful} (?) {TRUE}\n" in printed.out
+    assert "(?) The check could not confirm this." in printed.out + printed.err
+    assert len(server.requests) == 2
+    assert len(cli("export", "--format", "finetune").lines) == 1
+
+
+def test_claims_on_one_passage_have_a_quote_each(ask):
+    answer = f"The Kittiwake entered service on the route to Skerry Island [1]. {TRUE}"
+    first, second = ask(SEARCH, final(answer)).json["claims"]
+    assert "Skerry Island" in first["findings"][0]["quote"]
+    assert second["findings"][0]["quote"].startswith("The night crossing")
+
+
+@pytest.mark.parametrize(
+    "name", ["Art. 83(4)", "Article 83(4)", "2-hop", "Articles 13 and 14", "Tables 2, 3 and 5"]
+)
+def test_a_name_is_no_figure(name):
+    [figures] = claims_in(draft(f"Under {name} rules, 30 people may sue."))
+    assert [figure.quantity.text for figure in figures] == ["30"]
+
+
+def test_a_rate_that_rose_has_moved():
+    assert [move[0] for move in MOVE.finditer("The tax rate rose to 21%.")] == ["rose"]

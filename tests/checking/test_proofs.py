@@ -1,0 +1,69 @@
+"""`check --model`: the agent points at a proof, and code decides whether it holds."""
+
+import pytest
+
+from reactcli.models import entailment
+from tests.server import act, final
+
+LOOSE = "Hardly anybody took the late boat, so it was dropped."
+QUOTE = "The night crossing to Port Ansel was withdrawn in 2023, because fewer than 30 people"
+LARGER = "In 2024 the Authority earned more from ferry fares than it did from letting property."
+
+
+@pytest.fixture
+def proved(cli, server, library, monkeypatch):
+    """The second judge agrees with whatever has `agreed` in it."""
+
+    def invoke(claim, *replies, agreed=""):
+        def second_judge(premise, _):
+            is_proof = bool(server.requests) and agreed in premise
+            return entailment.Relation.ENTAILS if is_proof else entailment.Relation.OPEN
+
+        monkeypatch.setattr(entailment, "relation", second_judge)
+        server.requests.clear()
+        server.queue[:] = replies
+        server.otherwise = lambda body: replies[-1]
+        options = ("--doc", "harbour", "--json", "--model", "openai:scripted")
+        [found] = cli("check", "-", *options, stdin=claim).json["claims"]
+        return found
+
+    return invoke
+
+
+def test_no_chat_model_runs_without_the_flag(cli, server, library):
+    assert cli("check", "-", stdin=LOOSE).code == 3
+    assert server.requests == []
+    assert cli("check", "-", "--model", "local", "--figures-only", stdin=LOOSE).code == 2
+
+
+def test_what_code_has_settled_does_not_go_to_the_model(proved, server):
+    assert proved("Rents fell in 2024.", final("SUPPORTS."))["verdict"] == "contradicted"
+    assert server.requests == []
+
+
+def test_a_quote_counts_if_it_is_on_the_page_and_the_second_judge_agrees(proved):
+    search, quoting = act("doc_search", "night crossing"), final(f'SUPPORTS. "{QUOTE}"')
+    claim = proved(LOOSE, search, quoting)
+    [found] = claim["findings"]
+    assert (claim["verdict"], found["by"], found["page"]) == ("confirmed", "model", 2)
+    assert found["quote"].startswith(QUOTE)
+    assert proved(LOOSE, search, quoting, agreed="nothing")["verdict"] != "confirmed"
+    invented = final('SUPPORTS. "The late boat was dropped for want of passengers."')
+    assert proved(LOOSE, search, invented)["verdict"] != "confirmed"
+
+
+def test_the_models_word_gives_no_cross(proved):
+    claim = proved(LOOSE, act("doc_search", "night crossing"), final(f'REFUTES. "{QUOTE}"'))
+    assert claim["verdict"] in ("unplaced", "not_found")
+    assert {found["by"] for found in claim["findings"]} == {"code"}
+
+
+def test_a_comparison_counts_if_its_numbers_are_cells_and_it_holds(proved):
+    def compared(formula):
+        calls = act("read_page", {"page": 4}), act("calculate", formula)
+        return proved(LARGER, *calls, final("SUPPORTS."))
+
+    found = compared("9720 > 4130")["findings"][-1]
+    assert (found["verdict"], found["by"], len(found["facts"])) == ("confirmed", "model", 2)
+    assert compared("9720 > 4131")["verdict"] != "confirmed"
+    assert compared("9720 < 4130")["verdict"] != "confirmed"

@@ -1,0 +1,187 @@
+"""`reactcli check` on words, with the real entailment models: each mistake beside its true twin."""
+
+import random
+
+import pytest
+
+from reactcli.errors import ModelError
+from reactcli.models import entailment
+from tests.pdfs import ENGLISH, KOREAN
+from tests.server import act, final
+
+CONTRACT = """# Storage agreement
+
+## 1. Payment
+1.1 The Customer shall pay each invoice within 60 days of its date.
+
+1.2 The Supplier may suspend the service if an invoice is overdue.
+
+## 2. Confidentiality
+2.1 The Supplier shall not disclose the Customer's records, except to its auditors.
+
+2.2 The Supplier shall delete all backups when the agreement ends.
+
+## 3. Insurance
+3.1 The Supplier shall insure the warehouse against fire and flood.
+"""
+LEAGUE = """# Rowing league
+
+| Club | Home | Wins | Points |
+|---|---|---|---|
+| Alder | Holm | 9 | 31 |
+| Birch | Skerry | 7 | 25 |
+| Cedar | Holm | 4 | 18 |
+| Damson | Ansel | 2 | 11 |
+"""
+
+
+@pytest.fixture(scope="session")
+def sources(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sources")
+    for name, text in (("contract.md", CONTRACT), ("league.md", LEAGUE)):
+        (folder / name).write_text(text)
+    return folder / "contract.md", folder / "league.md"
+
+
+@pytest.fixture
+def judged(ingested, sources):
+    library = ingested(ENGLISH, KOREAN, *sources)
+    return lambda text, document: library.check(text, documents=document).claims[-1]
+
+
+@pytest.mark.entailment
+@pytest.mark.parametrize(
+    ("document", "twins"),
+    [
+        (
+            "contract",
+            [
+                ("The Customer must pay an invoice within 60 {}.", "days", "months"),
+                ("The Supplier {} suspend the service if an invoice is overdue.", "can", "must"),
+                ("The {} must insure the warehouse against fire.", "Supplier", "Customer"),
+                (
+                    "The Supplier must {} all backups when the agreement ends.",
+                    "erase",
+                    "not delete",
+                ),
+            ],
+        ),
+        (
+            "harbour",
+            [
+                ("{} has chaired the board since 2019.", "Ines Calloway", "Maria Okafor"),
+                ("The night crossing to Port Ansel was {} in 2023.", "withdrawn", "introduced"),
+                ("The Authority runs the port. It employs {} people.", "412", "421"),
+                ("Rents {} in 2024.", "rose", "fell"),
+            ],
+        ),
+        (
+            "league",
+            [
+                ("{} has the most wins.", "Alder", "Birch"),
+                ("Birch has {} points than Cedar.", "more", "fewer"),
+                ("{} clubs have more than 20 points.", "Two", "Three"),
+            ],
+        ),
+    ],
+)
+def test_a_true_sentence_is_confirmed_and_its_false_twin_contradicted(judged, document, twins):
+    found = {
+        claim: [judged(claim.format(word), document).verdict for word in (true, false)]
+        for claim, true, false in twins
+    }
+    assert found == {claim: ["confirmed", "contradicted"] for claim, *_ in twins}
+
+
+@pytest.mark.entailment
+def test_a_right_number_in_a_wrong_sentence_gets_no_tick(judged):
+    for claim in (
+        "The dredged silt was used to build 36 hectares of car parks at Heron Flats.",
+        "The Authority employs 412 people, and it plans to sell the fish market.",
+        "There were 7 fatal accidents in 2024.",
+    ):
+        assert judged(claim, "harbour").verdict != "confirmed", claim
+    assert judged("The Authority employs 412 people.", "harbour").verdict == "confirmed"
+
+
+@pytest.mark.entailment
+def test_an_exception_is_not_passed_over(judged):
+    never = judged("The Supplier may never disclose the Customer's records to anyone.", "contract")
+    assert never.verdict != "confirmed"
+    assert "except to its auditors" in never.findings[0].quote
+
+
+@pytest.mark.entailment
+def test_korean_is_judged_in_korean_and_from_english(judged):
+    claim = "침수 조기경보 시스템은 {}년에 운영을 시작했다."
+    assert judged(claim.format(2022), "garam").verdict == "confirmed"
+    assert judged(claim.format(2019), "garam").verdict != "confirmed"
+    drill = "매년 10월에 기름 유출 훈련을 {}."
+    assert judged(drill.format("실시한다"), "harbour").verdict == "confirmed"
+    assert judged(drill.format("실시하지 않는다"), "harbour").verdict != "confirmed"
+
+
+def test_each_claim_has_its_own_quote_and_what_is_no_claim_is_listed(cli, judged):
+    memo = (
+        "# Notes on the deal\n\nThe Supplier shall insure the warehouse against fire and flood. "
+        "The Supplier shall delete all backups when the agreement ends. Is that enough? "
+        "We recommend signing.\n"
+    )
+    result = cli("check", "-", "--doc", "contract", "--json", stdin=memo)
+    findings = [found for claim in result.json["claims"] for found in claim["findings"]]
+    assert [(f["kind"], f["by"], f["clause"]) for f in findings] == [
+        ("words", "code", "3.1"),
+        ("words", "code", "2.2"),
+    ]
+    for claim in result.json["claims"]:
+        assert claim["findings"][0]["quote"].endswith(claim["text"])
+    skipped = [one["text"] for one in result.json["skipped"]]
+    assert skipped == ["Notes on the deal", "Is that enough?", "We recommend signing."]
+    assert (result.code, result.json["counts"]["confirmed"]) == (0, 2)
+
+
+def test_words_that_no_source_has_fail_the_check_unless_only_figures_count(cli, judged):
+    memo = "Penguins migrate across Antarctica in winter. The Authority employs 412 people."
+    result = cli("check", "-", "--doc", "harbour", "--json", stdin=memo)
+    assert [claim["verdict"] for claim in result.json["claims"]] == ["not_found", "confirmed"]
+    assert result.code == 3
+    assert cli("check", "-", "--doc", "harbour", "--figures-only", stdin=memo).code == 0
+
+
+def test_the_page_lists_first_what_needs_a_look(cli, judged, tmp_path):
+    memo = "The Authority employs 412 people. Rents fell in 2024."
+    cli("check", "-", "--doc", "harbour", "--out", "a.html", stdin=memo)
+    page = (tmp_path / "a.html").read_text()
+    assert page.index("Rents was 3,990") < page.index("employs 412 people")
+
+
+def test_the_models_score_alone_gives_no_tick(judged, monkeypatch):
+    """Whichever name, figure, party or small word is changed, code objects."""
+    monkeypatch.setattr(entailment, "relation", lambda *_: entailment.Relation.ENTAILS)
+    words = [("Customer", "Supplier"), ("shall", "may"), ("", "not "), ("60", "90")]
+    words += [("days", "weeks")]
+    claim, chance = "The {} {} {}pay each invoice within {} {} of its date.", random.Random(23)
+    assert judged(claim.format(*(true for true, _ in words)), "contract").verdict == "confirmed"
+    for _ in range(12):
+        wrong = chance.sample(range(len(words)), chance.choice((1, 1, 2)))
+        false = claim.format(*(pair[at in wrong] for at, pair in enumerate(words)))
+        assert judged(false, "contract").verdict != "confirmed", false
+
+
+def test_with_no_entailment_model_a_memo_is_refused_and_an_answer_marked(cli, ask, monkeypatch):
+    def offline(*_):
+        raise ModelError("Could not download it.")
+
+    monkeypatch.setattr(entailment, "relation", offline)
+    monkeypatch.setattr(entailment, "_MISSING", set())
+    monkeypatch.delenv("REACTCLI_DEBUG")
+    claim = "Ines Calloway has chaired the board."
+    refused = cli("check", "-", stdin=claim)
+    assert refused.code == 1 and "--figures-only does without" in refused.err
+    answered = ask(act("doc_search", "chair"), final(claim))
+    assert (answered.code, answered.json["claims"][0]["verdict"]) == (0, "unplaced")
+
+
+def test_a_memo_of_too_many_sentences_is_refused(cli, library):
+    result = cli("check", "-", stdin="The ferry is blue.\n" * 5001)
+    assert result.code == 2 and "the limit is 5000" in result.err
