@@ -7,6 +7,7 @@ that has another value. All else is unplaced.
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import NamedTuple
 
 from reactcli.checking import growth
@@ -28,6 +29,8 @@ TIE, LEAD = 0.35, 0.6
 """A rival within TIE of a match is no better. One ahead by LEAD is clearly so."""
 AROUND = 90
 """Characters of a sentence that are shown on each side of its figure."""
+NEAR = Decimal("0.005")
+"""The share by which a result may be off, if it was worked out from rounded figures."""
 RARE = 3
 """A figure with so many digits is not on a page by chance."""
 
@@ -133,6 +136,10 @@ class Judge:
         """Notes repeat a statement's line for a part of the whole. Where rows of one name differ,
         only the primary statement says which is meant."""
         best = rivals[0]
+        worked = best.fact.quantity.size
+        if best.inputs and abs(worked - self.claim.quantity.size) < worked * NEAR:
+            reason = f"{self._gives(best)} It may have been rounded on the way."
+            return self._ruling(Verdict.UNPLACED, reason, best)
         alike = [
             s
             for s in rivals

@@ -43,6 +43,8 @@ _COMPARED = re.compile(
     r"(?: same \w+(?: \w+)?)? $",
     re.IGNORECASE,
 )
+_COMPARATIVE = re.compile(rf"\({TIME}+(?:[^():,]{{0,12}}[:–—-][^(),;]{{0,25}}| )$")
+"""What leads to the earlier figure in "£5m (2021: £4m)"."""
 _KOREAN = re.compile("[가-힣]")
 
 
@@ -111,6 +113,8 @@ class _Clauses:
         if self.korean:  # what follows is a particle and, at a clause's end, a verb
             clause = re.search(r"(?:[고며나]|지만|,) ", gap)
             return len(gap) if last else clause.end() if clause else len(gap.split(" ")[0])
+        if not last and (comparative := _COMPARATIVE.search(gap)):
+            return comparative.start()
         breaks = (m for m in _BREAK.finditer(gap) if not (last and m[0] in ("to", "from")))
         if strong := next(breaks, None):
             if (
@@ -133,6 +137,8 @@ class _Clauses:
     def is_base(self, n: int) -> bool:
         if self.korean:
             return self.gaps[n + 1].startswith(("에서", "보다", " 대비", "대비"))
+        if n and _COMPARATIVE.search(self.gaps[n]):
+            return True
         if n and re.fullmatch(r",? or | ?\(", self.gaps[n]):
             return self.is_base(n - 1)
         opener = _FROM.search(self.gaps[n][-90:])
@@ -279,6 +285,7 @@ class _Clauses:
             behind = [m for m in dated if quantity.end <= m.start < end and not self.korean]
             ahead = [m for m in dated if start <= m.start < quantity.start and m not in own]
             close = behind and (not ahead or behind[0].start - quantity.end < 24)
+            close = close and not _COMPARATIVE.search(self.gaps[n])
             if ahead and not behind and self.is_base(n) and not n and not self.korean:
                 ahead = [m for m in ahead if quantity.start - m.end < 6]
             own.append(behind[0] if close else ahead[-1] if ahead else None)

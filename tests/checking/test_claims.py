@@ -10,6 +10,7 @@ from reactcli.document.calendar import Calendar
 from reactcli.document.drafts import draft
 from reactcli.document.periods import periods
 from reactcli.facts.passages import Passage
+from tests.texts import passage_of
 
 PAGE = """# Statement of income
 (In millions, except per share data)
@@ -134,3 +135,24 @@ def test_any_text_gives_findings_that_stand_in_it():
     for _ in range(300):
         text = " ".join(rng.choices(parts, k=rng.randint(1, 25)))
         assert all(text[found.start : found.end] == found.figure for found in findings(text))
+
+
+@pytest.mark.parametrize(
+    "earlier", ["(2021: £82.7 million)", "(FY21 – £82.7m)", "(2021 restated: £82.7 million)"]
+)
+def test_a_year_in_brackets_dates_the_figure_beside_it(earlier):
+    page = passage_of(f"In 2022 revenue was £86.6 million {earlier}.")
+    verdicts = {
+        "Revenue was £86.6 million in 2022.": "confirmed",
+        "Revenue was £82.7 million in 2021.": "confirmed",
+        "Revenue was £86.6 million in 2021.": "contradicted",
+        "Revenue rose by £3.9 million in 2022.": "confirmed",
+        "Revenue fell by £3.9 million in 2022.": "contradicted",
+    }
+    assert {claim: findings(claim, page)[0].verdict for claim in verdicts} == verdicts
+
+
+def test_a_result_that_was_rounded_on_the_way_is_not_contradicted():
+    claim = "Revenue rose by {}% in 2022."
+    verdicts = [findings(claim.format(rate))[0].verdict for rate in ("10.93", "10.92", "11.93")]
+    assert verdicts == ["confirmed", "unplaced", "contradicted"]
