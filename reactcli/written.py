@@ -12,7 +12,7 @@ _GENERATOR = b'name="generator" content="reactcli"'
 _OWN_LINE = re.compile(
     rb"^(?:\*[a-z_]+, .+, run (?:[0-9a-f]{10})?\*"  # ends each answer of a Markdown report
     rb"|[0-9a-f]{10}, \d{4}-\d\d-\d\dT.+, [a-z_]+"  # opens a run that `log` prints
-    rb"|\d+ figures?: \d+ confirmed, \d+ unplaced, .+|Unsupported by the evidence: .+"
+    rb"|\d+ (?:figure|claim)s?: \d+ confirmed, \d+ unplaced, .+|Unsupported by the evidence: .+"
     rb"|Sources\r?\n\[1\] .+\.\w{2,4}, (?:page|slide|sheet|\xc2\xa7) .+)\r?$",
     re.MULTILINE,
 )

@@ -28,6 +28,7 @@ def memo(tmp_path):
     return tmp_path / "memo.md"
 
 
+@pytest.mark.entailment
 def test_each_figure_is_traced_in_its_own_companys_report(cli, memo):
     checked = cli("check", memo, "--json", "--figures-only")
     found = [f for claim in checked.json["claims"] for f in claim["findings"]]
@@ -58,6 +59,7 @@ def test_a_memo_in_the_library_does_not_confirm_itself(cli, memo, tmp_path):
     assert cli("check", "m.pdf").code == 3
 
 
+@pytest.mark.entailment
 def test_the_findings_go_to_a_file(cli, memo, tmp_path):
     for name in ("a.html", "a.xlsx"):
         assert cli("check", memo, "--out", name).code == 3

@@ -26,7 +26,7 @@ def test_a_grid_resumes_and_opens_safely_in_a_spreadsheet(cli, server, tmp_path)
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
     assert header == "document question answer status pages quotes unsupported".split()
-    assert rows[0] == ["a.pdf", "무엇?", "'=A+cmd|x [1] (?)", "answered", "1", "[1] =Report a.", ""]
+    assert rows[0] == ["a.pdf", "무엇?", "'=A+cmd|x (?) [1]", "answered", "1", "[1] =Report a.", ""]
     assert [row[3] for row in rows] == ["answered"] * 4 + ["failed"] * 2
 
     down.clear()
