@@ -11,7 +11,7 @@ from reactcli.checking.objections import names_in
 from reactcli.checking.owners import owner_in
 from reactcli.checking.rulings import Ruling
 from reactcli.checking.statements import Statement, parts
-from reactcli.document import citing
+from reactcli.document import citing, scopes
 from reactcli.document.periods import periods, without_periods
 from reactcli.facts.expr import COMPARISONS
 from reactcli.facts.matcher import LabelMatcher
@@ -35,6 +35,8 @@ def unshown(statement: Statement, rulings: Sequence[Ruling], judges: Judges) -> 
     is_strict = any(ruling.verdict.is_fault and not ruling.is_matched for ruling in rulings)
     shown = " ".join([owner, *map(_around, sources)])
     text = _without_figures(statement.text)
+    if (scope := scopes.asked(text)) and all(source.fact.scope == scope for source in sources):
+        text = scopes.without_asked(text)
     compared = _compared(statement)
     for _, word in comparisons(text):
         if word[0].lower() not in f"{shown} {compared}".lower() and word[0] not in (

@@ -135,6 +135,7 @@ class Judge:
     def _against(self, rivals: list[Source]) -> Ruling:
         """Notes repeat a statement's line for a part of the whole. Where rows of one name differ,
         only the primary statement says which is meant."""
+        rivals = [s for s in rivals if self._scope and s.fact.scope == self._scope] or rivals
         best = rivals[0]
         worked = best.fact.quantity.size
         if best.inputs and abs(worked - self.claim.quantity.size) < worked * NEAR:

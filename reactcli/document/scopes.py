@@ -39,6 +39,10 @@ def asked(text: str) -> str:
     return "" if bool(is_company) == bool(is_group) else COMPANY if is_company else GROUP
 
 
+def without_asked(text: str) -> str:
+    return _GROUP.sub(" ", _COMPANY_IN_PROSE.sub(" ", text))
+
+
 def of_field(name: str) -> tuple[str, str]:
     """The scope that opens a field's name or follows it in brackets, and the name without it."""
     for scope, words in ((COMPANY, _COMPANY_IN_PROSE), (GROUP, _GROUP)):

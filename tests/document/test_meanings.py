@@ -12,8 +12,8 @@ from tests.pdfs import drawn, grid, write
 GERMAN = "<p>Die Zahlen sind mit den Werten für das Vorjahr nicht zu vergleichen.</p>"
 
 
-def verdicts(library, *claims):
-    return [library.check(claim).claims[0].verdict for claim in claims]
+def verdicts(library, *claims, **options):
+    return [library.check(claim, **options).claims[0].verdict for claim in claims]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -66,6 +66,7 @@ def test_german_prose_confirms_an_english_claim_and_a_german_one(tmp_path):
         "Umsatz was €4,215 in the year 2023.",
         "Umsatz 2023: 4.215 TEUR",
         "Der Umsatz ist 2023 mit 4.215.000 EUR ausgewiesen und das ist nicht viel.",
+        figures_only=True,
     ) == ["confirmed", "contradicted", "confirmed", "confirmed"]
 
 
