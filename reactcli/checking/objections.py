@@ -28,7 +28,10 @@ _WITHOUT = listed(lambda lexicon: lexicon.without)
 _NAME = re.compile(r"(?<![\w'’])[A-Z][\w&]*(?:[ -][A-Z][\w&]*)*")
 _PASSIVE = re.compile(r"\b(?:be|been|being|is|are|was|were|by)\b")
 _RELATIVE = re.compile(r"(?<![sd]) (?:that|which|who) (?!the |an? )")
-_CLAUSE_END = re.compile(r"[,;:.()]\d*| (?:and|but|unless|if|where) ")
+_CLAUSE_END = re.compile(r"[,;:.()]\d*| (?:but|unless|if|where) ")
+_CONDITION = re.compile(r"\b(?:if|where|when)\b[^,]*", re.IGNORECASE)
+MAX_PARTY = 4
+"""Words. What is longer before an "and" is a clause, and no other party to the same duty."""
 
 
 class Difference(Enum):
@@ -214,6 +217,8 @@ def _actors(text: str) -> Iterator[tuple[str, Set[str]]]:
     """Who shall or may, and the words of what. A passive has none."""
     for modal in (*OBLIGES.finditer(text), *PERMITS.finditer(text)):
         clause = _CLAUSE_END.split(text[: modal.start()])[-1]
+        before, _, last = clause.rpartition(" and ")
+        clause = clause if len(before.split()) <= MAX_PARTY and last.strip() else last
         subject = _RELATIVE.split(clause)[0].strip()
         is_passive = _PASSIVE.search(text[modal.end() :][:12])
         is_pronoun = clause.strip().rpartition(" ")[2].lower() in STOP_WORDS
@@ -229,7 +234,12 @@ def _party(text: str, quote: str, known: Set[str]) -> Iterator[Objection]:
         is_party = wording(ours).words & {*known, *wording(quote).words}
         if is_party and actors and not any(_may_be_same(ours, who, quote) for who, _ in actors):
             theirs = max(actors, key=lambda actor: len(actor[1] & deed))[0]
-            yield Objection(f"The source says this of “{theirs}”.", Difference.PARTY, ours)
+            # "Banks must" may be "the seller shall, where it is a bank".
+            may_be_a_case = (
+                wording(ours).words <= wording(" ".join(_CONDITION.findall(quote))).words
+            )
+            difference = Difference.LACKING if may_be_a_case else Difference.PARTY
+            yield Objection(f"The source says this of “{theirs}”.", difference, ours)
 
 
 def _may_be_same(ours: str, theirs: str, quote: str) -> bool:

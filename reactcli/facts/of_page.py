@@ -98,7 +98,8 @@ def _prose(text: str, start: int, end: int, heading: str, decimal: str) -> Itera
         yield from found
         yield from years_in(sentence, first, heading)
         named = [f.period for f in found if f.period and not f.is_base]
-        implied = named[0] if named else _sole_period(sentence) or implied
+        if named or not any(f.is_base for f in found):  # "against 5 in 2021" is not about 2021
+            implied = named[0] if named else _sole_period(sentence) or implied
         before = without_periods(sentence)
         whole_line = text[first - 1 : first] in ("", "\n") and text[last : last + 1] in ("", "\n")
         if sentence.endswith(":") or (whole_line and len(sentence) < 80 and sentence[-1] != "."):

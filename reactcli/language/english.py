@@ -246,11 +246,12 @@ LEXICON = Lexicon(
     ),
     agrees=("yes", "correct", "true"),
     disagrees=("no",),
-    negates=r"\b(?:not(?! only| limited| (?:later|more|less|fewer) than)|never|none|neither|nor"
+    negates=r"\b(?:(?<!whether or )not(?! only| limited| (?:later|more|less|fewer) than)"
+    r"|never|none|neither|nor|absence of"
     r"|no(?![.-]| \d| (?:later|more|less|fewer) than)|nothing|nobody|cannot|unable"
     r"|without(?! (?:undue )?delay| limitation| prejudice)|prohibit\w*|forbid\w*|refrain\w*"
     r"|den(?:y|ies|ied)|refus\w+|fail\w* to)\b|n['’]t\b",
-    without=("without",),
+    without=("without", "absence of"),
     obliges=r"\b(?:shall|must|ha(?:s|ve|d) to|requir(?:es?|ed)|oblig(?:es?|ed|ated)|needs? to"
     r"|mandatory|compulsory|agrees? to|undertakes?)\b",
     permits=r"\b(?:(?<!\d )(?<!in )(?<!of )(?<!case )may(?! \d)|can|might|could|need not"

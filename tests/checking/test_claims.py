@@ -156,3 +156,11 @@ def test_a_result_that_was_rounded_on_the_way_is_not_contradicted():
     claim = "Revenue rose by {}% in 2022."
     verdicts = [findings(claim.format(rate))[0].verdict for rate in ("10.93", "10.92", "11.93")]
     assert verdicts == ["confirmed", "unplaced", "contradicted"]
+
+
+def test_the_year_of_a_comparison_does_not_date_the_next_sentence():
+    memo = "Costs were $1 million, against $2 million in 2021. Revenue was $86.6 million."
+    page = passage_of(
+        "(In millions)\n\n| | 2022 | 2021 |\n|---|---|---|\n| Revenue | $86.6 | $82.7 |"
+    )
+    assert findings(memo, page)[-1].verdict == "confirmed"

@@ -23,6 +23,10 @@ CONTRACT = """# Storage agreement
 
 ## 3. Insurance
 3.1 The Supplier shall insure the warehouse against fire and flood.
+
+3.2 The Supplier and the Customer shall each keep a copy of the policy, whether or not it has lapsed.
+
+3.3 The tenant shall appoint a fire warden where the warehouse is used by a school.
 """
 LEAGUE = """# Rowing league
 
@@ -109,6 +113,14 @@ def test_an_exception_is_not_passed_over(judged):
     never = judged("The Supplier may never disclose the Customer's records to anyone.", "contract")
     assert never.verdict != "confirmed"
     assert "except to its auditors" in never.findings[0].quote
+
+
+@pytest.mark.entailment
+def test_a_duty_may_be_shared_or_hold_for_one_kind_of_party(judged):
+    for party in ("Supplier", "Customer"):
+        claim = f"The {party} must keep a copy of the policy if it has lapsed."
+        assert judged(claim, "contract").verdict == "confirmed", claim
+    assert judged("A school must appoint a fire warden.", "contract").verdict == "unplaced"
 
 
 @pytest.mark.entailment
