@@ -15,6 +15,7 @@ from reactcli.document.periods import periods, without_periods
 from reactcli.facts import amounts
 from reactcli.facts.amounts import Agreement
 from reactcli.facts.fact import Fact
+from reactcli.facts.numbers import years_in
 from reactcli.facts.of_page import read_facts
 from reactcli.language import listed
 from reactcli.language.directions import MOVE, direction
@@ -119,7 +120,10 @@ def _stems(text: str) -> set[str]:
 
 def _figures(claimed: list[Fact], quote: str, decimal: str) -> Iterator[Objection]:
     stated = read_facts(quote, (), decimal=decimal) if claimed else []
+    years = {year.quantity.text for year in years_in(quote, 0, "")}
     for claim in claimed:
+        if claim.sentence.strip(" .") in years:  # alone, "1654" does not show that it is a year
+            continue
         alike = [fact for fact in stated if amounts.comparable(claim.quantity, fact)]
         limits = amounts.bounds(claim)
         if not any(amounts.agreement(claim, fact, limits) is Agreement.SAME for fact in alike):

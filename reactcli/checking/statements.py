@@ -10,6 +10,7 @@ from reactcli.document.cells import cells
 from reactcli.document.tables import Table, is_blank
 from reactcli.facts.numbers import numbers_in
 from reactcli.language.directions import MOVE
+from reactcli.language.logic import answered
 from reactcli.language.sentences import Span
 from reactcli.language.wording import wording
 from reactcli.language.words import STOP_WORDS
@@ -45,7 +46,8 @@ class Statement:
 
     @property
     def whole(self) -> str:
-        return f"{self.asked} {self.given}{self.text}".lstrip()
+        said = self.given + self.text
+        return answered(self.asked, said) if self.asked else said
 
 
 @dataclass(frozen=True)

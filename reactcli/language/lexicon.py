@@ -140,6 +140,10 @@ class Lexicon:
     agrees: tuple[str, ...] = ()
     """What opens a reply that agrees with its question."""
     disagrees: tuple[str, ...] = ()
+    asks_last: str = ""
+    """A pattern for the end of a question, where the reply can be put to make it a statement."""
+    states_last: str = ""
+    """What then follows the reply."""
 
     negates: str = ""
     """A pattern for a word that denies what it stands with."""

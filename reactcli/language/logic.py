@@ -32,6 +32,19 @@ def comparisons(text: str) -> list[tuple[str, re.Match[str]]]:
     return sorted(found, key=lambda pair: pair[1].start())
 
 
+def answered(question: str, reply: str) -> str:
+    """The two as one statement where grammar makes that simple. An entailment model is surer of
+    that than of a question with its reply after it."""
+    for lexicon in LEXICONS.values():
+        if lexicon.asks_last and (blank := re.search(lexicon.asks_last, question)):
+            named = reply.rstrip(" .")
+            is_sentence = named.endswith(lexicon.states_last.rstrip(".")[-1])
+            return (
+                f"{question[: blank.start()]} {named}{'.' if is_sentence else lexicon.states_last}"
+            )
+    return f"{question} {reply}"
+
+
 def topic(text: str) -> frozenset[str]:
     """Its words without those that only say how: "must", "not"."""
     for kind in (NEGATES, OBLIGES, PERMITS):

@@ -5,6 +5,7 @@ import pytest
 from reactcli.checking.figures import claims_in
 from reactcli.document.drafts import draft
 from reactcli.language.directions import MOVE
+from reactcli.language.logic import answered
 from tests.server import act, final
 
 SEARCH = act("doc_search", "electric ferry and night crossing")
@@ -52,3 +53,24 @@ def test_a_name_is_no_figure(name):
 
 def test_a_rate_that_rose_has_moved():
     assert [move[0] for move in MOVE.finditer("The tax rate rose to 21%.")] == ["rose"]
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "statement"),
+    [
+        ("항만을 운영하는 기관은?", "가람공사", "항만을 운영하는 기관은 가람공사이다."),
+        ("위원장은 누구인가요?", "김하늘입니다.", "위원장은 김하늘입니다."),
+        ("누가 위원장인가?", "김하늘", "누가 위원장인가? 김하늘"),
+        ("Who chairs it?", "Ines Calloway", "Who chairs it? Ines Calloway"),
+    ],
+)
+def test_a_short_reply_is_judged_with_its_question(question, reply, statement):
+    assert answered(question, reply) == statement
+
+
+@pytest.mark.entailment
+@pytest.mark.parametrize(("year", "is_confirmed"), [("2023", True), ("2019", False)])
+def test_a_year_alone_is_a_reply(cli, server, library, year, is_confirmed):
+    server.script(SEARCH, final(f"{year} [1]"), final(f"{year} [1]"))
+    [claim] = cli("ask", "When was the night crossing withdrawn?", "--json").json["claims"]
+    assert (claim["verdict"] == "confirmed") == is_confirmed

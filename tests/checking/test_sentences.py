@@ -24,7 +24,7 @@ CONTRACT = """# Storage agreement
 ## 3. Insurance
 3.1 The Supplier shall insure the warehouse against fire and flood.
 
-3.2 The Supplier and the Customer shall each keep a copy of the policy, whether or not it has lapsed.
+3.2 The Supplier and the Customer shall keep a copy of the policy, whether or not it has lapsed.
 
 3.3 The tenant shall appoint a fire warden where the warehouse is used by a school.
 """
