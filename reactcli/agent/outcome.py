@@ -97,7 +97,7 @@ def review(
             advice = prompts("feedback.no_majority", votes=votes)
     elif task.claim and not (judgement(answer) or declines(answer)):
         advice = prompts("feedback.no_verdict")
-    elif found := reasons(task, answer):
+    elif not task.proves and (found := reasons(task, answer)):  # a proof is judged afterwards
         advice = prompts("feedback.unsupported", unsupported=found)
     elif second_opinion and not task.claim:
         advice = _doubt(task, answer, prompts)

@@ -51,7 +51,9 @@ class Prover:
 
 def _quotes(task: Task, response: Response) -> Iterator[Quote]:
     """The sentences and rows that hold what it quotes, or with no quotation, what it cites."""
-    cited = {citation.id: citation.quote for citation in response.citations}
+    cited = {
+        citation.id: citation.quote for citation in response.citations if citation.by is By.MODEL
+    }
     quoted = quotations(response.answer)
     for number, passage in enumerate(task.evidence.passages, 1):
         for words in quoted or filter(None, [cited.get(number)]):

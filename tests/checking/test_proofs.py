@@ -52,6 +52,18 @@ def test_a_quote_counts_if_it_is_on_the_page_and_the_second_judge_agrees(proved)
     assert proved(LOOSE, search, invented)["verdict"] != "confirmed"
 
 
+def test_a_passage_that_code_cited_is_not_the_models_proof(proved):
+    restating = "SUPPORTS. The night crossing to Port Ansel was withdrawn in 2023"
+    search = act("doc_search", "night crossing")
+    assert proved(LOOSE, search, final(f"{restating}."))["verdict"] != "confirmed"
+    assert proved(LOOSE, search, final(f"{restating} [1]."))["findings"][0]["by"] == "model"
+
+
+def test_a_proof_is_not_sent_back(proved, server):
+    proved(LOOSE, final(f'SUPPORTS. "{QUOTE}" It lost $7,777 a night.'))
+    assert len(server.requests) == 1
+
+
 def test_the_models_word_gives_no_cross(proved):
     claim = proved(LOOSE, act("doc_search", "night crossing"), final(f'REFUTES. "{QUOTE}"'))
     assert claim["verdict"] in ("unplaced", "not_found")

@@ -50,20 +50,25 @@ def of_reply(
     first_words: str,
     may_answer: bool,
     claim: bool,
+    quotes: Sequence[str] | None = None,
 ) -> str:
     """`thought` is required, optional or none, and opens with `first_words`.
 
-    Only the cells of `grids` can be pointed at.
+    Only the cells of `grids` can be pointed at. With `quotes`, it is asked for a proof: it may
+    compare, and it backs SUPPORTS with some of them.
     """
     cell = " | ".join(cells for grid in grids for cells in _cells(grid))
     moves = [_action(tool) for tool in tools]
-    if may_answer:
+    if may_answer and quotes is not None:
+        moves.append(f'"Final Answer: " ({_proof(quotes)})')
+    elif may_answer:
         verdict = f"({_either(f'{one}. ' for one in Judgement)}) " if claim else ""
         moves.append(f'"Final Answer: " {verdict}(words{" | cell" if cell else ""})+')
     opening = {"required": "thought ", "optional": "thought? ", "none": ""}[thought]
     rules = [
         f'root ::= {opening}({" | ".join(moves)}) "\\n"?',
         f"first ::= {_literal(first_words)}",
+        "sum ::= formula" + ' (" " (">" | "<" | "==") " " formula)?' * (quotes is not None),
     ]
     if cell:
         rules += ["value ::= cell | figure", f'cell ::= "[" ({cell}) "]"']
@@ -80,6 +85,12 @@ def _either(texts: Iterable[str]) -> str:
     return " | ".join(map(_literal, dict.fromkeys(texts)))
 
 
+def _proof(quotes: Sequence[str]) -> str:
+    verdicts = _either(f"{one}." for one in Judgement if one is not Judgement.SUPPORTS)
+    quote = _either(f' "{text}"' for text in quotes)
+    return f'{verdicts} | "{Judgement.SUPPORTS}." ({quote}){{1,3}}' if quotes else verdicts
+
+
 def _cells(grid: Grid) -> list[str]:
     rows_by_columns: dict[tuple[str, ...], list[str]] = {}
     for name, row in grid.rows.items():
@@ -91,7 +102,7 @@ def _cells(grid: Grid) -> list[str]:
 
 def _action(tool: Tool) -> str:
     opening = f'Action: {{"action": {_literal(tool.name)}, "action_input": '
-    given = '"\\"" formula ("; " formula){0,3} "\\""' if tool.takes_formula else _input(tool)
+    given = '"\\"" sum ("; " sum){0,3} "\\""' if tool.takes_formula else _input(tool)
     return f'{_literal(opening)} {given} "}}"'
 
 

@@ -66,6 +66,7 @@ class GuidedProtocol:
             first_words=self._first_words(task),
             may_answer=may_answer,
             claim=task.claim,
+            quotes=pointing.shown_openings(task) if task.proves else None,
         )
         fixed, additions = self._opening(task)
         opening = [*fixed, *additions]
@@ -113,6 +114,7 @@ class GuidedProtocol:
             "reads": setup.reads,
             "think": setup.think,
             "claim": task.claim,
+            "proves": task.proves,
             "korean": spoken == "Korean",
             "language": setup.lang or (spoken if is_named else ""),
         }

@@ -76,9 +76,15 @@ class MemoCheck:
     def _settle(
         self, claims: list[Claim], sentences: list[Sentence], rulings: list[Ruling], prove: Prove
     ) -> None:
-        """What is left open goes to the agent."""
+        """What is left open goes to the agent, unless no proof could overrule its figures."""
         is_open = (Verdict.UNPLACED, Verdict.NOT_FOUND)
-        waiting = [at for at, claim in enumerate(claims) if claim.verdict in is_open]
+        firm = [ruling.claim.span[0] for ruling in rulings if ruling.is_firm]
+        waiting = [
+            at
+            for at, claim in enumerate(claims)
+            if claim.verdict in is_open
+            and not any(f.start in firm and f.verdict in is_open for f in claim.findings)
+        ]
         for done, at in enumerate(waiting):
             self._progress("Asking the model", done, len(waiting))
             sentence, subject = sentences[at], self._about.at(claims[at].start)
