@@ -55,7 +55,7 @@ def of_reply(
     """`thought` is required, optional or none, and opens with `first_words`.
 
     Only the cells of `grids` can be pointed at. With `quotes`, it is asked for a proof: it may
-    compare, and it backs SUPPORTS with some of them.
+    compare, and it backs SUPPORTS with one of them. Allowed several, it would repeat the first.
     """
     cell = " | ".join(cells for grid in grids for cells in _cells(grid))
     moves = [_action(tool) for tool in tools]
@@ -88,7 +88,7 @@ def _either(texts: Iterable[str]) -> str:
 def _proof(quotes: Sequence[str]) -> str:
     verdicts = _either(f"{one}." for one in Judgement if one is not Judgement.SUPPORTS)
     quote = _either(f' "{text}"' for text in quotes)
-    return f'{verdicts} | "{Judgement.SUPPORTS}." ({quote}){{1,3}}' if quotes else verdicts
+    return f'{verdicts} | "{Judgement.SUPPORTS}." ({quote})' if quotes else verdicts
 
 
 def _cells(grid: Grid) -> list[str]:
