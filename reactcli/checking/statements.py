@@ -203,7 +203,8 @@ def subject_of(sentence: str) -> str:
                 break
             follows_noun = bool(wording(last).words) and not last.endswith(("'s", "’s"))
             is_inflected = word.islower() and (word.endswith("ed") or MOVE.fullmatch(word))
-            follows_name = count > 1 and last[0].isupper() and word.islower() and word[-1] == "s"
+            is_name = last.isupper() or (count > 1 and last[0].isupper())
+            follows_name = is_name and len(last) > 1 and word.islower() and word[-1] == "s"
             if word in _VERBS or (follows_noun and is_inflected) or follows_name:
                 return " ".join(words[:count])
     return ""

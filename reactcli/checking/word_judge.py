@@ -246,11 +246,17 @@ class WordJudge:
 
 def _are_related(one: Quote, other: Quote) -> bool:
     """They stand together, or a name leads from one to the other."""
-    names = wording(" ".join(names_in(f"{one.heading}. {one.text}"))).words
     if one.clause != other.clause:  # two rules are not one
         return False
     is_beside = one.passage == other.passage and one.heading == other.heading
-    return is_beside or bool(names & wording(f"{other.heading} {other.text}").words)
+    return is_beside or _leads_to(one, other) or _leads_to(other, one)
+
+
+def _leads_to(one: Quote, other: Quote) -> bool:
+    """By a whole name. Headings that are alike do not make "it" and "this" mean the same."""
+    places = ((one.text, f"{other.heading} {other.text}"), (one.heading, other.text))
+    named = ((wording(name).words, there) for here, there in places for name in names_in(here))
+    return any(words and words <= wording(there).words for words, there in named)
 
 
 def _text(reading: Reading) -> str:

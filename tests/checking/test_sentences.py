@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from reactcli.checking import statements
+from reactcli.document.drafts import draft
 from reactcli.errors import ModelError
 from reactcli.models import entailment
 from tests.pdfs import ENGLISH, KOREAN
@@ -197,3 +199,20 @@ def test_with_no_entailment_model_a_memo_is_refused_and_an_answer_marked(cli, as
 def test_a_memo_of_too_many_sentences_is_refused(cli, library):
     result = cli("check", "-", stdin="The ferry is blue.\n" * 5001)
     assert result.code == 2 and "the limit is 5000" in result.err
+
+
+def test_two_sections_with_like_headings_are_not_one_proof(cli, tmp_path):
+    (tmp_path / "rules.md").write_text(
+        "# Mooring Fee Classes\n\nThe red band is for tugs.\n\n"
+        "# Mooring Fee Results\n\nThis class includes yachts and dinghies.\n"
+    )
+    cli("ingest", "rules.md")
+    claim = "The red band includes yachts and dinghies."
+    assert cli("check", "-", "--json", stdin=claim).json["claims"][0]["verdict"] == "unplaced"
+
+
+def test_an_acronym_is_what_its_pronoun_stands_for():
+    (_, second), _ = statements.read(
+        draft("HARP holds 900 Welsh songs and is free. Its index is new.")
+    )
+    assert second.text == "HARP's index is new."
