@@ -91,7 +91,7 @@ def as_reply(sentence: Sentence, question: str) -> Sentence:
             return replace(
                 sentence, statements=(replace(first, text=first.text[opening.end() :]), *rest)
             )
-    elif len(said & asked) > 1 or (
+    elif (len(said & asked) > 1 and said - asked) or (  # with no word of its own, it is a choice
         subject_of(first.text) and first.text.split()[0].lower() not in _PRONOUNS
     ):
         return sentence

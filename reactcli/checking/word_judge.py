@@ -61,6 +61,9 @@ class WordJudge:
         plain = citing.without_mentions(f"{statement.asked} {statement.text}")
         self._words = topic(plain) - wording(self._owner).words
         found = ranked(plain, statement.given, passages, judges.embed)
+        if statement.asked:  # the question's many words would outweigh the reply's few
+            reply = wording(statement.text).words
+            found.sort(key=lambda quote: not reply <= quote.words)
         self._quotes = list(dict.fromkeys([*seconded, *found]))
 
     @cached_property

@@ -74,3 +74,11 @@ def test_a_year_alone_is_a_reply(cli, server, library, year, is_confirmed):
     server.script(SEARCH, final(f"{year} [1]"), final(f"{year} [1]"))
     [claim] = cli("ask", "When was the night crossing withdrawn?", "--json").json["claims"]
     assert (claim["verdict"] == "confirmed") == is_confirmed
+
+
+@pytest.mark.entailment
+def test_a_wrong_choice_is_not_confirmed_by_its_name_alone(cli, server, library):
+    server.script(SEARCH, final("Skerry Island [1]"), final("Skerry Island [1]"))
+    question = "Where did the withdrawn night crossing go, Port Ansel or Skerry Island?"
+    [claim] = cli("ask", question, "--json").json["claims"]
+    assert claim["verdict"] == "unplaced"
