@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from reactcli.checking.findings import WORDS, Finding, Verdict
 from reactcli.checking.judges import Judges
@@ -238,7 +239,10 @@ class _TableJudge:
                     return  # "more than two times" limits something else than the column
                 cells = self._column(column, [overlay.row for overlay in fitting])
                 sizes = [cell.quantity.size for cell in cells if cell.quantity]
-                if limit.size and not min(sizes) / FAR <= limit.size <= max(*sizes, 1) * FAR:
+                if (
+                    limit.size
+                    and not min(sizes) / FAR <= limit.size <= max([*sizes, Decimal(1)]) * FAR
+                ):
                     return
                 tests = tuple(
                     Operation(sign, (self._number(c), self._typed(limit, c))) for c in cells

@@ -48,7 +48,7 @@ _QUANTITY = re.compile(
     r"(?P<close> ?\))?"
     rf"(?:[ -]?(?P<scale>(?i:{any_of(SCALES)}))s?\b(?:(?<=[od])\.(?= ?(?:{SIGN}|Euro)))?"
     rf"|(?P<letter>(?i:mm|[kmb]|(?(sign) ?cr|(?!))))\b(?![²³/]))?"
-    r"(?:(?P<points>[ -]?(?i:percentage[ -]points?|%[ -]?p(?:oints?|ts?)?(?![a-z])|p\.?p\b|ppts?\b"
+    r"(?:(?P<points>[ -]?(?i:percentage[ -]points?|%[ -]?p(?:oints?|ts?)?(?![a-z@])|p\.?p\b|ppts?\b"
     r"|% ?포인트|퍼센트 ?포인트))|(?P<basis>[ -]?(?i:basis[ -]points?|bps?(?![a-z])))"
     r"|(?P<percent> {0,2}(?i:%|per ?cent\b|퍼센트|prozent\b))"
     rf"|(?P<cents> ?(?:(?:{any_of(HUNDREDTHS)}|cent)\b|¢)|(?(sign)(?!)|p\b(?![.=<]\w)))"

@@ -18,7 +18,7 @@ YEAR = "year"
 """The unit of a year that is itself the figure."""
 _NUMBERED = [*NUMBERED_WORDS, *language.listed(lambda lexicon: lexicon.numbered)]
 _NAMED = re.compile(
-    r"(?:[A-Za-z]{2}-|[A-Za-z#§]|(?<!\w)age[ds]?(?: \d\d? to)? "
+    r"(?:[A-Za-z]{2}-|[A-Za-z]@|[A-Za-z#§]|(?<!\w)age[ds]?(?: \d\d? to)? "
     rf"|(?<!\w)(?:{language.any_of(_NUMBERED)})(?:s? |(?<=[가-힣])))$",
     re.IGNORECASE,
 )
@@ -56,6 +56,8 @@ def numbers_in(sentence: str, decimal: str = POINT) -> list[Quantity]:
         named = _NAMED.search(text[max(0, start - 14) : start]) or _NAMING.match(text, end)
         pronoun = quantity.text.lower() == "one" and not _OUT_OF.match(text, end)
         if bare and (named or pronoun or (listed and end <= listed.end())):
+            continue
+        if named and quantity.text.isdigit():  # "Table 1 and 9%" is no range
             continue
         last = found[-1] if found else None
         spelled = last and last.text.isalpha() and last.face < quantity.face

@@ -10,8 +10,7 @@ from filelock import FileLock
 from langchain_core.tools import tool
 
 from reactcli import AgentRunner, Library
-from reactcli.agent.protocols import grammar, pointing
-from reactcli.agent.steps import Proposal
+from reactcli.agent.protocols import grammar
 from reactcli.history.log import Log
 from reactcli.library.catalog.keywords import Keywords
 from reactcli.models import downloads, local, profiles, prompt_cache
@@ -360,16 +359,6 @@ def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path, tiny)
     assert (step.action, step.observation) == ("book", "Booked.")
     (tmp_path / "half.gguf").write_bytes(tiny.read_bytes()[:5_000_000])
     assert "whole GGUF" in cli("ask", "When?", "--model", "local:half.gguf").err
-
-
-def test_a_small_model_can_quote_only_what_it_was_shown(library):
-    agent = AgentRunner.from_library(library, "openai:scripted", protocol="guided")
-    task = agent.create_task("The late boat was dropped.", claim=True)
-    task.upcoming = [Proposal("", "doc_search", "night crossing withdrawn")]
-    shown = agent.run_step(task.task_id) and task.steps[0].observation
-    openings = pointing.shown_openings(task)
-    assert any(one.startswith("The night crossing to Port Ansel") for one in openings)
-    assert all(one in shown and len(one) <= pointing.OPENING for one in openings)
 
 
 def test_the_examples_are_read_once_and_saved_without_the_question(library, cli, tmp_path, tiny):

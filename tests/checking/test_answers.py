@@ -2,6 +2,7 @@
 
 import pytest
 
+from reactcli.checking import statements
 from reactcli.checking.figures import claims_in
 from reactcli.document.drafts import draft
 from reactcli.language.directions import MOVE
@@ -51,6 +52,14 @@ def test_a_name_is_no_figure(name):
     assert [figure.quantity.text for figure in figures] == ["30"]
 
 
+def test_a_measure_of_rank_is_a_name():
+    [figures] = claims_in(draft("It reaches 80% P@1 and 98% Recall@10."))
+    assert [(one.quantity.text, one.quantity.unit) for one in figures] == [
+        ("80%", "%"),
+        ("98%", "%"),
+    ]
+
+
 def test_a_rate_that_rose_has_moved():
     assert [move[0] for move in MOVE.finditer("The tax rate rose to 21%.")] == ["rose"]
 
@@ -76,9 +85,7 @@ def test_a_year_alone_is_a_reply(cli, server, library, year, is_confirmed):
     assert (claim["verdict"] == "confirmed") == is_confirmed
 
 
-@pytest.mark.entailment
-def test_a_wrong_choice_is_not_confirmed_by_its_name_alone(cli, server, library):
-    server.script(SEARCH, final("Skerry Island [1]"), final("Skerry Island [1]"))
-    question = "Where did the withdrawn night crossing go, Port Ansel or Skerry Island?"
-    [claim] = cli("ask", question, "--json").json["claims"]
-    assert claim["verdict"] == "unplaced"
+def test_a_choice_is_judged_with_its_question_and_not_by_its_name_alone():
+    question = "Which lies further north, Port Ansel or Skerry Island?"
+    [reply], _ = statements.read(draft("Skerry Island"))
+    assert statements.as_reply(reply, question).statements[0].whole == f"{question} Skerry Island"

@@ -1,27 +1,12 @@
-"""A model points at a table's cell or a sentence, and code copies what stands there."""
+"""A model points at a table's cell, and code copies the value with its unit."""
 
 import re
-import textwrap
 from dataclasses import replace
 
-from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
 from reactcli.document.quantities import PERCENT, sole_quantity
 from reactcli.facts.cell_names import CELL, Grid, copied, grids, pointed
 from reactcli.facts.sources import Source, sources_in
-from reactcli.language.words import contains
-
-OPENING = 100
-"""Characters that tell which sentence is meant. A small model is slow to copy more."""
-
-
-def shown_openings(task: Task) -> list[str]:
-    """Of the sentences and rows that an observation has shown. A row is known by its label."""
-    shown = "\n".join(step.observation for step in task.steps)
-    pieces = (passage.text[start:end] for passage in task.passages for start, end in passage.pieces)
-    seen = (piece for piece in pieces if contains(piece.partition(" | ")[0], shown))
-    plain = (re.sub(r'["“”\[\]]', " ", defuse(piece)) for piece in seen)
-    return [textwrap.shorten(piece, OPENING, placeholder="") for piece in plain]
 
 
 def shown_tables(task: Task) -> list[Grid]:
