@@ -30,8 +30,13 @@ class Prover:
     def _model(self) -> ChatModel:
         return load_model(self._named, self._settings)
 
-    def __call__(self, claim: str, documents: list[Document]) -> Proof | None:
-        """None unless the model holds the claim to be true."""
+    def __call__(self, claim: str, documents: list[Document], needs_sum: bool) -> Proof | None:
+        """None unless the model holds the claim to be true.
+
+        A small model finds no quote that code has missed, so it is asked only for formulas.
+        """
+        if self._model.profile.small and not needs_sum:
+            return None
         paths = [document.path for document in documents]
         agent = AgentRunner(self._library, self._model, self._settings, (), paths)
         task = agent.create_task(claim, claim=True)

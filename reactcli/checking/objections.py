@@ -86,6 +86,13 @@ def parties(texts: Iterable[str]) -> set[str]:
     return {word for text in texts for who, _ in _actors(text) for word in wording(who).words}
 
 
+def roles(text: str, source: str) -> str:
+    """The names that the source does not use, and whose words are plain ones there. "Receiving
+    Party" may be the writer's term for the "Recipient", which is for the model to say."""
+    plain = wording(" ".join(word for word in source.split() if word.islower())).words
+    return " ".join(n for n in names_in(text) if n not in source and wording(n).words <= plain)
+
+
 def names_in(text: str) -> list[str]:
     """A capital at the start of a sentence shows no name, unless another follows."""
     text = without_periods(citing.without_mentions(text))

@@ -13,7 +13,7 @@ from reactcli.checking.cell_words import told
 from reactcli.checking.findings import FIGURE, Claim, Finding, Verdict
 from reactcli.checking.givens import Calculated, inputs_of, is_result
 from reactcli.checking.judges import Judges
-from reactcli.checking.objections import lacking, opposed, parties
+from reactcli.checking.objections import lacking, opposed, parties, roles
 from reactcli.checking.owners import owner_in
 from reactcli.checking.quotes import MAX_CHARACTERS, Quote
 from reactcli.checking.rulings import DOUBTS, Ruling
@@ -59,12 +59,22 @@ class _Sum:
     @property
     def told(self) -> str:
         names = [source.name for source in self.inputs]
-        values = " ".join(f"{source.name} is {source.shown}." for source in self.inputs[:4])
+        said = (
+            f"{source.name} is {source.shown}." if source.in_table else source.fact.sentence
+            for source in self.inputs[:4]
+        )
+        values = " ".join(dict.fromkeys(said))
         if self.operator in ("max", "min"):
             return f"{values} {names[0]} is {_IN_WORDS[self.operator]}."
         if self.operator in _IN_WORDS and len(names) == 2:
             return f"{values} {names[0]} is {_IN_WORDS[self.operator]} {names[1]}."
         return f"{values} {self.worked.expression} = {self.worked.shown}."
+
+
+def needs_sum(claim: Claim) -> bool:
+    """What is open of it has a figure, or compares."""
+    open_ = (found for found in claim.findings if found.verdict is not Verdict.CONFIRMED)
+    return any(found.kind == FIGURE or comparisons(found.figure) for found in open_)
 
 
 def with_proof(
@@ -121,7 +131,7 @@ class _Verifying:
         words, asked = wording(self._statement.whole).words, scopes.asked(self._statement.whole)
         fit = [
             quote
-            for quote in dict.fromkeys(self._proof.quotes)
+            for quote in {quote.text: quote for quote in self._proof.quotes}.values()
             if quote.kind not in DOUBTS and (quote.scope != scopes.COMPANY or quote.scope == asked)
         ]
         chosen: list[Quote] = []
@@ -153,8 +163,11 @@ class _Verifying:
         owner = owner_in(statement.whole, self._proof.passages)
         pieces = [quote.told for quote in self._quotes] + [one.told for one in self._sums[-3:]]
         pieces += [told(ruling, owner) for ruling in worked.values() if ruling]
-        premise = " ".join(pieces)
-        around = " ".join(f"{q.passage.document} {q.heading} {q.before}" for q in self._quotes)
+        premise = " ".join(dict.fromkeys(pieces))
+        read = self._proof.passages
+        around = " ".join(f"{q.heading} {q.before}" for q in self._quotes)
+        around += "".join({f" {passage.document} {passage.title}" for passage in read})
+        around += " " + roles(statement.text, " ".join(passage.text for passage in read))
         printed = [ruling.claim for ruling, result in worked.items() if not result]
         around = f"{owner} {statement.given} {around}"
         against = lacking(statement.text, premise, around, printed, self._proof.passages[0].decimal)

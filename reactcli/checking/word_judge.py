@@ -13,7 +13,15 @@ from itertools import islice
 
 from reactcli.checking.findings import WORDS, Finding, Verdict
 from reactcli.checking.judges import Judges
-from reactcli.checking.objections import Difference, Objection, lacking, names_in, opposed, parties
+from reactcli.checking.objections import (
+    Difference,
+    Objection,
+    lacking,
+    names_in,
+    opposed,
+    parties,
+    roles,
+)
 from reactcli.checking.owners import owner_in
 from reactcli.checking.quotes import MAX_CHARACTERS, Quote, ranked
 from reactcli.checking.rulings import DOUBTS
@@ -68,12 +76,7 @@ class WordJudge:
 
     @cached_property
     def _roles(self) -> str:
-        """Its names that the source does not use, and whose words are plain ones there. "Receiving
-        Party" may be the writer's term for the "Recipient", which is for the model to say."""
-        source = " ".join(quote.text for quote in self._quotes)
-        plain = wording(" ".join(word for word in source.split() if word.islower())).words
-        names = names_in(self._statement.text)
-        return " ".join(n for n in names if n not in source and wording(n).words <= plain)
+        return roles(self._statement.text, " ".join(quote.text for quote in self._quotes))
 
     @cached_property
     def _parties(self) -> set[str]:

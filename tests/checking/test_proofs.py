@@ -2,7 +2,7 @@
 
 import pytest
 
-from reactcli.models import entailment
+from reactcli.models import entailment, profiles
 from tests.server import act, final
 
 LOOSE = "Hardly anybody took the late boat, so it was dropped."
@@ -79,3 +79,12 @@ def test_a_comparison_counts_if_its_numbers_are_cells_and_it_holds(proved):
     assert (found["verdict"], found["by"], len(found["facts"])) == ("confirmed", "model", 2)
     assert compared("9720 > 4131")["verdict"] != "confirmed"
     assert compared("9720 < 4130")["verdict"] != "confirmed"
+
+
+def test_a_small_model_is_asked_only_where_a_formula_can_help(proved, server, monkeypatch):
+    small = profiles.ChatProfile(8192, "guided", small=True)
+    monkeypatch.setattr(profiles, "CHAT", {"*": small})
+    assert proved(LOOSE, final("SUPPORTS."))["verdict"] != "confirmed"
+    assert server.requests == []
+    proved("The night crossing lost $7,777 a trip.", final("NOT ENOUGH INFO."))
+    assert "Claim: The night crossing lost" in server.prompt()

@@ -50,17 +50,17 @@ def of_reply(
     first_words: str,
     may_answer: bool,
     claim: bool,
-    quotes: Sequence[str] | None = None,
+    verdicts: Sequence[Judgement] = (),
 ) -> str:
     """`thought` is required, optional or none, and opens with `first_words`.
 
-    Only the cells of `grids` can be pointed at. With `quotes`, it is asked for a proof: it may
-    compare, and it backs SUPPORTS with one of them. Allowed several, it would repeat the first.
+    Only the cells of `grids` can be pointed at. With `verdicts`, its formulas are to prove a claim:
+    they may compare, and the answer is one of these alone.
     """
     cell = " | ".join(cells for grid in grids for cells in _cells(grid))
     moves = [_action(tool) for tool in tools]
-    if may_answer and quotes is not None:
-        moves.append(f'"Final Answer: " ({_proof(quotes)})')
+    if may_answer and verdicts:
+        moves.append(f'"Final Answer: " ({_either(f"{one}." for one in verdicts)})')
     elif may_answer:
         verdict = f"({_either(f'{one}. ' for one in Judgement)}) " if claim else ""
         moves.append(f'"Final Answer: " {verdict}(words{" | cell" if cell else ""})+')
@@ -68,7 +68,7 @@ def of_reply(
     rules = [
         f'root ::= {opening}({" | ".join(moves)}) "\\n"?',
         f"first ::= {_literal(first_words)}",
-        "sum ::= formula" + ' (" " (">" | "<" | "==") " " formula)?' * (quotes is not None),
+        "sum ::= formula" + ' (" " (">" | "<" | "==") " " formula)?' * bool(verdicts),
     ]
     if cell:
         rules += ["value ::= cell | figure", f'cell ::= "[" ({cell}) "]"']
@@ -83,12 +83,6 @@ def _literal(text: str) -> str:
 
 def _either(texts: Iterable[str]) -> str:
     return " | ".join(map(_literal, dict.fromkeys(texts)))
-
-
-def _proof(quotes: Sequence[str]) -> str:
-    verdicts = _either(f"{one}." for one in Judgement if one is not Judgement.SUPPORTS)
-    quote = _either(f' "{text}"' for text in quotes)
-    return f'{verdicts} | "{Judgement.SUPPORTS}." ({quote})' if quotes else verdicts
 
 
 def _cells(grid: Grid) -> list[str]:

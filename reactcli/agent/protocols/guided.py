@@ -13,8 +13,9 @@ from reactcli.agent.protocols import grammar, pointing, transcript
 from reactcli.agent.protocols.asking import Setup
 from reactcli.agent.protocols.json_blob import prose_answers
 from reactcli.agent.protocols.unknown_language import in_place_of_the_model
-from reactcli.agent.steps import FINAL, Proposal, Step, Task, all_seen
+from reactcli.agent.steps import FINAL, Judgement, Proposal, Step, Task, all_seen
 from reactcli.agent.toolbox import Tool
+from reactcli.checking.givens import Calculated
 from reactcli.language.sentences import finished
 from reactcli.language.words import language
 from reactcli.models.chat import Request
@@ -66,7 +67,7 @@ class GuidedProtocol:
             first_words=self._first_words(task),
             may_answer=may_answer,
             claim=task.claim,
-            quotes=pointing.shown_openings(task) if task.proves else None,
+            verdicts=_verdicts(task),
         )
         fixed, additions = self._opening(task)
         opening = [*fixed, *additions]
@@ -134,6 +135,12 @@ class GuidedProtocol:
             text = "\n".join(line for line in text.split("\n") if not line.startswith("Thought:"))
         turns = [turn.strip() for turn in text.split("\n---") if turn.strip()]
         return [(AIMessage if n % 2 else HumanMessage)(turn) for n, turn in enumerate(turns)]
+
+
+def _verdicts(task: Task) -> list[Judgement]:
+    """Its proof is a formula, so it cannot hold a claim to be true before it has run one."""
+    has_sum = any(isinstance(given, Calculated) for given in task.evidence.givens)
+    return [one for one in Judgement if task.proves and (has_sum or one is not Judgement.SUPPORTS)]
 
 
 def _is_stuck(steps: list[Step]) -> bool:

@@ -8,7 +8,7 @@ from reactcli.checking import statements
 from reactcli.checking.claims import check_sentence
 from reactcli.checking.findings import WORDS, Claim, Memo, Skipped, Verdict
 from reactcli.checking.judges import Judges
-from reactcli.checking.proofs import Proof, with_proof
+from reactcli.checking.proofs import Proof, needs_sum, with_proof
 from reactcli.checking.rulings import Ruling
 from reactcli.checking.statements import Sentence, Statement
 from reactcli.document.blocks import Page
@@ -26,7 +26,7 @@ from reactcli.retrieval.retriever import Retriever
 MAX_CLAIMS = 5000
 HITS = 6
 
-Prove = Callable[[str, list[Document]], Proof | None]
+Prove = Callable[[str, list[Document], bool], Proof | None]
 
 
 class MemoCheck:
@@ -90,7 +90,8 @@ class MemoCheck:
             sentence, subject = sentences[at], self._about.at(claims[at].start)
             if subject.stranger:
                 continue
-            if proof := prove(sentence.text, list(subject.documents or self._allowed)):
+            documents = list(subject.documents or self._allowed)
+            if proof := prove(sentence.text, documents, needs_sum(claims[at])):
                 claims[at] = with_proof(
                     claims[at], self._text, sentence, rulings, proof, self._judges
                 )
