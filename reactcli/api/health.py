@@ -113,7 +113,7 @@ def _downloads(settings: Settings) -> Iterator[Finding]:
 
     recipe = Store(settings).stored_recipe() or Recipe()
     models = {"embedder": recipe.profile.weights, "reranker": RERANKER.weights}
-    models |= {"entailment": ENGLISH_ENTAILMENT.weights}
+    models |= {"entailment": ENGLISH_ENTAILMENT}
     for name, model in models.items():
         if not model:
             continue

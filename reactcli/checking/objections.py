@@ -19,7 +19,7 @@ from reactcli.facts.numbers import years_in
 from reactcli.facts.of_page import read_facts
 from reactcli.language import listed
 from reactcli.language.directions import MOVE, direction
-from reactcli.language.logic import ALWAYS, NEGATES, OBLIGES, PERMITS, UNLESS, topic
+from reactcli.language.logic import ALWAYS, GUESSES, NEGATES, OBLIGES, PERMITS, UNLESS, topic
 from reactcli.language.wording import wording
 from reactcli.language.words import STOP_WORDS, language, stem, terms
 
@@ -75,7 +75,7 @@ def opposed(text: str, sentences: Sequence[str], known: Set[str]) -> list[Object
     """
     main = max(sentences, key=lambda one: len(wording(one).words & topic(text)))
     found = [*_negation(text, main, " ".join(sentences)), *_duty(text, main)]
-    found += [*_direction(text, main), *_exception(text, main)]
+    found += [*_direction(text, main), *_exception(text, main), *_certainty(text, main)]
     if language(text) == language(main):
         found += [*_party(text, main, known), *_swapped(text, main)]
     return found
@@ -215,6 +215,12 @@ def _exception(text: str, quote: str) -> Iterator[Objection]:
     if always and unless and not (UNLESS.search(text) or ALWAYS.search(quote)):
         reason = f"It says “{always[0]}”, and the source has an exception: “{unless[0]}”."
         yield Objection(reason, Difference.TURNED, always[0])
+
+
+def _certainty(text: str, quote: str) -> Iterator[Objection]:
+    theirs = _on(GUESSES, quote, wording(text).words)
+    if theirs and not (GUESSES.search(text) or PERMITS.search(text)):
+        yield Objection(f"The source says “{theirs[0]}”.")
 
 
 def _direction(text: str, quote: str) -> Iterator[Objection]:

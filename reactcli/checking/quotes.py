@@ -167,6 +167,9 @@ def quotes_in(passage: Passage) -> list[Quote]:
     for span in _prose(passage):
         text = passage.text[slice(*span)]
         is_item = bool(ITEM.match(text)) or text[0].islower()
+        if lead_in and is_item:  # paragraph 2 is no item of the list in paragraph 1
+            above, own = (passage.clause_at(at) or "" for at in (lead_in[1] - 1, span[0]))
+            is_item = own.startswith(above)
         found.append(Quote(passage, (lead_in, span) if lead_in and is_item else (span,)))
         if text.rstrip().endswith(_LEADS_IN):
             lead_in = span

@@ -45,7 +45,7 @@ UNRELATED = 0.6
 """Below this cosine, a sentence that has few of a statement's words is about something else."""
 
 Reading = tuple[Quote, ...]
-"""What the model reads at once: one quote, or two that each hold part of the statement."""
+"""What the model reads at once: one quote, or for a reply, two that each hold part of it."""
 
 
 class WordJudge:
@@ -97,7 +97,8 @@ class WordJudge:
         for quote in self._quotes[:QUOTES]:
             # A longer reading is tried only for words that it adds. Each try may pass by chance.
             missing, wide = self._words - quote.words, quote.widened(self._words)
-            related = [one for one in self._quotes if _are_related(one, quote)]
+            # Two quotes make a false sentence of true halves. A question is known to join them.
+            related = [q for q in self._quotes if self._statement.asked and _are_related(q, quote)]
             other = max(related, key=lambda one: len(one.words & missing), default=quote)
             gains = len(wide.words & missing), len(other.words & missing)
             options: list[Reading] = [(quote, other)] if gains[1] > max(1, gains[0]) else []
@@ -109,14 +110,15 @@ class WordJudge:
                     yield reading
 
     def _is_repeated_by(self, quote: Quote) -> bool:
-        """One sentence has nearly all its words, in the same order."""
+        """One sentence has all its words, in the same order. Of a question's, nearly all."""
         ours, theirs = (
             [stem(term) for term in wording(text).terms if stem(term) in self._words]
             for text in (self._statement.whole, quote.text)
         )
         blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
         repeated = sum(block.size for block in blocks)
-        return len(quote.spans) == 1 and repeated >= max(2, VERY_THING * len(ours))
+        share = VERY_THING if self._statement.asked else 1
+        return len(quote.spans) == 1 and repeated >= max(2, share * len(ours))
 
     def _is_foreign(self, quote: Quote) -> bool:
         return language(quote.text) != language(self._statement.whole)

@@ -258,6 +258,8 @@ LEXICON = Lexicon(
     r"|entitled to|optional|permit(?:s|ted)?|allow(?:s|ed)?|free to|right to)\b",
     foresees=r"\b(?:will|would|expect(?:s|ed)?|forecasts?|projected|intends?|plans to"
     r"|target(?:s|ed|ing)|aims?|guidance|anticipate[sd]?)\b",
+    doubts=r"\b(?:perhaps|maybe|possibl[ey]|probabl[ey]|apparently|presumably|reportedly"
+    r"|alleged(?:ly)?|supposedly|rumou?red)\b(?<!as possible)",
     unless=r"\b(?:unless|except|other than|save (?:as|for|where)|provided that|subject to"
     r"|only (?:if|where|when|for|to)|solely|exclusively)\b",
     always=r"\b(?:always|in (?:all|every|any) (?:cases?|circumstances?)|even (?:if|where|when)"

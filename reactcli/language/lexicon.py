@@ -155,6 +155,8 @@ class Lexicon:
     """The same for a word that makes it a right, or only possible."""
     foresees: str = ""
     """The same for a word that makes it a plan or a forecast."""
+    doubts: str = ""
+    """The same for a word that makes it a guess or hearsay."""
     unless: str = ""
     """The same for a word that opens an exception or a condition."""
     always: str = ""

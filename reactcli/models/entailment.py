@@ -10,16 +10,12 @@ import numpy as np
 from reactcli.errors import ModelError
 from reactcli.language.words import language
 from reactcli.models.downloads import Published
-from reactcli.models.profiles import (
-    ENGLISH_ENTAILMENT,
-    MULTILINGUAL_ENTAILMENT,
-    EntailmentProfile,
-    Reading,
-)
+from reactcli.models.profiles import ENGLISH_ENTAILMENT, MULTILINGUAL_ENTAILMENT, Reading
 
 log = logging.getLogger("reactcli")
 
-LIKELY = 0.75
+LIKELY, SURE = 0.75, 0.98
+"""Probabilities. A sentence with one noun swapped may get 0.97."""
 _LOADING = threading.Lock()
 _MISSING: set[Published] = set()
 
@@ -36,14 +32,13 @@ class Relation(IntEnum):
 def relation(premise: str, hypothesis: str) -> Relation:
     from reactcli.models.runtime import encoder
 
-    profile = _profile(premise, hypothesis)
     with _LOADING:
-        model = encoder(profile.weights, Reading("first", tokens=512))
+        model = encoder(_weights(premise, hypothesis), Reading("first", tokens=512))
     [logits] = model.run([(premise, hypothesis)])
     entails, _, contradicts = np.exp(logits) / np.exp(logits).sum()
-    if entails >= profile.sure:
+    if entails >= SURE:
         return Relation.ENTAILS
-    if contradicts >= profile.sure:
+    if contradicts >= SURE:
         return Relation.CONTRADICTS
     return Relation.LEANS if entails >= LIKELY else Relation.OPEN
 
@@ -58,7 +53,7 @@ def relation_or_refusal(premise: str, hypothesis: str) -> Relation:
 
 def relation_if_at_hand(premise: str, hypothesis: str) -> Relation:
     """An answer is worth having even if the model that checks it cannot be downloaded."""
-    weights = _profile(premise, hypothesis).weights
+    weights = _weights(premise, hypothesis)
     try:
         return Relation.OPEN if weights in _MISSING else relation(premise, hypothesis)
     except ModelError as error:
@@ -67,6 +62,6 @@ def relation_if_at_hand(premise: str, hypothesis: str) -> Relation:
         return Relation.OPEN
 
 
-def _profile(premise: str, hypothesis: str) -> EntailmentProfile:
+def _weights(premise: str, hypothesis: str) -> Published:
     is_english = language(premise) == language(hypothesis) == "English"
     return ENGLISH_ENTAILMENT if is_english else MULTILINGUAL_ENTAILMENT

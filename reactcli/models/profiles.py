@@ -249,29 +249,17 @@ RERANKER = RerankerProfile(
 )
 
 
-class EntailmentProfile(NamedTuple):
-    weights: Published
-    sure: float
-    """From this probability on, about one in twenty false statements passes for entailed."""
-
-
-ENGLISH_ENTAILMENT = EntailmentProfile(
-    Published(
-        "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
-        ("tokenizer.json", "model.safetensors", "config.json"),
-        "879 MB",
-        "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
-    ),
-    0.95,
+ENGLISH_ENTAILMENT = Published(
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    ("tokenizer.json", "model.safetensors", "config.json"),
+    "879 MB",
+    "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
 )
-MULTILINGUAL_ENTAILMENT = EntailmentProfile(
-    Published(
-        "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
-        ("tokenizer.json", "model.safetensors", "config.json"),
-        "574 MB",
-        "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
-    ),
-    0.97,
+MULTILINGUAL_ENTAILMENT = Published(
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    ("tokenizer.json", "model.safetensors", "config.json"),
+    "574 MB",
+    "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
 )
 
 

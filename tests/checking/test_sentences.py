@@ -216,3 +216,31 @@ def test_an_acronym_is_what_its_pronoun_stands_for():
         draft("HARP holds 900 Welsh songs and is free. Its index is new.")
     )
     assert second.text == "HARP's index is new."
+
+
+def test_hearsay_is_no_fact_and_two_sentences_do_not_make_a_third(cli, tmp_path):
+    (tmp_path / "news.md").write_text(
+        "The pilot reportedly ignored the storm warning. Ida Marsh said that the pier was unsafe. "
+        "The tide was high. The wind was strong. It rained. Tom Reed owns the harbour tavern."
+    )
+    cli("ingest", "news.md")
+    verdicts = {
+        "The pilot reportedly ignored the storm warning.": "confirmed",
+        "The pilot ignored the storm warning.": "unplaced",
+        "Ida Marsh said that the harbour tavern was unsafe.": "unplaced",
+    }
+    claims = cli("check", "-", "--json", stdin=" ".join(verdicts)).json["claims"]
+    assert {claim["text"]: claim["verdict"] for claim in claims} == verdicts
+
+
+def test_the_next_clause_is_no_item_of_a_list(cli, tmp_path):
+    (tmp_path / "rules.md").write_text(
+        "# Rules\n\n## Article 1\n\n1. The master shall take a pilot where:\n\n"
+        "(a) the ship carries oil;\n\n(b) the ship is towed.\n\n"
+        "2. A ferry may enter at night.\n\n## Article 2\n\n1. Tugs pay.\n\n2. Yachts wait.\n"
+    )
+    cli("ingest", "rules.md")
+    claims = "The master shall take a pilot where the ship is towed. A ferry may enter at night."
+    first, second = cli("check", "-", "--json", stdin=claims).json["claims"]
+    assert first["findings"][0]["quote"].startswith("1. The master")
+    assert second["findings"][0]["quote"] == "2. A ferry may enter at night."
