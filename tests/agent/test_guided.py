@@ -166,7 +166,9 @@ def test_it_is_shown_a_short_outline(cli, server, tmp_path):
 
 def test_every_example_keeps_to_one_question():
     for korean in (False, True):
-        for example in Prompts(None)("guided.examples", claim=False, korean=korean).split("==="):
+        for example in Prompts(None)(
+            "guided.examples", proves=False, claim=False, korean=korean
+        ).split("==="):
             assert len({line for line in example.splitlines() if "Question:" in line}) == 1
 
 
