@@ -8,6 +8,8 @@ from reactcli.document.tables import Box
 SLIDE, SHEET, HEADING = "slide ", "sheet ", "§ "
 LINES, ROWS, PARAGRAPHS = "lines ", "rows ", "paragraphs "
 """A label that starts so names a place. Any other is a page's printed number."""
+MARKED_ROWS = "Marked rows"
+"""A page's PNG says under this key where its marks start and end, in pixels from the top."""
 
 
 def is_place(label: str | None) -> bool:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from reactcli.document.places import MARKED_ROWS
 from reactcli.document.tables import Box
 
 if TYPE_CHECKING:
@@ -26,12 +27,11 @@ ABOVE, BELOW, MAX_HEIGHT = 70, 40, 760
 
 def crop(png: bytes) -> str:
     """The band of the page around its marks, as a data URL."""
-    from PIL import Image, ImageChops, ImageOps
+    from PIL import Image, ImageOps
 
     page = Image.open(io.BytesIO(png)).convert("RGB")
-    red, _, blue = page.split()
-    marks = ImageChops.subtract(red, blue).point(lambda tint: 255 * (90 < tint < 110)).getbbox()
-    top, bottom = (marks[1] - ABOVE, marks[3] + BELOW) if marks else (0, page.height)
+    rows = [int(row) for row in page.info.get(MARKED_ROWS, "").split()]
+    top, bottom = (rows[0] - ABOVE, rows[1] + BELOW) if rows else (0, page.height)
     band = page.crop((0, max(0, top), page.width, min(page.height, bottom, top + MAX_HEIGHT)))
     ink = ImageOps.invert(band).getbbox() or (0, 0, band.width, 0)
     return data_url(band.crop((max(0, ink[0] - 12), 0, min(band.width, ink[2] + 12), band.height)))

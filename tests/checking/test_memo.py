@@ -1,11 +1,16 @@
 """`reactcli check`, over a library of several companies."""
 
+import base64
+import io
+import re
+
 import pytest
 from openpyxl import load_workbook
+from PIL import Image
 
 from reactcli import Library
 from tests import offices
-from tests.pdfs import CASH_FLOW, filler, pdf, statement
+from tests.pdfs import CASH_FLOW, drawn, filler, pdf, statement, write
 
 MEMO = """# Two shippers
 
@@ -69,6 +74,22 @@ def test_the_findings_go_to_a_file(cli, memo, tmp_path):
     assert rows[1][:2] + rows[1][4:7] == ("$655 million", "confirmed", "one.pdf", 1, "Depreciation")
     assert cli("check", memo, "--out", memo, "--format", "csv").code == 2
     assert memo.read_text() == MEMO
+
+
+def test_the_picture_shows_the_evidence_on_a_page_in_the_markers_own_colour(cli, tmp_path):
+    claim = "The harbour bought tugs for $4,321 million in 2023."
+
+    def page(canvas):
+        canvas.setFillColorRGB(1, 0.95, 0.61)
+        canvas.rect(60, 740, 400, 30, stroke=0, fill=1)
+        canvas.setFillColorRGB(0, 0, 0)
+        write(canvas, claim, top=80)
+
+    cli("ingest", drawn(tmp_path / "banner.pdf", page))
+    assert cli("check", "-", "--figures-only", "--out", "a.html", stdin=claim).code == 0
+    [data] = re.findall('data:image/png;base64,([^"]+)', (tmp_path / "a.html").read_text())
+    shown = Image.open(io.BytesIO(base64.b64decode(data))).convert("L")
+    assert shown.height < 150 and shown.getextrema()[0] < 128
 
 
 TUGS = """Tern Shipping bought tugs for ${} million in 2023. The board was told of it in the spring,

@@ -6,7 +6,9 @@ from itertools import accumulate
 
 import pypdfium2 as pdfium
 from PIL import Image, ImageDraw
+from PIL.PngImagePlugin import PngInfo
 
+from reactcli.document.places import MARKED_ROWS
 from reactcli.document.tables import Box
 from reactcli.language.sentences import sentences
 from reactcli.language.words import occurrences
@@ -48,8 +50,8 @@ def draw(
             marked.update(range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1)))
 
     image, scale = ocr.render(page, DPI, turn)
-    image = image.convert("RGB")
-    pen = ImageDraw.Draw(image, "RGBA")
+    marks = Image.new("RGBA", image.size)
+    pen = ImageDraw.Draw(marks)
     for index in marked:
         word, right = words[index], words[index].right
         if index + 1 in marked and 0 < words[index + 1].left - right < word.bottom - word.top:
@@ -59,10 +61,15 @@ def draw(
         edges = [(side + n // 2 * 3 - 1.5) * scale for n, side in enumerate(box)]
         is_figure = box[3] - box[1] > FIGURE_HEIGHT  # whose colours must stay as they are
         pen.rectangle(edges, None if is_figure else MARKER, MARKER if is_figure else None, 5)
-    return _png(image.rotate(turn - page.get_rotation(), expand=True)), complete
+    angle = turn - page.get_rotation()
+    image, marks = (one.rotate(angle, expand=True) for one in (image.convert("RGB"), marks))
+    image.paste(marks, mask=marks)
+    return _png(image, marks.getbbox()), complete
 
 
-def _png(image: Image.Image) -> bytes:
-    data = io.BytesIO()
-    image.save(data, "PNG")
+def _png(image: Image.Image, marked: tuple[int, int, int, int] | None = None) -> bytes:
+    data, notes = io.BytesIO(), PngInfo()
+    if marked:
+        notes.add_text(MARKED_ROWS, f"{marked[1]} {marked[3]}")
+    image.save(data, "PNG", pnginfo=notes)
     return data.getvalue()
