@@ -44,8 +44,9 @@ def rulings(
     givens = [*givens, *written_sums(answer)]
     page = draft(WRITTEN_SUM.sub(lambda match: " " * len(match[0]), answer))
     claims = claims_in(page, question, {passage.decimal for passage in passages})
+    sources = [source for passage in passages[-4 * MAX_OTHERS :] for source in sources_in(passage)]
     if claims:
-        claims[0] = [_as_reply(fact, question) for fact in claims[0]]
+        claims[0] = [_as_reply(_as_year(fact, sources), question) for fact in claims[0]]
 
     def own(claim: Fact, line: list[Fact]) -> list[Passage]:
         return _named(claim, cited(claim.line))
@@ -59,7 +60,6 @@ def rulings(
     if any(ruling.verdict is not Verdict.CONFIRMED for ruling in first):
         second = {r.claim: r for line in check(claims, wider, embed) for r in line}
         first = [_better(r, second[r.claim], cited) for r in first if r.claim in second]
-    sources = [source for passage in passages[-4 * MAX_OTHERS :] for source in sources_in(passage)]
     if sole_quantity(answer.strip(" .")):
         first = [_of_bare_reply(ruling, sources) for ruling in first]
     names = name_words(f"{answer} {question}", (passage.document for passage in passages))
@@ -107,6 +107,13 @@ def claims(
         if own := [r.finding(answer) for r in figures if start <= r.claim.span[0] < end]:
             found.append(Claim(answer[start:end], own, start))
     return sorted(found, key=lambda one: one.start)
+
+
+def _as_year(fact: Fact, sources: list[Source]) -> Fact:
+    """Alone, "1654" does not show that it is a year. The passages may."""
+    years = {s.fact.quantity.text for s in sources if s.fact.quantity.unit == YEAR}
+    is_year = fact.sentence.strip(" .") in years
+    return replace(fact, quantity=replace(fact.quantity, unit=YEAR)) if is_year else fact
 
 
 def _as_reply(fact: Fact, question: str) -> Fact:

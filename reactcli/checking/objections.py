@@ -15,11 +15,19 @@ from reactcli.document.periods import periods, without_periods
 from reactcli.facts import amounts
 from reactcli.facts.amounts import Agreement
 from reactcli.facts.fact import Fact
-from reactcli.facts.numbers import years_in
 from reactcli.facts.of_page import read_facts
 from reactcli.language import listed
 from reactcli.language.directions import MOVE, direction
-from reactcli.language.logic import ALWAYS, GUESSES, NEGATES, OBLIGES, PERMITS, UNLESS, topic
+from reactcli.language.logic import (
+    ALWAYS,
+    GUESSES,
+    NEGATES,
+    OBLIGES,
+    PERMITS,
+    SUPPOSES,
+    UNLESS,
+    topic,
+)
 from reactcli.language.wording import wording
 from reactcli.language.words import STOP_WORDS, language, stem, terms
 
@@ -30,7 +38,6 @@ _NAME = re.compile(r"(?<![\w'’])[A-Z][\w&]*(?:[ -][A-Z][\w&]*)*")
 _PASSIVE = re.compile(r"\b(?:be|been|being|is|are|was|were|by)\b")
 _RELATIVE = re.compile(r"(?<![sd]) (?:that|which|who) (?!the |an? )")
 _CLAUSE_END = re.compile(r"[,;:.()]\d*| (?:but|unless|if|where) ")
-_CONDITION = re.compile(r"\b(?:if|where|when)\b[^,]*", re.IGNORECASE)
 MAX_PARTY = 4
 """Words. What is longer before an "and" is a clause, and no other party to the same duty."""
 
@@ -127,10 +134,7 @@ def _stems(text: str) -> set[str]:
 
 def _figures(claimed: list[Fact], quote: str, decimal: str) -> Iterator[Objection]:
     stated = read_facts(quote, (), decimal=decimal) if claimed else []
-    years = {year.quantity.text for year in years_in(quote, 0, "")}
     for claim in claimed:
-        if claim.sentence.strip(" .") in years:  # alone, "1654" does not show that it is a year
-            continue
         alike = [fact for fact in stated if amounts.comparable(claim.quantity, fact)]
         limits = amounts.bounds(claim)
         if not any(amounts.agreement(claim, fact, limits) is Agreement.SAME for fact in alike):
@@ -252,9 +256,8 @@ def _party(text: str, quote: str, known: Set[str]) -> Iterator[Objection]:
         if is_party and actors and not any(_may_be_same(ours, who, quote) for who, _ in actors):
             theirs = max(actors, key=lambda actor: len(actor[1] & deed))[0]
             # "Banks must" may be "the seller shall, where it is a bank".
-            may_be_a_case = (
-                wording(ours).words <= wording(" ".join(_CONDITION.findall(quote))).words
-            )
+            cases = (quote[one.start() :].partition(",")[0] for one in SUPPOSES.finditer(quote))
+            may_be_a_case = wording(ours).words <= wording(" ".join(cases)).words
             difference = Difference.LACKING if may_be_a_case else Difference.PARTY
             yield Objection(f"The source says this of “{theirs}”.", difference, ours)
 

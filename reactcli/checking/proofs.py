@@ -71,6 +71,15 @@ class _Sum:
         return f"{values} {self.worked.expression} = {self.worked.shown}."
 
 
+def may_be_proved(claim: Claim, rulings: Sequence[Ruling]) -> bool:
+    """It is open, and not for a figure that it names and gets wrong, which no proof overrules."""
+    is_open = (Verdict.UNPLACED, Verdict.NOT_FOUND)
+    starts = {found.start for found in claim.findings if found.verdict in is_open}
+    return claim.verdict in is_open and not any(
+        ruling.is_firm and ruling.claim.span[0] in starts for ruling in rulings
+    )
+
+
 def needs_sum(claim: Claim) -> bool:
     """What is open of it has a figure, or compares."""
     open_ = (found for found in claim.findings if found.verdict is not Verdict.CONFIRMED)
@@ -157,7 +166,7 @@ class _Verifying:
     def findings(self) -> list[Finding]:
         """None unless the proof holds."""
         statement = self._statement
-        if any(ruling.is_firm for ruling in self._figures) or not (self._quotes or self._sums):
+        if not (self._quotes or self._sums):
             return []
         worked = {ruling: self._worked_out(ruling) for ruling in self._figures}
         owner = owner_in(statement.whole, self._proof.passages)
@@ -165,14 +174,13 @@ class _Verifying:
         pieces += [told(ruling, owner) for ruling in worked.values() if ruling]
         premise = " ".join(dict.fromkeys(pieces))
         read = self._proof.passages
-        around = " ".join(f"{q.heading} {q.before}" for q in self._quotes)
-        around += "".join({f" {passage.document} {passage.title}" for passage in read})
-        around += " " + roles(statement.text, " ".join(passage.text for passage in read))
+        around = [owner, statement.given, *(quote.around for quote in self._quotes)]
+        around += {f"{passage.document} {passage.title}" for passage in read}
+        around.append(roles(statement.text, " ".join(passage.text for passage in read)))
         printed = [ruling.claim for ruling, result in worked.items() if not result]
-        around = f"{owner} {statement.given} {around}"
-        against = lacking(statement.text, premise, around, printed, self._proof.passages[0].decimal)
+        against = lacking(statement.text, premise, " ".join(around), printed, read[0].decimal)
         if prose := [quote.text for quote in self._quotes if not quote.is_row]:
-            against += opposed(statement.text, prose, parties(p.text for p in self._proof.passages))
+            against += opposed(statement.text, prose, parties(passage.text for passage in read))
         if against or not self._compares_soundly():
             return []
         premise = ". ".join(filter(None, (owner, statement.given.rstrip(" ,;"), premise)))

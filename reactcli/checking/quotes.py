@@ -48,6 +48,11 @@ class Quote:
         return texts[: at + 1] + [f"{lead_in} {text}" for text in texts[at + 1 :]]
 
     @property
+    def around(self) -> str:
+        """What may name its subjects: its file, its heading and the text before it."""
+        return f"{self.passage.document} {self.passage.title} {self.heading} {self.before}"
+
+    @property
     def printed(self) -> str:
         """One unbroken piece of the page."""
         return self.passage.text[self.spans[0][0] : self.spans[-1][1]]

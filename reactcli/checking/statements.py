@@ -148,7 +148,9 @@ def parts(sentence: str) -> list[Span]:
         before, after = sentence[start : join.start()], sentence[join.end() :]
         is_inside = before.count("(") > before.count(")") or before.count('"') % 2
         is_whole = _states(before) and before.split()[-1].lower() not in {*STOP_WORDS, *_VERBS}
-        if is_whole and _states(after) and not is_inside:
+        # As in "ropes, nets, and spare sails".
+        ends_list = after.startswith("and ") and not _states(before.rpartition(", ")[2])
+        if is_whole and _states(after) and not (is_inside or ends_list):
             found.append((start, join.start()))
             start = join.end()
     return [*found, (start, len(sentence))]

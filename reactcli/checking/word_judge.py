@@ -144,9 +144,7 @@ class WordJudge:
 
     def _objections(self, reading: Reading) -> list[Objection]:
         text, first = self._statement.text, reading[0]
-        around = " ".join(
-            f"{q.passage.document} {q.passage.title} {q.heading} {q.before}" for q in reading
-        )
+        around = " ".join(quote.around for quote in reading)
         around += f" {self._preface(first)} {self._statement.given} {self._roles}"
         found = lacking(text, _text(reading), around, self._figures, first.passage.decimal)
         sentences = [one for quote in reading for one in quote.sentences]

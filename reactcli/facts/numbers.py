@@ -55,9 +55,9 @@ def numbers_in(sentence: str, decimal: str = POINT) -> list[Quantity]:
         listed = _NUMBERING.match(text)
         named = _NAMED.search(text[max(0, start - 14) : start]) or _NAMING.match(text, end)
         pronoun = quantity.text.lower() == "one" and not _OUT_OF.match(text, end)
-        if bare and (named or pronoun or (listed and end <= listed.end())):
-            continue
-        if named and quantity.text.isdigit():  # "Table 1 and 9%" is no range
+        # In "Table 1 and 9%", the 1 has been given the unit of what looks like a range.
+        is_name = named and (bare or quantity.text.isdigit())
+        if is_name or (bare and (pronoun or (listed and end <= listed.end()))):
             continue
         last = found[-1] if found else None
         spelled = last and last.text.isalpha() and last.face < quantity.face

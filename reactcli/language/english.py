@@ -262,6 +262,7 @@ LEXICON = Lexicon(
     r"|alleged(?:ly)?|supposedly|rumou?red)\b(?<!as possible)",
     unless=r"\b(?:unless|except|other than|save (?:as|for|where)|provided that|subject to"
     r"|only (?:if|where|when|for|to)|solely|exclusively)\b",
+    supposes=r"\b(?:if|where|when)\b",
     always=r"\b(?:always|in (?:all|every|any) (?:cases?|circumstances?)|even (?:if|where|when)"
     r"|regardless|whatever|no matter|without exception|no exceptions?|every|at all times)\b",
     joins=r"; |, (?=(?:and|but|yet|so|which|who|with|driven|led|helped|largely|mainly|primarily"

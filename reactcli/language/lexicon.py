@@ -159,6 +159,8 @@ class Lexicon:
     """The same for a word that makes it a guess or hearsay."""
     unless: str = ""
     """The same for a word that opens an exception or a condition."""
+    supposes: str = ""
+    """The same for a word that opens a case, which runs up to the next comma."""
     always: str = ""
     """The same for a word that allows no exception."""
     joins: str = ""

@@ -5,11 +5,16 @@ import random
 import pytest
 
 from reactcli.checking import statements
+from reactcli.checking.judges import Judges
+from reactcli.checking.statements import Statement
+from reactcli.checking.word_judge import WordJudge
 from reactcli.document.drafts import draft
 from reactcli.errors import ModelError
 from reactcli.models import entailment
+from reactcli.models.entailment import Relation
 from tests.pdfs import ENGLISH, KOREAN
 from tests.server import act, final
+from tests.texts import passage_of
 
 CONTRACT = """# Storage agreement
 
@@ -201,14 +206,29 @@ def test_a_memo_of_too_many_sentences_is_refused(cli, library):
     assert result.code == 2 and "the limit is 5000" in result.err
 
 
-def test_two_sections_with_like_headings_are_not_one_proof(cli, tmp_path):
-    (tmp_path / "rules.md").write_text(
-        "# Mooring Fee Classes\n\nThe red band is for tugs.\n\n"
-        "# Mooring Fee Results\n\nThis class includes yachts and dinghies.\n"
+@pytest.mark.parametrize(
+    ("heading", "is_related"), [("Mooring Fee Results", False), ("Red Band", True)]
+)
+def test_two_sections_are_one_proof_only_if_a_name_leads_from_one_to_the_other(heading, is_related):
+    passages = (
+        passage_of("# Mooring Fee Classes\n\nTugs are in the Red Band."),
+        passage_of(f"# {heading}\n\nThis class costs forty crowns."),
     )
-    cli("ingest", "rules.md")
-    claim = "The red band includes yachts and dinghies."
-    assert cli("check", "-", "--json", stdin=claim).json["claims"][0]["verdict"] == "unplaced"
+    reply = Statement((0, 12), "forty crowns", asked="What does the class of tugs cost?")
+
+    def entail(premise, _):
+        return Relation.ENTAILS if "Tugs" in premise and "forty" in premise else Relation.OPEN
+
+    [first, *_] = WordJudge(reply, passages, Judges(None, entail), []).findings()
+    assert (first.verdict == "confirmed") == is_related
+
+
+def test_the_last_item_of_a_list_is_no_statement_of_its_own():
+    sentence = "The yard sold ropes, nets, and spare sails, and it hired two fitters."
+    assert [sentence[a:b] for a, b in statements.parts(sentence)] == [
+        "The yard sold ropes, nets, and spare sails",
+        "and it hired two fitters.",
+    ]
 
 
 def test_an_acronym_is_what_its_pronoun_stands_for():

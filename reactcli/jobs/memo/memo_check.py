@@ -8,7 +8,7 @@ from reactcli.checking import statements
 from reactcli.checking.claims import check_sentence
 from reactcli.checking.findings import WORDS, Claim, Memo, Skipped, Verdict
 from reactcli.checking.judges import Judges
-from reactcli.checking.proofs import Proof, needs_sum, with_proof
+from reactcli.checking.proofs import Proof, may_be_proved, needs_sum, with_proof
 from reactcli.checking.rulings import Ruling
 from reactcli.checking.statements import Sentence, Statement
 from reactcli.document.blocks import Page
@@ -76,15 +76,7 @@ class MemoCheck:
     def _settle(
         self, claims: list[Claim], sentences: list[Sentence], rulings: list[Ruling], prove: Prove
     ) -> None:
-        """What is left open goes to the agent, unless no proof could overrule its figures."""
-        is_open = (Verdict.UNPLACED, Verdict.NOT_FOUND)
-        firm = [ruling.claim.span[0] for ruling in rulings if ruling.is_firm]
-        waiting = [
-            at
-            for at, claim in enumerate(claims)
-            if claim.verdict in is_open
-            and not any(f.start in firm and f.verdict in is_open for f in claim.findings)
-        ]
+        waiting = [at for at, claim in enumerate(claims) if may_be_proved(claim, rulings)]
         for done, at in enumerate(waiting):
             self._progress("Asking the model", done, len(waiting))
             sentence, subject = sentences[at], self._about.at(claims[at].start)
