@@ -7,9 +7,11 @@ run the formulas, and the entailment model must agree that they say what the cla
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from reactcli.checking import growth
 from reactcli.checking.cell_words import told
+from reactcli.checking.figure_judge import RARE
 from reactcli.checking.findings import FIGURE, Claim, Finding, Verdict
 from reactcli.checking.givens import Calculated, inputs_of, is_result
 from reactcli.checking.judges import Judges
@@ -19,9 +21,11 @@ from reactcli.checking.quotes import MAX_CHARACTERS, Quote
 from reactcli.checking.rulings import DOUBTS, Ruling
 from reactcli.checking.statements import Sentence, Statement
 from reactcli.document import scopes
+from reactcli.facts import amounts
 from reactcli.facts.expr import Operation
 from reactcli.facts.formula_parser import parse
 from reactcli.facts.matcher import LabelMatcher
+from reactcli.facts.numbers import YEAR
 from reactcli.facts.passages import Passage
 from reactcli.facts.sources import Source, sources_in
 from reactcli.language.logic import comparisons
@@ -57,6 +61,14 @@ class _Sum:
         return next((name for name in inner if name in ("max", "min")), formula.operator)
 
     @property
+    def reason(self) -> str:
+        """A formula of one number only points at its fact."""
+        first, worked = self.inputs[0], self.worked
+        if isinstance(parse(worked.expression), Operation):
+            return f"{worked.expression} is {worked.shown}."
+        return f"{first.name} is {first.shown}." if first.in_table else "The source says this."
+
+    @property
     def told(self) -> str:
         names = [source.name for source in self.inputs]
         said = (
@@ -80,10 +92,41 @@ def may_be_proved(claim: Claim, rulings: Sequence[Ruling]) -> bool:
     )
 
 
-def needs_sum(claim: Claim) -> bool:
-    """What is open of it has a figure, or compares."""
-    open_ = (found for found in claim.findings if found.verdict is not Verdict.CONFIRMED)
-    return any(found.kind == FIGURE or comparisons(found.figure) for found in open_)
+class _Part(NamedTuple):
+    """A statement, with what code has found of it."""
+
+    statement: Statement
+    findings: list[Finding]
+    figures: list[Ruling]
+    """As far as they are open."""
+
+    @property
+    def is_open(self) -> bool:
+        return any(found.verdict is not Verdict.CONFIRMED for found in self.findings)
+
+
+def _parts(claim: Claim, sentence: Sentence, rulings: Sequence[Ruling]) -> Iterator[_Part]:
+    left = claim.findings
+    for statement in sentence.statements:
+        is_last = statement is sentence.statements[-1]
+        own = [found for found in left if is_last or found.start < statement.span[1]]
+        left = [found for found in left if found not in own]
+        starts = {f.start for f in own if f.kind == FIGURE and f.verdict is not Verdict.CONFIRMED}
+        yield _Part(statement, own, [one for one in rulings if one.claim.span[0] in starts])
+
+
+def needs_sum(claim: Claim, sentence: Sentence, rulings: Sequence[Ruling]) -> bool:
+    """Each open statement compares, or has a figure that the page does not print."""
+
+    def is_printed(ruling: Ruling) -> bool:
+        is_rare = amounts.digits(ruling.claim.quantity) >= RARE
+        return ruling.claim.quantity.unit == YEAR or (is_rare and ruling.is_matched)
+
+    return all(
+        comparisons(part.statement.text) or not all(map(is_printed, part.figures))
+        for part in _parts(claim, sentence, rulings)
+        if part.is_open
+    )
 
 
 def with_proof(
@@ -95,30 +138,22 @@ def with_proof(
     judges: Judges,
 ) -> Claim:
     """Each statement that was left open is confirmed if the proof holds for it."""
-    findings, left = list[Finding](), claim.findings
-    for statement in sentence.statements:
-        own = [found for found in left if found.start < statement.span[1]]
-        left = [found for found in left if found not in own]
-        if any(found.verdict is not Verdict.CONFIRMED for found in own):
-            starts = {
-                f.start for f in own if f.kind == FIGURE and f.verdict is not Verdict.CONFIRMED
-            }
-            open_ = [ruling for ruling in rulings if ruling.claim.span[0] in starts]
-            if proved := _Verifying(text, statement, open_, proof, judges).findings():
-                kept = [f for f in own if f.kind == FIGURE and f.start not in starts]
-                own = kept + [replace(found, by="model") for found in proved]
-        findings += own
-    return replace(claim, findings=findings + left)
+    findings: list[Finding] = []
+    for part in _parts(claim, sentence, rulings):
+        if part.is_open and (proved := _Verifying(text, part, proof, judges).findings()):
+            settled = (found for found in part.findings if found.verdict is Verdict.CONFIRMED)
+            findings += [found for found in settled if found.kind == FIGURE]
+            findings += [replace(found, by="model") for found in proved]
+        else:
+            findings += part.findings
+    return replace(claim, findings=findings)
 
 
 class _Verifying:
-    def __init__(
-        self, text: str, statement: Statement, figures: list[Ruling], proof: Proof, judges: Judges
-    ) -> None:
-        """`figures` are the statement's, as far as they are open."""
-        self._text, self._statement, self._figures = text, statement, figures
+    def __init__(self, text: str, part: _Part, proof: Proof, judges: Judges) -> None:
+        self._text, self._statement, self._figures = text, part.statement, part.figures
         self._proof, self._judges = proof, judges
-        self._matcher = LabelMatcher(statement.whole, judges.embed)
+        self._matcher = LabelMatcher(part.statement.whole, judges.embed)
         self._sums = list(self._grounded())
         self._quotes = self._chosen()
 
@@ -159,8 +194,7 @@ class _Verifying:
                     before, now = sorted(inputs, key=lambda source: source.year)
                     if growth.movement(now, before, claim.polarity <= 0) != claim.direction:
                         return None
-                reason = f"{one.worked.expression} is {one.worked.shown}."
-                return Ruling(claim, Verdict.CONFIRMED, reason, first, tuple(others))
+                return Ruling(claim, Verdict.CONFIRMED, one.reason, first, tuple(others))
         return None
 
     def findings(self) -> list[Finding]:
@@ -212,9 +246,10 @@ class _Verifying:
         ]
         for one in self._sums[-3:]:
             first = one.inputs[0]
-            reason = f"{one.worked.expression} is {one.worked.shown}."
             boxes = (s.fact.box for s in one.inputs if s.passage == first.passage and s.fact.box)
-            finding = Quote(first.passage, (first.fact.line,)).finding(Verdict.CONFIRMED, reason)
+            finding = Quote(first.passage, (first.fact.line,)).finding(
+                Verdict.CONFIRMED, one.reason
+            )
             facts = tuple(source.fact.id for source in one.inputs)
             found.append(replace(finding, boxes=tuple(boxes), facts=facts, worked_out=True))
         return [replace(one, figure=self._text[start:end], start=start) for one in found]

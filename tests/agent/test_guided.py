@@ -368,10 +368,11 @@ def test_a_real_model_generates_under_the_grammar_of_a_proof(library, tiny, monk
     monkeypatch.setattr(profiles, "CHAT", {"*": small})
     replies, as_json = [], grammar.as_json
     monkeypatch.setattr(grammar, "as_json", lambda text: replies.append(text) or as_json(text))
-    monkeypatch.setenv("REACTCLI_MAX_STEPS", "1")
+    monkeypatch.setenv("REACTCLI_MAX_STEPS", "2")
     Library.open().check("The night crossing lost $7,777 a trip.", model=f"local:{tiny}")
-    # It has run no formula, so it cannot say SUPPORTS.
-    assert replies[-1].rstrip().endswith(("Answer: REFUTES.", "Answer: NOT ENOUGH INFO."))
+    formula, verdict = replies
+    assert '{"action": "calculate"' in formula
+    assert verdict.rstrip().endswith(("Answer: SUPPORTS.", "Answer: REFUTES.", "ENOUGH INFO."))
 
 
 def test_the_examples_are_read_once_and_saved_without_the_question(library, cli, tmp_path, tiny):

@@ -85,6 +85,8 @@ def test_a_small_model_is_asked_only_where_a_formula_can_help(proved, server, mo
     small = profiles.ChatProfile(8192, "guided", small=True)
     monkeypatch.setattr(profiles, "CHAT", {"*": small})
     assert proved(LOOSE, final("SUPPORTS."))["verdict"] != "confirmed"
+    printed = "The Authority's windfall was $4,130 thousand."
+    assert proved(printed, final("SUPPORTS."))["verdict"] == "unplaced"
     assert server.requests == []
     proved("The night crossing lost $7,777 a trip.", final("NOT ENOUGH INFO."))
     assert "Claim: The night crossing lost" in server.prompt()

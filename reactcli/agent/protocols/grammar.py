@@ -50,17 +50,17 @@ def of_reply(
     first_words: str,
     may_answer: bool,
     claim: bool,
-    verdicts: Sequence[Judgement] = (),
+    proves: bool = False,
 ) -> str:
     """`thought` is required, optional or none, and opens with `first_words`.
 
-    Only the cells of `grids` can be pointed at. With `verdicts`, its formulas are to prove a claim:
-    they may compare, and the answer is one of these alone.
+    Only the cells of `grids` can be pointed at. If it `proves` a claim, its formulas may compare,
+    and the answer is a verdict alone.
     """
     cell = " | ".join(cells for grid in grids for cells in _cells(grid))
     moves = [_action(tool) for tool in tools]
-    if may_answer and verdicts:
-        moves.append(f'"Final Answer: " ({_either(f"{one}." for one in verdicts)})')
+    if may_answer and proves:
+        moves.append(f'"Final Answer: " ({_either(f"{one}." for one in Judgement)})')
     elif may_answer:
         verdict = f"({_either(f'{one}. ' for one in Judgement)}) " if claim else ""
         moves.append(f'"Final Answer: " {verdict}(words{" | cell" if cell else ""})+')
@@ -68,7 +68,7 @@ def of_reply(
     rules = [
         f'root ::= {opening}({" | ".join(moves)}) "\\n"?',
         f"first ::= {_literal(first_words)}",
-        "sum ::= formula" + ' (" " (">" | "<" | "==") " " formula)?' * bool(verdicts),
+        "sum ::= formula" + ' (" " (">" | "<" | "==") " " formula)?' * proves,
     ]
     if cell:
         rules += ["value ::= cell | figure", f'cell ::= "[" ({cell}) "]"']

@@ -13,7 +13,7 @@ from reactcli.agent.protocols import grammar, pointing, transcript
 from reactcli.agent.protocols.asking import Setup
 from reactcli.agent.protocols.json_blob import prose_answers
 from reactcli.agent.protocols.unknown_language import in_place_of_the_model
-from reactcli.agent.steps import FINAL, Judgement, Proposal, Step, Task, all_seen
+from reactcli.agent.steps import FINAL, Proposal, Step, Task, all_seen
 from reactcli.agent.toolbox import Tool
 from reactcli.checking.givens import Calculated
 from reactcli.language.sentences import finished
@@ -36,6 +36,8 @@ class GuidedProtocol:
             latest = {step.action for step in task.steps[-2:]}
             own = [tool for tool in tools if not tool.is_built_in and latest != {tool.name}]
             return [self._ask(task, own, True, setup.prompts("guided.stop", tools=own, reads=True))]
+        if task.proves:  # left free, it gives a verdict on what it has read, and no formula
+            return [self._ask(task, [t for t in tools if t.takes_formula], _has_sum(task))]
         if setup.reads and not task.steps:  # there is nothing yet to work with
             tools = [tool for tool in tools if tool.is_built_in and not tool.takes_formula]
         if setup.reads and task.passages:  # it would list the documents when it means to search
@@ -67,7 +69,7 @@ class GuidedProtocol:
             first_words=self._first_words(task),
             may_answer=may_answer,
             claim=task.claim,
-            verdicts=_verdicts(task),
+            proves=task.proves,
         )
         fixed, additions = self._opening(task)
         opening = [*fixed, *additions]
@@ -100,7 +102,8 @@ class GuidedProtocol:
         has_read = bool(found) and not all_seen(found, task.steps[:-1])
         if not self.setup.reads or (task.steps and not has_read):
             return ""
-        korean = language(task.question) == "Korean"
+        # The examples of a proof are in English. With none to follow, a thought runs on.
+        korean = language(task.question) == "Korean" and not task.proves
         return self.setup.prompts("guided.thought", has_read=has_read, korean=korean)
 
     def _opening(self, task: Task) -> tuple[list[BaseMessage], list[BaseMessage]]:
@@ -137,10 +140,8 @@ class GuidedProtocol:
         return [(AIMessage if n % 2 else HumanMessage)(turn) for n, turn in enumerate(turns)]
 
 
-def _verdicts(task: Task) -> list[Judgement]:
-    """Its proof is a formula, so it cannot hold a claim to be true before it has run one."""
-    has_sum = any(isinstance(given, Calculated) for given in task.evidence.givens)
-    return [one for one in Judgement if task.proves and (has_sum or one is not Judgement.SUPPORTS)]
+def _has_sum(task: Task) -> bool:
+    return any(isinstance(given, Calculated) for given in task.evidence.givens)
 
 
 def _is_stuck(steps: list[Step]) -> bool:

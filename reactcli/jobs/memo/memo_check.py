@@ -83,7 +83,7 @@ class MemoCheck:
             if subject.stranger:
                 continue
             documents = list(subject.documents or self._allowed)
-            if proof := prove(sentence.text, documents, needs_sum(claims[at])):
+            if proof := prove(sentence.text, documents, needs_sum(claims[at], sentence, rulings)):
                 claims[at] = with_proof(
                     claims[at], self._text, sentence, rulings, proof, self._judges
                 )
