@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from reactcli.agent.citations import quotations
+from reactcli.agent.runner import protocol_for
 from reactcli.agent.steps import By, Judgement, Proposal, Response, Task
 from reactcli.api.agent import AgentRunner
 from reactcli.api.holdings import Holdings
@@ -33,9 +34,9 @@ class Prover:
     def __call__(self, claim: str, documents: list[Document], needs_sum: bool) -> Proof | None:
         """None unless the model holds the claim to be true.
 
-        A small model finds no quote that code has missed, so it is asked only for formulas.
+        A small model finds no quote that code has missed, so `guided` asks only for formulas.
         """
-        if self._model.profile.small and not needs_sum:
+        if protocol_for(self._model, self._settings) == "guided" and not needs_sum:
             return None
         paths = [document.path for document in documents]
         agent = AgentRunner(self._library, self._model, self._settings, (), paths)

@@ -1,6 +1,5 @@
 """`reactcli check`."""
 
-import textwrap
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -91,10 +90,16 @@ def _print(memo: "Memo") -> None:
 
 
 def _print_finding(number: int, found: "Finding") -> None:
-    what = textwrap.shorten(found.figure, MAX_HEAD, placeholder="…")
+    what = _start(found.figure, MAX_HEAD)
     head = f"[{number} {found.verdict.sign}] {what}: {found.verdict.label}"
     output.say((head, STYLES[found.verdict]), "  " * bool(found.where), (found.where, "cyan"))
     style = "dim" * (found.verdict == "confirmed")
     output.indented((found.reason + " The model found the proof." * (found.by == "model"), style))
     if found.quote and found.row is None and not found.facts:
-        output.indented((f"“{textwrap.shorten(found.quote, MAX_QUOTE, placeholder='…')}”", style))
+        output.indented((f"“{_start(found.quote, MAX_QUOTE)}”", style))
+
+
+def _start(text: str, length: int) -> str:
+    """Cut by characters, since Japanese has no spaces to cut at."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else f"{line[: length - 1].rstrip()}…"

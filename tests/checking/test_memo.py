@@ -52,6 +52,11 @@ def test_each_figure_is_traced_in_its_own_companys_report(cli, memo):
     ]
 
 
+def test_a_long_sentence_with_no_spaces_is_shown_by_its_start(cli, memo):
+    sentence = "港の倉庫は火事で焼けたが" * 8 + "。"
+    assert f"✗] {sentence[:20]}" in cli("check", "-", stdin=sentence).out
+
+
 def test_stdin_and_a_pdf_are_memos_too(cli, memo, tmp_path):
     claim = "Depreciation was $912 million in 2023."
     assert cli("check", "-", "--doc", "two", stdin=claim).code == 0
