@@ -137,6 +137,7 @@ def _pieces(text: str) -> tuple[list[str], list[tuple[int, int]]]:
     return pieces, [match.span() for match in matches]
 
 
+@lru_cache(maxsize=1024)  # the check asks again for each objection
 def language(text: str) -> str:
     """The language, or the script where that does not settle it. English when in doubt."""
     sample = fold(text[:20_000])

@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import Literal
 
 import pytest
-from filelock import FileLock
 from langchain_core.tools import tool
 
 from reactcli import AgentRunner, Library
@@ -328,17 +327,17 @@ def test_unused_blocks_and_files_of_prompts_get_a_warning(ask, tmp_path):
 
 @pytest.fixture
 def tiny(monkeypatch, tmp_path):
-    """A real model, with saved prompts of its own. Two at once would starve each other."""
+    """A real model, with saved prompts of its own. Two threads would spin beside another test."""
     path = local.model_file(TINY, profiles.ChatProfile())
     monkeypatch.setattr(prompt_cache, "folder", lambda: tmp_path / "prompts")
     local.serve.cache_clear()
-    with FileLock(path.with_suffix(".lock")):
-        yield path
+    monkeypatch.setattr(local, "cores", lambda: 1)
+    return path
 
 
 def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path, tiny):
     agent = partial(
-        AgentRunner.from_library, library, f"local:{tiny}", protocol="guided", context=3072
+        AgentRunner.from_library, library, f"local:{tiny}", protocol="guided", context=2048
     )
     tabled = agent(max_steps=2).query("What were rents in 2023 in the statement of income?")
     assert (
@@ -364,7 +363,7 @@ def test_a_real_model_generates_under_each_grammar(library, cli, tmp_path, tiny)
 
 
 def test_a_real_model_generates_under_the_grammar_of_a_proof(library, tiny, monkeypatch):
-    small = profiles.ChatProfile(3072, "guided", small=True)
+    small = profiles.ChatProfile(2048, "guided", small=True)
     monkeypatch.setattr(profiles, "CHAT", {"*": small})
     replies, as_json = [], grammar.as_json
     monkeypatch.setattr(grammar, "as_json", lambda text: replies.append(text) or as_json(text))

@@ -76,7 +76,11 @@ def test_two_hundred_turns_fit_and_keep_what_was_cited(library):
             sizes.append("".join(message.content for message in messages))
             return super()._call(messages, *arguments, **options)
 
-    replies = [act("lookup", "Kittiwake"), final("In 2022 [1]."), *[final("Well. " * 30)] * 198]
+    replies = [
+        act("lookup", "Kittiwake"),
+        final("In 2022 [1]."),
+        *[final("Well, " * 30 + "well.")] * 198,
+    ]
     model = Measured(responses=[*replies, final("Still 2022 [1].")])
     agent = AgentRunner.from_library(library, model, context=4096)
     for question in ["When did the ferry start?", *(f"Small talk {n}" for n in range(198))]:
