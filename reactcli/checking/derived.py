@@ -83,8 +83,11 @@ def from_figures(claim: Fact, given: list[Operand], same_sentence: bool) -> Ruli
         for o in given
     ]
     results = [worked for known in (given, exact) for worked in _results(claim, known)]
+    # Other sentences' figures make hundreds of results. A rise must be of one thing over time, and
+    # any other result needs the digits to stand out among them.
+    is_telling = same_sentence or (not claim.direction and amounts.digits(claim.quantity) > 1)
     for worked in results:
-        if _agrees(claim, worked):
+        if (is_telling or worked.way) and _agrees(claim, worked):
             return _ruling(claim, worked)
     moves = [worked for worked in results if worked.way and all(o.sure for o in worked.operands)]
     if same_sentence and claim.is_change and len(given) == 2 and moves:

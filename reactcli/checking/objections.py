@@ -180,9 +180,15 @@ def _negation(text: str, quote: str, whole: str) -> Iterator[Objection]:
     ours, is_foreign = NEGATES.search(text), language(text) != language(quote)
     theirs = NEGATES.search(quote) if is_foreign else _on(NEGATES, quote, wording(text).words)
     if ours and not (NEGATES.search(whole) or _is_excepted(text, quote)):
-        yield Objection(f"It says “{ours[0].strip()}”, and the source does not.", Difference.TURNED)
+        yield Objection(f"It says “{_whole(ours)}”, and the source does not.", Difference.TURNED)
     elif theirs and not ours and not _is_allowed(text, quote):
-        yield Objection(f"The source says “{theirs[0].strip()}”.", Difference.TURNED)
+        yield Objection(f"The source says “{_whole(theirs)}”.", Difference.TURNED)
+
+
+def _whole(negation: re.Match[str]) -> str:
+    """The word that it ends: "didn't", for "n't"."""
+    before = negation.string[: negation.start()]
+    return (before.rpartition(" ")[2] + negation[0]).strip()
 
 
 def _is_excepted(text: str, quote: str) -> bool:

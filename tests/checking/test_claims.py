@@ -164,3 +164,17 @@ def test_the_year_of_a_comparison_does_not_date_the_next_sentence():
         "(In millions)\n\n| | 2022 | 2021 |\n|---|---|---|\n| Revenue | $86.6 | $82.7 |"
     )
     assert findings(memo, page)[-1].verdict == "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_confirmed"),
+    [
+        ("The gap between them was $2,814 million.", True),
+        ("Wages rose by $2,814 million.", False),
+        ("Margins were 0m.", False),
+        ("Revenue was $4,227 million in 2021. That makes a rise of $462 million.", True),
+    ],
+)
+def test_other_sentences_figures_do_not_give_a_result_by_chance(claim, is_confirmed):
+    text = f"Revenue was $4,689 million in 2022. Gross profit was $1,875 million in 2022. {claim}"
+    assert (findings(text)[-1].verdict == "confirmed") == is_confirmed

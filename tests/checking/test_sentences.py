@@ -6,6 +6,7 @@ import pytest
 
 from reactcli.checking import statements
 from reactcli.checking.judges import Judges
+from reactcli.checking.objections import opposed
 from reactcli.checking.statements import Statement
 from reactcli.checking.word_judge import WordJudge
 from reactcli.document.drafts import draft
@@ -264,3 +265,8 @@ def test_the_next_clause_is_no_item_of_a_list(cli, tmp_path):
     first, second = cli("check", "-", "--json", stdin=claims).json["claims"]
     assert first["findings"][0]["quote"].startswith("1. The master")
     assert second["findings"][0]["quote"] == "2. A ferry may enter at night."
+
+
+def test_a_reason_quotes_the_whole_of_a_short_negation():
+    [objection] = opposed("The ferry didn't sail.", ["The ferry sailed."], set())
+    assert objection.reason == "It says “didn't”, and the source does not."
