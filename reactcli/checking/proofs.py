@@ -61,6 +61,11 @@ class _Sum:
         return next((name for name in inner if name in ("max", "min")), formula.operator)
 
     @property
+    def rescales(self) -> bool:
+        """It changes one fact by constants alone, which would make any scale the right one."""
+        return len(set(self.inputs)) == 1 and isinstance(parse(self.worked.expression), Operation)
+
+    @property
     def reason(self) -> str:
         """A formula of one number only points at its fact."""
         first, worked = self.inputs[0], self.worked
@@ -188,7 +193,7 @@ class _Verifying:
         """The figure as the result of a sum, which goes the way that the claim says."""
         claim = ruling.claim
         for one in reversed(self._sums):
-            if not one.operator and is_result(claim, one.worked):
+            if not (one.operator or one.rescales) and is_result(claim, one.worked):
                 first, *others = inputs = list(dict.fromkeys(one.inputs))
                 if claim.direction and len(inputs) == 2 and first.year != others[0].year:
                     before, now = sorted(inputs, key=lambda source: source.year)

@@ -81,6 +81,14 @@ def test_a_comparison_counts_if_its_numbers_are_cells_and_it_holds(proved):
     assert compared("9720 < 4130")["verdict"] != "confirmed"
 
 
+def test_a_fact_divided_by_a_constant_is_no_proof_of_another_scale(cli, proved, tmp_path):
+    (tmp_path / "harbour-cafe.md").write_text("| | 2024 |\n|---|---|\n| Takings | 5,412 |\n")
+    cli("remove", "harbour", "--yes")
+    cli("ingest", "harbour-cafe.md")
+    calls = act("calculate", "5412 / 1000"), final("SUPPORTS.")
+    assert proved("Takings were 5.4 million in 2024.", *calls)["verdict"] == "unplaced"
+
+
 def test_a_small_model_is_asked_only_where_a_formula_can_help(proved, server, monkeypatch):
     small = profiles.ChatProfile(8192, "guided", small=True)
     monkeypatch.setattr(profiles, "CHAT", {"*": small})
