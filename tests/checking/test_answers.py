@@ -78,8 +78,16 @@ def test_a_short_reply_is_judged_with_its_question(question, reply, statement):
 
 
 @pytest.mark.entailment
+@pytest.mark.parametrize(("year", "is_confirmed"), [("2023", True), ("2019", False)])
+def test_a_year_alone_is_a_reply(cli, server, library, year, is_confirmed):
+    server.script(SEARCH, final(f"{year} [1]"), final(f"{year} [1]"))
+    [claim] = cli("ask", "When was the night crossing withdrawn?", "--json").json["claims"]
+    assert (claim["verdict"] == "confirmed") == is_confirmed
+
+
+@pytest.mark.entailment
 @pytest.mark.parametrize(("year", "is_confirmed"), [("1654", True), ("1671", False)])
-def test_a_year_alone_is_a_reply(cli, server, tmp_path, year, is_confirmed):
+def test_an_early_year_alone_is_a_reply(cli, server, tmp_path, year, is_confirmed):
     (tmp_path / "pier.md").write_text("The pier was built in 1654. The mill burnt down in 1671.")
     cli("ingest", "pier.md")
     server.script(act("doc_search", "pier"), final(f"{year} [1]"), final(f"{year} [1]"))

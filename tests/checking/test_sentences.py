@@ -207,6 +207,16 @@ def test_a_memo_of_too_many_sentences_is_refused(cli, library):
     assert result.code == 2 and "the limit is 5000" in result.err
 
 
+def test_two_sections_with_like_headings_are_not_one_proof(cli, tmp_path):
+    (tmp_path / "rules.md").write_text(
+        "# Mooring Fee Classes\n\nThe red band is for tugs.\n\n"
+        "# Mooring Fee Results\n\nThis class includes yachts and dinghies.\n"
+    )
+    cli("ingest", "rules.md")
+    claim = "The red band includes yachts and dinghies."
+    assert cli("check", "-", "--json", stdin=claim).json["claims"][0]["verdict"] == "unplaced"
+
+
 @pytest.mark.parametrize(
     ("heading", "is_related"), [("Mooring Fee Results", False), ("Red Band", True)]
 )

@@ -252,7 +252,7 @@ def random_document(rng):
 
 
 def test_any_one_edit_is_reported(changes):
-    for seed in range(20):
+    for seed in range(40):
         rng = random.Random(seed)
         sections = random_document(rng)
         old = "\n\n".join(line for section in sections for line in section)
