@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from reactcli.checking.givens import Given
+from reactcli.checking.givens import Calculated, Given
 from reactcli.checking.judges import Judges
 from reactcli.document import scopes
 from reactcli.document.notation import COMMA
@@ -37,6 +37,10 @@ class Evidence:
     @property
     def embed(self) -> Embed | None:
         return self.judges.embed if self.judges else None
+
+    @property
+    def sums(self) -> list[Calculated]:
+        return [given for given in self.givens if isinstance(given, Calculated)]
 
     def add(self, passage: Passage) -> int:
         if passage not in self.passages:

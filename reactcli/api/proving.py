@@ -10,7 +10,6 @@ from reactcli.agent.runner import protocol_for
 from reactcli.agent.steps import By, Judgement, Proposal, Response, Task
 from reactcli.api.agent import AgentRunner
 from reactcli.api.holdings import Holdings
-from reactcli.checking.givens import Calculated
 from reactcli.checking.judges import Judges
 from reactcli.checking.proofs import Proof
 from reactcli.checking.quotes import Quote
@@ -50,9 +49,10 @@ class Prover:
             return None
         if response.verdict is not Judgement.SUPPORTS:
             return None
-        sums = [given for given in task.evidence.givens if isinstance(given, Calculated)]
         needed = Relation.ENTAILS if self._model.profile.small else Relation.LEANS
-        return Proof(list(_quotes(task, response)), sums, task.evidence.passages, needed)
+        return Proof(
+            list(_quotes(task, response)), task.evidence.sums, task.evidence.passages, needed
+        )
 
 
 def _quotes(task: Task, response: Response) -> Iterator[Quote]:

@@ -7,6 +7,7 @@ run the formulas, and the entailment model must agree that they say what the cla
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
 from reactcli.checking import growth
@@ -51,11 +52,17 @@ class _Sum:
     worked: Calculated
     inputs: list[Source]
 
+    @cached_property
+    def _operation(self) -> Operation | None:
+        """None for a formula of one number."""
+        formula = parse(self.worked.expression)
+        return formula if isinstance(formula, Operation) else None
+
     @property
     def operator(self) -> str:
         """That of a comparison which holds. Else nothing."""
-        formula = parse(self.worked.expression)
-        if not (isinstance(formula, Operation) and self.worked.shown == "true"):
+        formula = self._operation
+        if not (formula and self.worked.shown == "true"):
             return ""
         inner = [one.operator for one in formula.operands if isinstance(one, Operation)]
         return next((name for name in inner if name in ("max", "min")), formula.operator)
@@ -63,13 +70,13 @@ class _Sum:
     @property
     def rescales(self) -> bool:
         """It changes one fact by constants alone, which would make any scale the right one."""
-        return len(set(self.inputs)) == 1 and isinstance(parse(self.worked.expression), Operation)
+        return len(set(self.inputs)) == 1 and self._operation is not None
 
     @property
     def reason(self) -> str:
         """A formula of one number only points at its fact."""
         first, worked = self.inputs[0], self.worked
-        if isinstance(parse(worked.expression), Operation):
+        if self._operation:
             return f"{worked.expression} is {worked.shown}."
         return f"{first.name} is {first.shown}." if first.in_table else "The source says this."
 

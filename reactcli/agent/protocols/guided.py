@@ -15,7 +15,6 @@ from reactcli.agent.protocols.json_blob import prose_answers
 from reactcli.agent.protocols.unknown_language import in_place_of_the_model
 from reactcli.agent.steps import FINAL, Proposal, Step, Task, all_seen
 from reactcli.agent.toolbox import Tool
-from reactcli.checking.givens import Calculated
 from reactcli.language.sentences import finished
 from reactcli.language.words import language
 from reactcli.models.chat import Request
@@ -37,7 +36,9 @@ class GuidedProtocol:
             own = [tool for tool in tools if not tool.is_built_in and latest != {tool.name}]
             return [self._ask(task, own, True, setup.prompts("guided.stop", tools=own, reads=True))]
         if task.proves:  # left free, it gives a verdict on what it has read, and no formula
-            return [self._ask(task, [t for t in tools if t.takes_formula], _has_sum(task))]
+            return [
+                self._ask(task, [t for t in tools if t.takes_formula], bool(task.evidence.sums))
+            ]
         if setup.reads and not task.steps:  # there is nothing yet to work with
             tools = [tool for tool in tools if tool.is_built_in and not tool.takes_formula]
         if setup.reads and task.passages:  # it would list the documents when it means to search
@@ -138,10 +139,6 @@ class GuidedProtocol:
             text = "\n".join(line for line in text.split("\n") if not line.startswith("Thought:"))
         turns = [turn.strip() for turn in text.split("\n---") if turn.strip()]
         return [(AIMessage if n % 2 else HumanMessage)(turn) for n, turn in enumerate(turns)]
-
-
-def _has_sum(task: Task) -> bool:
-    return any(isinstance(given, Calculated) for given in task.evidence.givens)
 
 
 def _is_stuck(steps: list[Step]) -> bool:
