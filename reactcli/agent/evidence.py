@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from reactcli.checking.givens import Calculated, Given
+from reactcli.checking.givens import Given
 from reactcli.checking.judges import Judges
+from reactcli.checking.sums import Calculated
 from reactcli.document import scopes
 from reactcli.document.notation import COMMA
 from reactcli.document.places import is_place, place

@@ -234,6 +234,8 @@ def _ruling(claim: Fact, worked: Worked) -> Ruling:
     if worked.way * claim.direction < 0:
         reason = f"It {'rose' if worked.way > 0 else 'fell'}. {reason}"
         verdict = Verdict.CONTRADICTED
+    elif claim.quantity.unit and not amounts.rounds_to(claim, worked.size):
+        reason, verdict = f"{reason} The claim does not say its scale.", Verdict.UNPLACED
     elif not all(operand.sure for operand in worked.operands):
         reason, verdict = f"{reason} Not all of those are confirmed.", Verdict.UNPLACED
     return Ruling(claim, verdict, reason, *_rests_on(worked))

@@ -6,7 +6,6 @@ run the formulas, and the entailment model must agree that they say what the cla
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,13 +13,13 @@ from reactcli.checking import growth
 from reactcli.checking.cell_words import told
 from reactcli.checking.figure_judge import RARE
 from reactcli.checking.findings import FIGURE, Claim, Finding, Verdict
-from reactcli.checking.givens import Calculated, inputs_of, is_result
 from reactcli.checking.judges import Judges
 from reactcli.checking.objections import lacking, opposed, parties, roles
 from reactcli.checking.owners import owner_in
 from reactcli.checking.quotes import MAX_CHARACTERS, Quote
 from reactcli.checking.rulings import DOUBTS, Ruling
 from reactcli.checking.statements import Sentence, Statement
+from reactcli.checking.sums import Calculated, Traced, is_result, scale_of, traced
 from reactcli.document import scopes
 from reactcli.facts import amounts
 from reactcli.facts.expr import Operation
@@ -50,7 +49,11 @@ class Proof:
 @dataclass(frozen=True)
 class _Sum:
     worked: Calculated
-    inputs: list[Source]
+    origin: Traced
+
+    @property
+    def inputs(self) -> list[Source]:
+        return self.origin.inputs
 
     @cached_property
     def _operation(self) -> Operation | None:
@@ -68,8 +71,8 @@ class _Sum:
         return next((name for name in inner if name in ("max", "min")), formula.operator)
 
     @property
-    def rescales(self) -> bool:
-        """It changes one fact by constants alone, which would make any scale the right one."""
+    def is_adjusted(self) -> bool:
+        """It changes one fact by constants alone, as it could into any figure."""
         return len(set(self.inputs)) == 1 and self._operation is not None
 
     @property
@@ -172,15 +175,15 @@ class _Verifying:
     def _grounded(self) -> Iterator[_Sum]:
         """Those whose every number is in the evidence."""
         sources = [source for passage in self._proof.passages for source in sources_in(passage)]
-        known: dict[Decimal, list[Source]] = {r.claim.quantity.face: [] for r in self._figures}
+        claimed = (ruling.claim.quantity for ruling in self._figures)
+        known = {quantity.face: Traced([], scale_of(quantity)) for quantity in claimed}
         for worked in self._proof.sums:
             # A claimed figure may be compared with, but nothing is worked out from it.
-            usable = known if worked.shown == "true" else {n: s for n, s in known.items() if s}
-            if (
-                inputs := inputs_of(worked, usable, sources, self._matcher)
-            ) and worked.shown != "false":
-                known[abs(worked.value)] = inputs
-                yield _Sum(worked, inputs)
+            usable = {n: one for n, one in known.items() if one.inputs or worked.shown == "true"}
+            origin = traced(worked, usable, sources, self._matcher)
+            if origin and origin.inputs and worked.shown != "false":
+                known[abs(worked.value)] = origin
+                yield _Sum(worked, origin)
 
     def _chosen(self) -> list[Quote]:
         """The quotes with most of its words, as many as the model can read."""
@@ -200,7 +203,7 @@ class _Verifying:
         """The figure as the result of a sum, which goes the way that the claim says."""
         claim = ruling.claim
         for one in reversed(self._sums):
-            if not (one.operator or one.rescales) and is_result(claim, one.worked):
+            if not (one.operator or one.is_adjusted) and is_result(claim, one.worked, one.origin):
                 first, *others = inputs = list(dict.fromkeys(one.inputs))
                 if claim.direction and len(inputs) == 2 and first.year != others[0].year:
                     before, now = sorted(inputs, key=lambda source: source.year)

@@ -7,7 +7,7 @@ from functools import partial
 from reactcli.agent.evidence import defuse
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
-from reactcli.checking.givens import Calculated
+from reactcli.checking.sums import Calculated
 from reactcli.facts import expr
 from reactcli.facts.amounts import RATES
 from reactcli.facts.cell_names import Grid, grids, pointed

@@ -98,3 +98,13 @@ def test_a_small_model_is_asked_only_where_a_formula_can_help(proved, server, mo
     assert server.requests == []
     proved("The night crossing lost $7,777 a trip.", final("NOT ENOUGH INFO."))
     assert "Claim: The night crossing lost" in server.prompt()
+
+
+def test_a_sum_of_two_facts_proves_only_their_scale(cli, proved, tmp_path):
+    table = "| | 2024 |\n|---|---|\n| Teas | $5,412 |\n| Cakes | $1,203 |\n"
+    (tmp_path / "harbour-cafe.md").write_text(table)
+    cli("remove", "harbour", "--yes")
+    cli("ingest", "harbour-cafe.md")
+    calls = act("read_page", {"page": 1}), act("calculate", "5412 + 1203"), final("SUPPORTS.")
+    assert proved("The cafe took $6,615 in 2024.", *calls)["verdict"] == "confirmed"
+    assert proved("The cafe took $6,615 million in 2024.", *calls)["verdict"] != "confirmed"
