@@ -42,7 +42,7 @@ class Tool:
     takes_formula: bool = False
     """Its one field is an `Expr`, to which a grammar can hold it."""
     is_overview: bool = False
-    """It says what there is to read, and gives none of the text."""
+    """It is about whole documents, and so is no way to find one fact."""
     ends: bool = False
     """It says that it may end the run."""
     fields: dict[str, Any] = field(init=False)

@@ -65,4 +65,4 @@ def diff(shelf: Shelf) -> Tool:
         ids = dict.fromkeys(side[1] for *_, sides in listed for side in sides)
         return Result(text, tuple(ids), givens=(Counted((*counts, sum(counts))),))
 
-    return built_in("diff", shelf.prompts, Pair, run)
+    return built_in("diff", shelf.prompts, Pair, run, is_overview=True)

@@ -118,8 +118,8 @@ def test_after_two_fruitless_steps_it_must_answer(library, server, monkeypatch):
     AgentRunner.from_library(library, protocol="guided").query("electric ferry")
     names = [[tool.name for tool in tools] for tools in offered]
     assert "calculate" not in names[0] and {"doc_search", "read_page", "lookup"} < set(names[2])
-    assert "list_documents" in names[0]
-    assert not {"summarize", "ask_user", "list_documents"} & set(names[2])
+    assert {"list_documents", "diff"} < set(names[0])
+    assert not {"summarize", "ask_user", "list_documents", "diff"} & set(names[2])
     assert names[3] == [] and "No more actions" in server.prompt()
 
 

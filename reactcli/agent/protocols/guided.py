@@ -41,7 +41,7 @@ class GuidedProtocol:
             ]
         if setup.reads and not task.steps:  # there is nothing yet to work with
             tools = [tool for tool in tools if tool.is_built_in and not tool.takes_formula]
-        if setup.reads and task.passages:  # it would list the documents when it means to search
+        if setup.reads and task.passages:  # it would list or compare them when it means to search
             tools = [tool for tool in tools if not tool.is_overview]
         # Left free, a small model answers from memory, or says too soon that a game is won.
         has_acted = bool(task.steps or (task.turns and not setup.reads))
