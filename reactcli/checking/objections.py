@@ -228,7 +228,8 @@ def _exception(text: str, quote: str) -> Iterator[Objection]:
 
 
 def _certainty(text: str, quote: str) -> Iterator[Objection]:
-    theirs = _on(GUESSES, quote, wording(text).words)
+    """A "perhaps" that opens a sentence is said of all of it."""
+    theirs = GUESSES.match(quote) or _on(GUESSES, quote, wording(text).words)
     if theirs and not (GUESSES.search(text) or PERMITS.search(text)):
         yield Objection(f"The source says “{theirs[0]}”.")
 

@@ -264,6 +264,32 @@ def test_hearsay_is_no_fact_and_two_sentences_do_not_make_a_third(cli, tmp_path)
     assert {claim["text"]: claim["verdict"] for claim in claims} == verdicts
 
 
+@pytest.mark.parametrize(
+    ("source", "claim", "verdict"),
+    [
+        (
+            "Perhaps thick fog and sleet at dawn meant that the pilot missed the buoy.",
+            "The pilot missed the buoy.",
+            "unplaced",
+        ),
+        (
+            "화재의 원인은 창고의 낡은 전선으로 추정된다.",
+            "화재의 원인은 창고의 낡은 전선이다.",
+            "unplaced",
+        ),
+        (
+            "위원회는 피해액 추정 결과를 시장에게 보고하였다.",
+            "위원회는 결과를 시장에게 보고하였다.",
+            "confirmed",
+        ),
+    ],
+)
+def test_a_guess_proves_nothing_and_an_estimate_is_no_guess(cli, tmp_path, source, claim, verdict):
+    (tmp_path / "news.md").write_text(source, encoding="utf-8")
+    cli("ingest", "news.md")
+    assert cli("check", "-", "--json", stdin=claim).json["claims"][0]["verdict"] == verdict
+
+
 def test_the_next_clause_is_no_item_of_a_list(cli, tmp_path):
     (tmp_path / "rules.md").write_text(
         "# Rules\n\n## Article 1\n\n1. The master shall take a pilot where:\n\n"
