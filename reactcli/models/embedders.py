@@ -104,25 +104,19 @@ class ServerEmbedder:
     def __init__(
         self, name: str, endpoint: endpoints.Endpoint, timeout: float, reading: Reading
     ) -> None:
-        from langchain_openai import OpenAIEmbeddings
-        from pydantic import SecretStr
+        from openai import OpenAI
 
         self._name, self._server = name, endpoints.shown(endpoint.url)
         endpoints.bypass_proxy(endpoint.url)
-        self._client = OpenAIEmbeddings(
-            model=name,
-            base_url=endpoint.url,
-            api_key=SecretStr(endpoint.key),
-            timeout=timeout,
-            max_retries=0,
-            check_embedding_ctx_length=False,  # or it downloads a tokenizer and sends token ids
+        self._client = OpenAI(
+            base_url=endpoint.url, api_key=endpoint.key, timeout=timeout, max_retries=0
         )
         self._batch, self._reading = 100, reading  # Gemini takes no more
 
     def embed(self, texts: Sequence[str], query: bool = False) -> Vectors:
         batch = _prefixed(texts[: self._batch], self._reading, query)
         try:
-            vectors = persist(lambda: self._client.embed_documents(batch), self._server, self._name)
+            vectors = persist(lambda: self._request(batch), self._server, self._name)
         except TooLargeError:
             if len(batch) == 1:
                 raise
@@ -131,3 +125,7 @@ class ServerEmbedder:
         if len(vectors) != len(batch) or len({len(vector) for vector in vectors}) != 1:
             raise ModelError(f"{self._server} did not give one vector a text. Check the server.")
         return _unit(np.array(vectors, np.float32))
+
+    def _request(self, texts: list[str]) -> list[list[float]]:
+        reply = self._client.embeddings.create(input=texts, model=self._name)
+        return [entry.embedding for entry in reply.data]
