@@ -2,6 +2,7 @@
 
 import difflib
 import logging
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,6 @@ class Prompts:
     """`prompts("system", ...)` fills a file, and `prompts("feedback.repeat", ...)` a block."""
 
     def __init__(self, folder: str | Path | None = None) -> None:
-        self._built_in: dict[str, Template] = {}
         self._own: dict[str, Template] = {}
         if folder is not None:
             if not Path(folder).is_dir():
@@ -36,10 +36,7 @@ class Prompts:
         name, _, block = prompt.partition(".")
         template = self._own.get(name)
         if template is None or (block and block not in template.blocks):
-            if name not in self._built_in:
-                source = (BUILT_IN / f"{name}.txt").read_text(encoding="utf-8")
-                self._built_in[name] = _JINJA.from_string(source)
-            template = self._built_in[name]
+            template = _built_in(name)
         try:
             if block:
                 return "".join(template.blocks[block](template.new_context(values))).strip()
@@ -47,6 +44,11 @@ class Prompts:
         except TemplateError as error:
             known = ", ".join(values) or "none"
             raise UsageError(f"Prompt {prompt}: {error}. Its variables are: {known}.") from error
+
+
+@cache
+def _built_in(name: str) -> Template:
+    return _JINJA.from_string((BUILT_IN / f"{name}.txt").read_text(encoding="utf-8"))
 
 
 def _warn_of_unused_file(path: Path) -> None:
