@@ -21,7 +21,7 @@ test-extras: .venv/installed
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy --num-workers 2
 	$(BIN)/lint-imports
 
 # Whether the extras fit the constraints, and every dependency has a wheel for these machines.
