@@ -95,7 +95,9 @@ class Embedding:
         for batch in vectors.unembedded(catalog, document):
             if self._stop.is_set():
                 return
-            self._name, embedder = name, self._store.embedder()
+            recipe = self._store.recipe(cutting=False)
+            self._name, embedder = name, self._store.embedder(recipe)
+            batch = batch._replace(texts=recipe.to_embed(batch.texts))
             flying.append(
                 self._embedders.submit(vectors.embed, catalog, embedder, batch, self._stop)
             )

@@ -34,7 +34,8 @@ def rebuild(store: Store, progress: Progress) -> None:
             texts = (
                 pages[s.page - 1].text[s.start : s.end] for s in spans[at : at + vectors.BATCH]
             )
-            vectors.stage(catalog, name, embedder, {text_digest(text): text for text in texts})
+            chunks = {text_digest(text): text for text in texts}
+            vectors.stage(catalog, name, embedder, recipe.to_embed(chunks))
         done += document.pages
     with catalog.transaction():
         store.adopt(recipe)

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 
+from reactcli.library.gist import gist
 from reactcli.models.profiles import (
     DEFAULT_EMBEDDER,
     FIRST_EMBEDDER,
@@ -37,6 +38,12 @@ class Recipe:
     @property
     def read(self) -> Reading:
         return Reading(*json.loads(self.reading or "[]"))
+
+    def to_embed(self, chunks: dict[bytes, str]) -> dict[bytes, str]:
+        """What the embedder reads of each chunk, by the chunk's digest."""
+        if not self.profile.reads_gist:
+            return chunks
+        return {digest: gist(text) for digest, text in chunks.items()}
 
     def is_named(self, spec: str | None) -> bool:
         """`local` is whichever built-in embedder the library has."""

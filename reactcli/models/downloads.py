@@ -21,8 +21,16 @@ log = logging.getLogger("reactcli")
 class Published:
     repo: str
     files: tuple[str, ...]
-    size: str = ""
+    megabytes: int = 0
     revision: str = "main"
+
+    @property
+    def size(self) -> str:
+        return size(self.megabytes)
+
+
+def size(megabytes: int) -> str:
+    return f"{megabytes / 1000:.1f} GB" if megabytes >= 1000 else f"{megabytes} MB"
 
 
 def cached(model: Published) -> Path | None:
@@ -45,9 +53,9 @@ def fetch(model: Published, into: Path | None = None) -> Path:
     from huggingface_hub import constants, hf_hub_download
 
     bypass_proxy()
-    size = model.size or "its size shows as it starts"
+    how_much = model.size if model.megabytes else "its size shows as it starts"
     where = into or constants.HF_HUB_CACHE
-    log.info("Downloading %s (%s) to %s. This happens once.", model.repo, size, where)
+    log.info("Downloading %s (%s) to %s. This happens once.", model.repo, how_much, where)
     try:
         paths = [
             hf_hub_download(

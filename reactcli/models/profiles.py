@@ -58,7 +58,7 @@ SMOLLM3 = ChatProfile(
     "guided",
     small=True,
     weights=Published(
-        "HuggingFaceTB/SmolLM3-3B", _SHARDS, "6.2 GB", "fcdab600285a1a9288ed2b08a38e2499bb9cca79"
+        "HuggingFaceTB/SmolLM3-3B", _SHARDS, 6200, "fcdab600285a1a9288ed2b08a38e2499bb9cca79"
     ),
     bits=4,
     file="smollm3-3b-fcdab600-q4_k.gguf",
@@ -70,7 +70,7 @@ GRANITE = ChatProfile(
     weights=Published(
         "ibm-granite/granite-3.3-2b-instruct",
         _SHARDS,
-        "5.1 GB",
+        5100,
         "707f574c62054322f6b5b04b6d075f0a8f05e0f0",
     ),
     bits=4,
@@ -85,7 +85,7 @@ SMOLLM2 = ChatProfile(
     weights=Published(
         "HuggingFaceTB/SmolLM2-1.7B-Instruct",
         ("config.json", "tokenizer.json", "model.safetensors"),
-        "3.4 GB",
+        3400,
         "31b70e2e869a7173562077fd711b654946d38674",
     ),
     file="smollm2-1.7b-31b70e2e-q8_0.gguf",
@@ -184,6 +184,8 @@ class EmbedderProfile:
     languages: frozenset[str] | None = None
     weights: Published | None = None
     successor: str = ""
+    reads_gist: bool = False
+    """Search was measured to be as good if it reads only a chunk's gist."""
 
     def knows(self, language: str) -> bool:
         return self.languages is None or language in self.languages
@@ -199,9 +201,10 @@ EMBEDDERS = {
         weights=Published(
             "ibm-granite/granite-embedding-107m-multilingual",
             ("tokenizer.json", "model.safetensors", "config.json"),
-            "223 MB",
+            223,
             "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
         ),
+        reads_gist=True,
     ),
     FIRST_EMBEDDER: EmbedderProfile(
         Reading(),
@@ -209,7 +212,7 @@ EMBEDDERS = {
         Published(
             "Xenova/all-MiniLM-L6-v2",
             ("tokenizer.json", "onnx/model_quantized.onnx"),
-            "24 MB",
+            24,
             "751bff37182d3f1213fa05d7196b954e230abad9",
         ),
         DEFAULT_EMBEDDER,
@@ -241,7 +244,7 @@ RERANKER = RerankerProfile(
     Published(
         "cross-encoder/ms-marco-MiniLM-L6-v2",
         ("tokenizer.json", "model.safetensors", "config.json"),
-        "92 MB",
+        92,
         "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     ),
     ENGLISH,
@@ -252,13 +255,13 @@ RERANKER = RerankerProfile(
 ENGLISH_ENTAILMENT = Published(
     "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
     ("tokenizer.json", "model.safetensors", "config.json"),
-    "879 MB",
+    879,
     "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
 )
 MULTILINGUAL_ENTAILMENT = Published(
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     ("tokenizer.json", "model.safetensors", "config.json"),
-    "574 MB",
+    574,
     "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
 )
 
@@ -272,7 +275,7 @@ SECOND_READER = ReaderProfile(
     Published(
         "deepset/tinyroberta-squad2",
         ("tokenizer.json", "model.safetensors", "config.json"),
-        "328 MB",
+        328,
         "12b287c9df677e28b07f0a023850dba68c997dbf",
     ),
     ENGLISH,
