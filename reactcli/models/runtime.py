@@ -8,21 +8,23 @@ import json
 import mmap
 import re
 import shutil
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from reactcli.machine import cores
-from reactcli.models import downloads
+from reactcli.models import downloads, gpu, vocabulary
 from reactcli.models.profiles import Reading
-from reactcli.models.tokens import tokenizer
+from reactcli.models.tokens import Text, Tokens, tokenizer
 
-ACCELERATORS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
+MANY_TEXTS = 100
+"""For so many in one call, a whole vocabulary loads sooner than each one's pieces are looked up."""
 
 
 def files_of(model: downloads.Published) -> tuple[Path, Path]:
@@ -64,33 +66,42 @@ def _weights_beside(graph: Path) -> list[str]:
 
 
 class Encoder:
-    def __init__(self, model: Path, vocabulary: Path, reading: Reading) -> None:
+    def __init__(self, graph: Path, settings: Path, reading: Reading) -> None:
+        """`settings` is its tokenizer.json."""
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
-        found = [name for name in ACCELERATORS if name in onnxruntime.get_available_providers()]
+        is_ours = graph.parent == downloads.kept("")  # converted here, and not as it was published
+        accelerators = gpu.providers()
         self._session = onnxruntime.InferenceSession(
-            model, options, providers=[*found, "CPUExecutionProvider"]
+            gpu.in_floats(graph) if accelerators and is_ours else graph,
+            options,
+            providers=[*accelerators, "CPUExecutionProvider"],
         )
         self._inputs = [entry.name for entry in self._session.get_inputs()]
-        self._encode = tokenizer(vocabulary, reading.tokens)
+        self._whole = cache(partial(tokenizer, settings, reading.tokens))
+        self._loading = threading.Lock()
+        self._encode = vocabulary.encoder(settings, reading.tokens) if is_ours else None
         self._tokens = {"first": slice(1), "last": slice(-1, None)}.get(
             reading.pooling, slice(None)
         )
         self._pools = reading.pooling != "none"
         self._pool = ThreadPoolExecutor(cores())
 
-    def run(self, texts: Sequence[str | tuple[str, str]]) -> list[Any]:
+    def run(self, texts: Sequence[Text]) -> list[Any]:
         """For each text, or pair of texts, the model's outputs pooled over its tokens.
 
         With the pooling "none", its tokens' ids and the outputs for each.
         """
-        return list(self._pool.map(self._one, texts))
+        with self._loading:
+            if not self._encode or len(texts) >= MANY_TEXTS:
+                self._encode = self._whole()
+        return list(self._pool.map(partial(self._one, self._encode), texts))
 
-    def _one(self, text: Any) -> Any:
-        tokens = self._encode(text)
+    def _one(self, encode: Callable[[Text], Tokens], text: Text) -> Any:
+        tokens = encode(text)
         ids, segments = np.array([[tokens.ids], [tokens.type_ids]], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": segments}
         feed["position_ids"] = np.arange(ids.size)[None]
