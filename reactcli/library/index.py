@@ -19,7 +19,7 @@ from filelock import FileLock
 
 from reactcli.database import storage_errors
 from reactcli.errors import ReactError, StorageError
-from reactcli.library.catalog import Catalog, vectors
+from reactcli.library.catalog import Catalog, sketches, vectors
 
 if TYPE_CHECKING:
     from reactcli.models.embedders import Vectors
@@ -262,6 +262,7 @@ class EmbeddedIndex:
         for chunks, ids, rows in vectors.unindexed(catalog, BATCH, last):
             upsert(self._collection, ids, rows)
             vectors.mark_indexed(catalog, chunks)
+        sketches.fill(catalog)
         for path in (self._folder / catalog.get("index")).rglob("*"):
             path.chmod(0o700 if path.is_dir() else 0o600)
         generation = (catalog.get("generation") or 0) + 1

@@ -103,7 +103,7 @@ class Retriever:
                 return list(islice(self.exact(query, documents), k))
             if mode == "vector":
                 about = query, documents, everything, max(MMR_CANDIDATES, k)
-                ranked = THREADS.submit(self._meanings.nearest, *about).result()
+                ranked = THREADS.submit(self._meanings.nearest_in_index, *about).result()
                 candidates = self._by_vector(query, ranked, documents)
             else:
                 helps = mode == "hybrid" and self._vectors_help(query, documents)

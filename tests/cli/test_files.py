@@ -110,7 +110,7 @@ def test_the_catalog_alone_is_a_whole_backup_under_any_name(cli, spawn, home):
 def test_another_programs_dotenv_costs_no_index(spawn, library, home, tmp_path):
     (tmp_path / ".env").write_text("KEY=value\r\n", encoding="utf-16")
     before = list(home.glob("libraries/default/chroma-*"))
-    assert "Kittiwake" in spawn("search", "electric ferry").communicate()[0]
+    assert "Kittiwake" in spawn("search", "electric ferry", "--mode", "vector").communicate()[0]
     assert list(home.glob("libraries/default/chroma-*")) == before
 
 

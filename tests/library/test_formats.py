@@ -69,7 +69,7 @@ def test_a_kill_in_a_migration_loses_nothing(cli, format_1, home, package, file,
     for copy in (file, f"{file}.backup"):
         assert sql(home / copy, "PRAGMA user_version") == [(1,)]
     assert kept in cli(*command).out
-    assert sql(home / file, "PRAGMA user_version") == [(3,)]
+    assert sql(home / file, "PRAGMA user_version") == [(4 if file == CATALOG else 3,)]
     assert not (home / f"{file}.backup").exists()
 
 

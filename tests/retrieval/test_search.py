@@ -1,10 +1,14 @@
+import os
 import random
+import re
 import warnings
 
+import numpy as np
 import pytest
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 
 from reactcli import Library
+from reactcli.retrieval.meanings import Meanings
 from tests.pdfs import drawn, filler, pdf, write
 
 
@@ -165,3 +169,43 @@ def test_a_name_is_judged_among_the_documents_that_are_searched(tmp_path):
     library.ingest(files)
     [hit] = library.search("What was Tern's net income?", 1, documents=["tern.pdf", "skua.pdf"])
     assert (hit.document, hit.page) == ("tern.pdf", 2)
+
+
+def test_a_huge_library_is_searched_by_its_sketches(library, monkeypatch):
+    queries = ["How many people got hurt?", "침수 경보", "money that came from letting land"]
+
+    def nearest():
+        meanings, documents = Meanings(library.store), library.documents()
+        return [meanings.nearest(query, documents, True, 2) for query in queries]
+
+    exact = nearest()
+    monkeypatch.setattr("reactcli.library.index.LARGE", 0)
+    monkeypatch.setattr("reactcli.retrieval.meanings.HUGE", 0)
+    monkeypatch.setattr("reactcli.retrieval.meanings.SHORTLIST", 4)
+    monkeypatch.delattr("reactcli.library.index.EmbeddedIndex.nearest")
+    catalog = library.store.catalog
+    assert catalog.value("SELECT count(*) FROM sketches") == 2
+    assert nearest() == exact
+    with catalog.transaction() as db:  # as after a migration
+        db.execute("DELETE FROM sketches WHERE document = 1")
+    catalog.set(generation=catalog.get("generation") + 1)
+    assert nearest() == exact
+    library.remove("garam")
+    assert catalog.rows("SELECT document FROM sketches")[0][0] == library.document("harbour").id
+    assert catalog.value("SELECT count(*) FROM sketches") == 1
+
+
+def test_a_search_of_a_small_library_loads_neither_chroma_nor_langchain(spawn, library):
+    process = spawn("search", "electric ferry", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    out, imported = process.communicate()
+    assert "Kittiwake" in out
+    assert "onnxruntime" in imported
+    assert not re.search("chromadb|langchain", imported)
+
+
+def test_the_embedder_reads_a_chunks_gist(tmp_path, embed):
+    (tmp_path / "a.txt").write_text("In 2024, the WHO paid $1,250 (about 3%) for all of the nets.")
+    library = Library.open()
+    library.ingest(tmp_path / "a.txt")
+    stored = np.frombuffer(library.store.catalog.value("SELECT vector FROM vectors"), "<f4")
+    assert stored == pytest.approx(embed(["2024 WHO paid nets"])[0])

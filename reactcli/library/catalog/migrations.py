@@ -10,7 +10,7 @@ from reactcli.facts.of_document import understand
 from reactcli.facts.packing import pack
 from reactcli.library.addresses import remembered
 from reactcli.library.catalog import clause_index, fact_rows, page_rows
-from reactcli.library.catalog.schema import ADDED, CLAUSES, id_range, number
+from reactcli.library.catalog.schema import ADDED, CLAUSES, SKETCHES, id_range, number
 
 log = logging.getLogger("reactcli")
 
@@ -72,4 +72,9 @@ def _to_facts(db: sqlite3.Connection) -> None:
             fact_rows.index(db, at, own)
 
 
-MIGRATIONS = (_to_blocks, _to_facts)
+def _to_sketches(db: sqlite3.Connection) -> None:
+    """The next write to the index fills it. Until then a search works them out."""
+    db.execute(SKETCHES)
+
+
+MIGRATIONS = (_to_blocks, _to_facts, _to_sketches)

@@ -19,6 +19,11 @@ CLAUSES = (
     "depth INTEGER, PRIMARY KEY (document, key, page, start, depth)) WITHOUT ROWID"
 )
 """Where each clause starts. Format 2 lacks it."""
+SKETCHES = (
+    "CREATE TABLE sketches (document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, "
+    "mean BLOB, spread REAL, chunks BLOB, bits BLOB)"
+)
+"""A document's vectors in brief. Format 2 lacks it."""
 ROW_SHIFT = 9
 
 SCHEMA = f"""
@@ -91,7 +96,7 @@ CREATE TABLE summaries (
 CREATE VIRTUAL TABLE page_words USING fts5 (words, tokenize = 'porter ascii');
 CREATE VIRTUAL TABLE chunk_words USING fts5 (words, tokenize = 'porter ascii');
 CREATE VIRTUAL TABLE heading_words USING fts5 (words, tokenize = 'porter ascii');
-{";".join([*ADDED, CLAUSES])}
+{";".join([*ADDED, CLAUSES, SKETCHES])}
 """
 KEYWORD_TABLES = ("page_words", "chunk_words", "heading_words")
 

@@ -173,6 +173,7 @@ def mark_none_indexed(catalog: Catalog) -> None:
 def discard(catalog: Catalog) -> None:
     with catalog.transaction() as db:
         db.execute("DELETE FROM vectors")
+        db.execute("DELETE FROM sketches")
         catalog.set(dimensions=None)
 
 
