@@ -8,6 +8,7 @@ from reactcli.agent.parser import parse, read_object
 from reactcli.agent.steps import FINAL, Proposal, Response, Task
 from reactcli.api.agent import AgentRunner
 from reactcli.api.library import Library
+from reactcli.api.needs import announce_downloads
 from reactcli.cli import output
 from reactcli.cli.ingest import add_pdfs
 from reactcli.cli.progress import ask_line
@@ -34,6 +35,7 @@ class Session:
         self.library = Library(settings)
         self.model = load_model(None, settings)
         self.model.announce()
+        announce_downloads(self.library.store, self.model.profile)
         self.docs = [*(docs or ()), *add_pdfs(self.library, pdfs or [], password, self._warm_up)]
         if self.docs or not (settings.tools or may_be_empty):
             select(self.library.documents(), self.docs)

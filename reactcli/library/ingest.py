@@ -62,6 +62,7 @@ class Ingest:
         self._recipe = self.store.recipe()
         self._held_back = self.store.is_held_back()
         self._touched: dict[str, int] = {}
+        self._nth = ""
         roots = [
             str(root)
             for name in typed
@@ -90,10 +91,13 @@ class Ingest:
         found = folders.survey(root, self.pdf_only)
         had = [name for name in self.store.catalog.paths() if Path(name).is_relative_to(root)]
         notice = WIDER if had and all(map(folders.is_pdf, had)) else ""
-        for name in (name for name in map(str, found.paths) if name not in results):
+        names = [name for name in map(str, found.paths) if name not in results]
+        for number, name in enumerate(names, 1):
+            self._nth = f"{number}/{len(names)} " if len(names) > 1 else ""
             result = results[name] = self._file(name, is_named=folders.is_pdf(name))
             if notice and result.status == "added" and not folders.is_pdf(name):
                 result.message, notice = f"{result.message} {notice}".strip(), ""
+        self._nth = ""
         if remark := found.remark or "It holds no document." * (not found.paths):
             results[str(root)] = FileResult(str(root), "skipped", message=remark)
 
@@ -237,7 +241,7 @@ class Ingest:
 
         def read(password: str | None) -> Content:
             def on_page(done: int, total: int) -> None:
-                self.progress(f"Reading {path.name}", done, total)
+                self.progress(f"Reading {self._nth}{path.name}", done, total)
 
             return self._reader.read(path, password, mode, on_page, meanwhile)
 
