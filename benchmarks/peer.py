@@ -1,45 +1,24 @@
 """One peer's ingest and first search, as its own docs set it up. Runs in the peers' environment.
 
-    peer.py classic|llamaindex FOLDER STORE [PYTHON]
+    peer.py classic|llamaindex FOLDER STORE
 
-The embedder is FastEmbed's all-MiniLM-L6-v2. With PYTHON, it is reactcli's, run by that Python.
+The embedder is FastEmbed's all-MiniLM-L6-v2.
 """
 
-import pickle
-import subprocess
 import sys
 from pathlib import Path
 
 QUESTION = "What was the total revenue?"
-OURS = """
-import pickle, sys
-from reactcli.models.embedders import load_embedder
-embedder = load_embedder("local:granite", None, 0)
-while sys.stdin.buffer.peek():
-    pickle.dump(embedder.embed(pickle.load(sys.stdin.buffer)).tolist(), sys.stdout.buffer)
-    sys.stdout.flush()
-"""
 
 
 def stock():
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
 
-    name = "Xenova/all-MiniLM-L6-v2"  # the same weights as ours, unquantised as FastEmbed's own are
+    name = "Xenova/all-MiniLM-L6-v2"  # unquantised, as FastEmbed's own are
     TextEmbedding.add_custom_model(name, PoolingType.MEAN, True, ModelSource(hf=name), 384)
     model = TextEmbedding(name)
     return lambda texts: [vector.tolist() for vector in model.embed(texts)]
-
-
-def borrowed(python):
-    child = subprocess.Popen([python, "-c", OURS], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-
-    def embed(texts):
-        pickle.dump(texts, child.stdin)
-        child.stdin.flush()
-        return pickle.load(child.stdout)
-
-    return embed
 
 
 def classic(folder, store, embed):
@@ -91,6 +70,5 @@ def llamaindex(folder, store, embed):
 
 
 if __name__ == "__main__":
-    peer, folder, store, *python = sys.argv[1:]
-    embedder = borrowed(*python) if python else stock()
-    assert {"classic": classic, "llamaindex": llamaindex}[peer](Path(folder), store, embedder)
+    peer, folder, store = sys.argv[1:]
+    assert {"classic": classic, "llamaindex": llamaindex}[peer](Path(folder), store, stock())

@@ -1,132 +1,93 @@
-"""reactcli beside the classic pipeline and LlamaIndex, interleaved, on the same PDFs and model.
+"""Whole commands in turn: this checkout, the last release, the classic pipeline and LlamaIndex.
 
-    python -m benchmarks.speed FOLDER REPORT.pdf [--rounds 3]
+    python -m benchmarks.speed FOLDER [--rounds 3] [--no-warm-up]
 
-FOLDER holds the PDFs to ingest, and REPORT.pdf is the new file for `ask --pdf`. The peers are
-installed into benchmarks/.peers. Memory is the peak of the largest process. Needs Linux or macOS.
+FOLDER holds an annual report and a paper. Run it on an idle machine. The release and the peers are
+installed under benchmarks/, and a warm-up fetches every model first.
 """
 
 import argparse
-import os
-import shutil
 import subprocess
 import sys
 import tempfile
-import time
-import uuid
 from collections import defaultdict
 from pathlib import Path
-from statistics import median
 
-from tests.server import ModelServer, act, final
+from benchmarks import installs
+from benchmarks.installs import HERE, at_home, reactcli, spread, timed
 
-HERE = Path(__file__).parent
-PEERS = HERE / ".peers/bin/python"
-OURS = [sys.executable, "-m", "reactcli"]
-IMPORT = "import chromadb, langchain_openai, langchain_classic.agents"
+QUESTIONS = [
+    "How many employees does the company have?",
+    "What was the net income in the latest year?",
+    "Which benchmarks does the paper evaluate on?",
+]
 BARE = """
 import time
 from reactcli import Library
 store = Library.open().store
-sql = "SELECT substr(text, start + 1, end - start) FROM chunks JOIN pages ON pages.id = page"
-texts, embedder = [row[0] for row in store.catalog.rows(sql)], store.embedder()
+sql = "SELECT digest, substr(text, start + 1, end - start) FROM chunks JOIN pages p ON p.id = page"
+texts = list(store.recipe().to_embed(dict(map(tuple, store.catalog.rows(sql)))).values())
+store.embedder().embed(["load"] * 100)
 started = time.monotonic()
-embedder.embed(texts)
+store.embedder().embed(texts)
 print(time.monotonic() - started)
 """
-DOWNLOADS = """
-from reactcli.models.embedders import load_embedder
-from reactcli.retrieval.retriever import reranker
-load_embedder("local:granite", None, 0), reranker()
-"""
 RATIOS = [
-    ("classic, FastEmbed", "ingest"),
-    ("llamaindex, FastEmbed", "ingest"),
-    ("classic, our embedder", "ingest"),
-    ("llamaindex, our embedder", "ingest"),
-    ("ingest", "bare embedder"),
-    ("ask --pdf, first observation", "classic, first result"),
-    *((name, "import") for name in ("--help", "list", "ingest, unchanged", "search")),
+    ("ingest, release", "ingest, ours"),
+    ("ingest, classic", "ingest, ours"),
+    ("ingest, llamaindex", "ingest, ours"),
+    ("ingest, ours", "bare embedder"),
+    ("search, release", "search, ours"),
+    ("ask, release", "ask, ours"),
 ]
 
 
-def timed(*command):
-    """Seconds, and the peak memory in MB."""
-    started = time.monotonic()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return time.monotonic() - started, usage.ru_maxrss / unit
-
-
-def stolen():
-    """Core seconds that a virtual machine's host has given to others, where Linux tells."""
-    stat = Path("/proc/stat")
-    return int(stat.read_text().split()[8]) / 100 if stat.exists() else 0
-
-
-def first_observation(report):
-    """Until a model that takes no time is handed the result of its search."""
-    with ModelServer() as server:
-        arrived = []
-        server.script(act("doc_search", "What was the total revenue?"))
-        server.otherwise = lambda body: arrived.append(time.monotonic()) or final("Done.")
-        started = time.monotonic()
-        model = "--model", "openai:m", "--base-url", server.url
-        _, memory = timed(
-            *OURS, "ask", "Revenue?", "--pdf", report, "--library", uuid.uuid4().hex, *model
-        )
-        return arrived[0] - started, memory
-
-
-def one_round(folder, report, scratch):
-    def peer(name, pdfs, *python):
-        return timed(PEERS, HERE / "peer.py", name, pdfs, tempfile.mkdtemp(dir=scratch), *python)
-
-    os.environ["REACTCLI_HOME"] = f"{scratch}/home"
-    yield "ingest", timed(*OURS, "ingest", folder)
-    yield "bare embedder", (float(subprocess.check_output([sys.executable, "-c", BARE])), 0)
+def one_round(pythons, folder, question, scratch):
+    for name, python in pythons.items():
+        yield f"ingest, {name}", reactcli(python, scratch / name, "ingest", folder)
+    bare = subprocess.check_output([sys.executable, "-c", BARE], env=at_home(scratch / "ours"))
+    yield "bare embedder", (float(bare), 0)
     for name in ("classic", "llamaindex"):
-        yield f"{name}, FastEmbed", peer(name, folder)
-        yield f"{name}, our embedder", peer(name, folder, sys.executable)
-    alone = Path(shutil.copy(report, tempfile.mkdtemp(dir=scratch))).parent
-    yield "classic, first result", peer("classic", alone)
-    for _ in range(3):
-        yield "ask --pdf, first observation", first_observation(report)
-    for _ in range(3):
-        yield "import", timed(sys.executable, "-c", IMPORT)
-        yield "--help", timed(*OURS, "--help")
-        yield "list", timed(*OURS, "list")
-        yield "ingest, unchanged", timed(*OURS, "ingest", folder)
-        yield "search", timed(*OURS, "search", "What was the total revenue?")
+        peer = installs.peers(), HERE / "peer.py", name, folder, scratch / name
+        yield f"ingest, {name}", timed(*peer)
+    for query in QUESTIONS:
+        for name, python in pythons.items():
+            yield f"search, {name}", reactcli(python, scratch / name, "search", query)
+    for name, python in pythons.items():
+        yield f"ask, {name}", reactcli(python, scratch / name, "ask", question, "--model", "local")
+
+
+def warm_up(pythons, scratch):
+    subprocess.check_call([installs.peers(), "-c", "import peer; peer.stock()"], cwd=HERE)
+    sample = HERE.parent / "sample_docs/harbour-report.pdf"
+    for name, python in pythons.items():
+        question = "Who chairs the board?", "--pdf", sample, "--model", "local"
+        reactcli(python, scratch / name, "ask", *question)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("report", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
-    arguments = parser.parse_args()
-    if not PEERS.exists():
-        subprocess.check_call([sys.executable, "-m", "venv", HERE / ".peers"])
-        subprocess.check_call([PEERS, "-m", "pip", "install", "-qr", HERE / "peers.txt"])
-    subprocess.check_call([PEERS, "-c", "import peer; peer.stock()"], cwd=HERE)  # its download
-    subprocess.check_call([sys.executable, "-c", DOWNLOADS])
+    parser.add_argument("--warm-up", action=argparse.BooleanOptionalAction, default=True)
+    given = parser.parse_args()
+    pythons = {"release": installs.release(), "ours": sys.executable}
     seconds, memory = defaultdict(list), defaultdict(float)
-    for _ in range(arguments.rounds):
+    if given.warm_up:
         with tempfile.TemporaryDirectory() as scratch:
-            before = stolen()
-            for name, (taken, peak) in one_round(arguments.folder, arguments.report, scratch):
-                lost, before = stolen() - before, stolen()
-                print(f"  {name}: {taken:.2f} s, {lost:.0f} s stolen", file=sys.stderr)
+            warm_up(pythons, Path(scratch))
+    for number in range(given.rounds):
+        question = QUESTIONS[number % len(QUESTIONS)]
+        with tempfile.TemporaryDirectory() as scratch:
+            for name, (taken, peak) in one_round(pythons, given.folder, question, Path(scratch)):
+                print(f"  {name}: {taken:.2f} s", file=sys.stderr, flush=True)
                 seconds[name].append(taken)
                 memory[name] = max(memory[name], peak)
     for name, times in seconds.items():
-        spread = f"{min(times):.2f} to {max(times):.2f}, {len(times)} runs"
-        print(f"{name:<30}{median(times):8.2f} s ({spread}){memory[name]:7.0f} MB")
+        print(f"{name:<20}{spread(times)} s, {memory[name]:.0f} MB")
     for top, bottom in RATIOS:
-        print(f"{top} / {bottom}: {median(seconds[top]) / median(seconds[bottom]):.2f}")
+        pairs = zip(seconds[top], seconds[bottom], strict=True)
+        print(f"{top} / {bottom}: {spread([theirs / ours for theirs, ours in pairs])}")
 
 
 if __name__ == "__main__":
