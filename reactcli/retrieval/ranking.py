@@ -39,7 +39,9 @@ OTHER_SCOPE = 0.5
 DEPTH = 60
 """Rows that each signal ranks."""
 PAGES, OTHER_CHUNKS = 20, 4
-"""What the reranker reads: each good page's best chunk, and the best other chunks."""
+"""The candidates: each good page's best chunk, and the best other chunks."""
+RERANKED_PAGES, RERANKED_OTHERS = 10, 2
+"""Those of them that the reranker reads. Its vote seldom lifts a later one into the results."""
 THREADS = ThreadPoolExecutor()
 """They are outside the search's snapshot, so the index is free to rebuild itself there."""
 
@@ -76,7 +78,7 @@ def rank(query: Query, rerank: Rerank | None, k: int) -> list[Candidate]:
     firsts, others = tally.candidates(max(PAGES, k), max(OTHER_CHUNKS, k))
     logits: dict[Chunk, float] = {}
     if rerank:
-        read = [candidate.chunk for candidate in firsts[:PAGES] + others[:OTHER_CHUNKS]]
+        read = [one.chunk for one in firsts[:RERANKED_PAGES] + others[:RERANKED_OTHERS]]
         logits = dict(zip(read, rerank(query.question, list(map(tally.text, read))), strict=True))
         read.sort(key=lambda chunk: -logits[chunk])
         tally.add(Ranked([Place(c.page, (c.start + c.end) // 2) for c in read]), RERANKER)
