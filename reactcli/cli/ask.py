@@ -35,9 +35,12 @@ def ask(
     step: StepFlag = False,
     each: Annotated[bool, typer.Option("--each", help="Ask every document in turn.")] = False,
     questions: Annotated[Path | None, typer.Option(help="A file of questions, one a line.")] = None,
-    out: Annotated[Path | None, typer.Option(help="A .csv, .xlsx, .html or .md file.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A .csv, .xlsx, .html, .md or .docx file.")
+    ] = None,
     kind: Annotated[
-        str | None, typer.Option("--format", help="csv, xlsx, html or markdown. Default: by --out.")
+        str | None,
+        typer.Option("--format", help="csv, xlsx, html, markdown or docx. Default: by --out."),
     ] = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="In a grid, ask again what is already answered.")

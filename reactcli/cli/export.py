@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from reactcli.agent.steps import Citation
     from reactcli.history.log import Run
 
-FORMATS = ("markdown", "csv", "xlsx", "html", "finetune")
+FORMATS = ("markdown", "csv", "xlsx", "html", "docx", "finetune")
 
 
 @flags("chroma_url")
@@ -29,7 +29,9 @@ def export(
     ] = None,
     kind: Annotated[
         str | None,
-        typer.Option("--format", help="markdown, csv, xlsx, html or finetune. Default: by --out."),
+        typer.Option(
+            "--format", help="markdown, csv, xlsx, html, docx or finetune. Default: by --out."
+        ),
     ] = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="Default: stdout.")] = None,
     session: Session = None,
@@ -42,8 +44,8 @@ def export(
     from reactcli.history.log import UNFINISHED, Log
     from reactcli.reports import safe_writer
 
-    if safe_writer.format_of(out, kind, FORMATS) == "xlsx" and not out:
-        raise UsageError("Name a file for it, as in --out runs.xlsx.")
+    if (chosen_format := safe_writer.format_of(out, kind, FORMATS)) in ("xlsx", "docx") and not out:
+        raise UsageError(f"Name a file for it, as in --out runs.{chosen_format}.")
     log = Log()
     chosen = [log.find(run) for run in runs or ()] or [
         run
@@ -83,6 +85,10 @@ def render(
         case "csv" | "xlsx":
             rows = (exports.row(run.response, name) for run, name in zip_longest(runs, documents))
             return exports.spreadsheet(rows, kind)
+        case "docx":
+            from reactcli.reports.word import answers
+
+            return answers.render([run.response for run in runs], documents)
         case "finetune":
             return examples.finetune(runs)
     return exports.markdown(runs)

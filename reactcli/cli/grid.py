@@ -18,7 +18,7 @@ from reactcli.reports.safe_writer import Target
 from reactcli.settings import checked_question
 from reactcli.textfiles import read_text
 
-FORMATS = ("csv", "xlsx", "html", "markdown")
+FORMATS = ("csv", "xlsx", "html", "markdown", "docx")
 
 
 def read_questions(path: Path) -> list[str]:

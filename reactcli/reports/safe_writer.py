@@ -16,11 +16,12 @@ from reactcli.settings import home
 
 log = logging.getLogger("reactcli")
 
-FOREIGN = """.doc .docm .docx .dotx .epub .hwp .hwpx .numbers .odp .ods .odt .pages .pdf .ppt .pptm
+FOREIGN = """.doc .docm .dotx .epub .hwp .hwpx .numbers .odp .ods .odt .pages .pdf .ppt .pptm
 .pptx .rtf .xls .xlsb .xlsm .xltx .zip""".split()
 """Endings that promise a format which no command writes."""
 ENDINGS = {".csv": "csv", ".xlsx": "xlsx", ".html": "html", ".htm": "html", ".json": "json"}
 ENDINGS |= {".md": "markdown", ".jsonl": "finetune", ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg"}
+ENDINGS |= {".docx": "docx"}
 OWN = tuple("config. log.sqlite3 libraries servers evaluations running tuning written".split())
 """What the product keeps in its home."""
 
@@ -31,7 +32,8 @@ def format_of(path: Path | None, named: str | None, formats: Sequence[str]) -> s
     if named is not None and named.lower() not in formats:
         raise UsageError(f"There is no format {named!r}. Use {', '.join(formats)}.")
     promised = ENDINGS.get(ending, formats[0])
-    if ending in FOREIGN or (not named and promised not in formats):
+    is_misnamed = promised == "docx" and (named or promised).lower() != promised
+    if ending in FOREIGN or is_misnamed or (not named and promised not in formats):
         known = {name: suffix for suffix, name in reversed(ENDINGS.items())}
         choices = " or ".join(known[name] for name in formats)
         raise UsageError(f"This command cannot write a {ending} file. End the name with {choices}.")

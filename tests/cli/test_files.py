@@ -26,7 +26,7 @@ def test_out_is_never_an_input_nor_one_of_the_products_files(ask, cli, home, tmp
     (tmp_path / "good.jsonl").write_text("kept")
     assert cli("ask", "--questions", "q.txt", "--out", "q.txt").code == 2
     assert cli("export", "--out", home / "log.sqlite3").code == 2
-    assert cli("export", "--out", "x.docx").code == 2
+    assert cli("export", "--out", "x.pptx").code == 2
     cli("export", "--out", "good.jsonl", "--force")
     assert [(tmp_path / name).read_text() for name in ("q.txt", "good.jsonl")] == ["Who?", "kept"]
     assert cli("export", "--out", "x.xlsx").code == 0
