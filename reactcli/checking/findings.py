@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from reactcli.document.blocks import Page
 from reactcli.document.places import place
 from reactcli.document.scopes import aside
 from reactcli.document.tables import Box
@@ -126,6 +127,8 @@ class Memo:
     claims: list[Claim]
     skipped: list[Skipped] = field(default_factory=list)
     figures_only: bool = False
+    page: Page | None = field(default=None, repr=False, compare=False)
+    """The text as blocks."""
 
     @property
     def findings(self) -> list[Finding]:

@@ -24,10 +24,10 @@ def check(
     file: Annotated[Path, typer.Argument(help="Text, Markdown or a document; - reads stdin.")],
     docs: Docs = None,
     out: Annotated[
-        Path | None, typer.Option("--out", "-o", help="An .html, .xlsx or .csv file.")
+        Path | None, typer.Option("--out", "-o", help="An .html, .docx, .xlsx or .csv file.")
     ] = None,
     kind: Annotated[
-        str | None, typer.Option("--format", help="html, xlsx or csv. Default: by --out.")
+        str | None, typer.Option("--format", help="html, docx, xlsx or csv. Default: by --out.")
     ] = None,
     figures_only: Annotated[
         bool, typer.Option("--figures-only", help="Trace the figures, and leave the words.")
@@ -46,7 +46,7 @@ def check(
     from reactcli.jobs.memo.reading import MAX_CHARACTERS
     from reactcli.reports import memo_page, safe_writer
 
-    chosen = safe_writer.format_of(out, kind, memo_page.FORMATS)
+    chosen = safe_writer.format_of(out, kind, (*memo_page.FORMATS, "docx"))
     library = open_library(settings)
     target = saving.target(out, force, [library], [file], kind)
     given = piped.read(MAX_CHARACTERS) if str(file) == "-" else file.expanduser()
@@ -59,8 +59,13 @@ def check(
             model=model,
             progress=bar,
         )
-    if target:
-        title = "Memo" if str(file) == "-" else file.name
+    title = "Memo" if str(file) == "-" else file.name
+    if target and chosen == "docx":
+        from reactcli.reports.word import comments
+
+        original = given if isinstance(given, Path) else None
+        saving.save(target, comments.render(checked, title, original))
+    elif target:
         with library.cropper(password) as crop:
             saving.save(target, memo_page.render(checked, title, chosen, crop))
     with suppress(BrokenPipeError):  # after `| head`, the exit code still tells

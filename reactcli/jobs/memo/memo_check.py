@@ -52,7 +52,7 @@ class MemoCheck:
             start, end = line[0].claim.line
             findings = [ruling.finding(self._text) for ruling in line]
             claims.append(Claim(self._text[start:end].strip(), findings, start))
-        return Memo(self._text, claims, figures_only=True)
+        return Memo(self._text, claims, figures_only=True, page=self._page)
 
     def sentences(self, prove: Prove | None) -> Memo:
         sentences, skipped = statements.read(self._page)
@@ -71,7 +71,8 @@ class MemoCheck:
             pool.shutdown(cancel_futures=True)
         if prove:
             self._settle(claims, sentences, rulings, prove)
-        return Memo(self._text, claims, [Skipped(self._text[a:b], a) for a, b in skipped])
+        no_claims = [Skipped(self._text[a:b], a) for a, b in skipped]
+        return Memo(self._text, claims, no_claims, page=self._page)
 
     def _settle(
         self, claims: list[Claim], sentences: list[Sentence], rulings: list[Ruling], prove: Prove

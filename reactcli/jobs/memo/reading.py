@@ -1,6 +1,8 @@
 """A memo's text, from a string or a file of any format."""
 
+import re
 import unicodedata
+from dataclasses import replace
 from pathlib import Path
 
 from reactcli.document.blocks import Page, joined
@@ -14,6 +16,8 @@ from reactcli.settings import Settings
 from reactcli.textfiles import read_text
 
 MAX_CHARACTERS = 1_000_000
+_NOTE_MARK = re.compile(r"\[\d{1,3}\]")
+"""After a full stop, it would keep the sentence from ending."""
 
 
 def read_memo(memo: str | Path, settings: Settings, password: str | None) -> tuple[str, Page]:
@@ -30,7 +34,8 @@ def read_memo(memo: str | Path, settings: Settings, password: str | None) -> tup
             )
         _check_size("".join(page.text for page in content.pages))
         page = joined(content.pages)
-        return page.text, page
+        blanked = _NOTE_MARK.sub(lambda mark: " " * len(mark[0]), page.text)
+        return page.text, replace(page, text=blanked)
     text = unicodedata.normalize("NFC", read_text(memo) if isinstance(memo, Path) else memo)
     text = plain(text.replace("\r\n", "\n")).removeprefix("\ufeff")
     _check_size(text)
