@@ -22,19 +22,27 @@ def diff(
     old: Doc,
     new: Doc,
     section: Annotated[str | None, typer.Option(help="Only under this heading.")] = None,
-    out: Annotated[Path | None, typer.Option("--out", "-o", help="An .html file.")] = None,
-    kind: Annotated[str | None, typer.Option("--format", help="html.")] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="An .html file, or a .docx redline.")
+    ] = None,
+    kind: Annotated[
+        str | None, typer.Option("--format", help="html or docx. Default: by --out.")
+    ] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """List what was added, removed, reworded and restated between two documents."""
     from reactcli.reports import safe_writer
 
-    safe_writer.format_of(out, kind, ("html",))
+    chosen = safe_writer.format_of(out, kind, ("html", "docx"))
     library = open_library(settings)
     target = saving.target(out, force, [library], kind=kind)
     compared = library.diff(old, new, section)
-    if target:
+    if target and chosen == "docx":
+        from reactcli.reports.word import redline
+
+        saving.save(target, redline.render(compared))
+    elif target:
         from reactcli.reports import web_page
 
         title, sample = (

@@ -1,12 +1,13 @@
 """What `diff` reports."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from reactcli.document.places import place
+from reactcli.jobs.diff.merging import Merged
 from reactcli.jobs.diff.splitting import key_of
 
 LONG = 1000
@@ -60,6 +61,8 @@ class Comparison:
     old: str
     new: str
     changes: list[Change]
+    merged: list[Merged] = field(default_factory=list, repr=False, compare=False)
+    """All the text of both, changed or not."""
 
     @property
     def summary(self) -> str:

@@ -13,6 +13,7 @@ from reactcli.errors import ReactError
 from reactcli.jobs.diff import matching, period_columns, sections
 from reactcli.jobs.diff.changes import Change, Comparison, Kind, Side
 from reactcli.jobs.diff.matching import Pairs
+from reactcli.jobs.diff.merging import merge
 from reactcli.jobs.diff.splitting import Role, Splitter, Unit
 from reactcli.library.catalog import Catalog
 from reactcli.library.documents import Document
@@ -30,7 +31,8 @@ def compare(catalog: Catalog, old: Document, new: Document, section: str | None)
     if section is None:
         margins = was.margins(), now.margins()
         alignment.add_text(*margins)
-        entries = alignment.entries(before + margins[0], after + margins[1])
+        before, after = before + margins[0], after + margins[1]
+        entries = alignment.entries(before, after)
     else:
         inside = _inside(section, before, after, alignment.same | alignment.reworded)
         if not inside:
@@ -39,7 +41,9 @@ def compare(catalog: Catalog, old: Document, new: Document, section: str | None)
                 "--outline` lists the headings."
             )
         entries = [e for e in alignment.entries(before, after) if not inside.isdisjoint(e)]
-    return Comparison(old.name, new.name, list(_changes(entries, old.calendar.year)))
+        before, after = ([unit for unit in side if unit in inside] for side in (before, after))
+    merged = merge(before, after, alignment.same | alignment.reworded)
+    return Comparison(old.name, new.name, list(_changes(entries, old.calendar.year)), merged)
 
 
 @dataclass

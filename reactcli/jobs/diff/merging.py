@@ -1,0 +1,66 @@
+"""Two documents as one sequence that holds all of both, for a redline."""
+
+from bisect import bisect_left
+from collections import defaultdict, deque
+from typing import NamedTuple
+
+from reactcli.jobs.diff.matching import Pairs
+from reactcli.jobs.diff.splitting import Unit
+
+MIN_MOVED = 4
+"""Words. Fewer stand in two places by chance."""
+
+
+class Merged(NamedTuple):
+    """A unit as it was and as it is. One that was added, removed or moved has only one side."""
+
+    old: Unit | None
+    new: Unit | None
+    moved: Unit | None = None
+    """The same unit in the other document, where it stands elsewhere."""
+
+
+def merge(old: list[Unit], new: list[Unit], partners: Pairs) -> list[Merged]:
+    """Its old sides are `old`, in order, and its new sides are `new`."""
+    places = {unit: at for at, unit in enumerate(new)}
+    pairs = [
+        (at, places[partner])
+        for at, unit in enumerate(old)
+        if (partner := partners.get(unit)) in places and bool(unit.cells) == bool(partner.cells)
+    ]
+    steady = _longest_in_order(pairs)
+    kept = {unit for i, j in steady for unit in (old[i], new[j])}
+    moves = _moves(*([unit for unit in side if unit not in kept] for side in (old, new)))
+    merged, i, j = list[Merged](), 0, 0
+    for next_i, next_j in [*steady, (len(old), len(new))]:
+        merged += (Merged(unit, None, moves.get(unit)) for unit in old[i:next_i])
+        merged += (Merged(None, unit, moves.get(unit)) for unit in new[j:next_j])
+        if next_i < len(old):
+            merged.append(Merged(old[next_i], new[next_j]))
+        i, j = next_i + 1, next_j + 1
+    return merged
+
+
+def _longest_in_order(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    ends: list[tuple[int, int]] = []
+    """For each length, the pair that ends the lowest sequence so long."""
+    before: dict[tuple[int, int], tuple[int, int] | None] = {}
+    for pair in pairs:
+        length = bisect_left(ends, pair[1], key=lambda end: end[1])
+        before[pair] = ends[length - 1] if length else None
+        ends[length : length + 1] = [pair]
+    found, last = [], ends[-1] if ends else None
+    while last:
+        found.append(last)
+        last = before[last]
+    return found[::-1]
+
+
+def _moves(removed: list[Unit], added: list[Unit]) -> Pairs:
+    """Both ways. Word has no move for a table's row."""
+    waiting: dict[str, deque[Unit]] = defaultdict(deque)
+    for unit in added:
+        if not unit.cells and len(unit.text.split()) >= MIN_MOVED:
+            waiting[unit.key].append(unit)
+    moves = {u: waiting[u.key].popleft() for u in removed if not u.cells and waiting[u.key]}
+    return moves | {new: old for old, new in moves.items()}
