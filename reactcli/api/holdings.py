@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
     from reactcli.agent.steps import Citation
     from reactcli.document.extracts import PageTable
+    from reactcli.document.imprint import Imprint
     from reactcli.facts.matcher import Embed
     from reactcli.facts.passages import Passage
     from reactcli.library.embedding import Progress
@@ -130,6 +131,13 @@ class Holdings:
     def outline(self, document: str) -> list[Entry]:
         """The bookmarks, or else the headings, and the clauses: level, title and page."""
         return outline(self.store.catalog, self.document(document))
+
+    def imprint(self, document: str | Document) -> "Imprint":
+        """A paper's authors, year and DOI, where its file gives them."""
+        from reactcli.document.imprint import imprint
+
+        found = document if isinstance(document, Document) else self.document(document)
+        return imprint(self.store.catalog.pages(found.id, 1, 1)[0], found.title, found.author)
 
     def outdated(self) -> list[Document]:
         """The documents that an older reader read. `ingest` of their files reads them again."""

@@ -95,6 +95,8 @@ class Content:
     """Which reader read it, and in which version."""
     warnings: list[str] = field(default_factory=list)
     """What could not be read, each with its cause."""
+    author: str = ""
+    """As the file's properties have it. That is often only whoever saved it."""
 
 
 def digest(text: str) -> str:

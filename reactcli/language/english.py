@@ -301,6 +301,11 @@ LEXICON = Lexicon(
     page_number=r"\b(?:page|p\.|slide) ?(\d{1,5})\b",
     first_page=r"\b(?:cover|first|title|front) page\b|\bon the cover\b",
     last_page=r"\b(?:last|final|back) page\b",
+    abstract=r"a ?b ?s ?t ?r ?a ?c ?t(?:$|[.:—–-]| (?-i:[A-Z]))",
+    published=r"\b(?:published|copyright)\b",
+    institutions=r"\b(?:universit|institut|laborator|corporat)\w*|\b(?:college|school|department"
+    r"|faculty|cent(?:re|er)|labs?|research|hospital|academy|foundation|agency|ministry|office|group"
+    r"|team|inc|ltd|press|journal|conference|proceedings|report|paper|article|of|for|the)\b",
     contents=tuple("contents section chapter page appendix heading title".split()),
     continued=r"\bcont(?:inued|['’]?d|\.)",
     field_headers=("field", "fields", "name"),

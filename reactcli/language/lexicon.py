@@ -195,6 +195,12 @@ class Lexicon:
     last_page: str = ""
     contents: tuple[str, ...] = ()
     """Words of a question that a table of contents can answer."""
+    abstract: str = ""
+    """A pattern for how a paper's abstract opens."""
+    published: str = ""
+    """A pattern for what stands before the year in which a paper came out."""
+    institutions: str = ""
+    """A pattern for a word that shows a name to be no person's."""
     continued: str = ""
     """A pattern for the mark of a heading or a table that carries on."""
     field_headers: tuple[str, ...] = ()

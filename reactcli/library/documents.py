@@ -37,6 +37,8 @@ class Document:
     """Some chunks have no vector in the index yet, and are found by keywords alone."""
     reader: str = ""
     profile: DocumentProfile = field(default=DocumentProfile(), repr=False)
+    author: str = ""
+    """As the file's properties have it."""
 
     @property
     def calendar(self) -> Calendar:

@@ -64,6 +64,7 @@ def read(record: Row, rows: list[Row]) -> tuple[Content, list[Span]]:
     spans = [Span(row["page"]["number"], *span) for row in rows for span in row["spans"]]
     about = {name: record[name] for name in ("title", "language", "bookmarks", "unread")}
     about |= {"reader": record.get("reader", FLAT_READER), "warnings": record.get("warnings", [])}
+    about |= {"author": record.get("author", "")}
     return Content(list(map(_page, rows)), **about), spans
 
 

@@ -107,3 +107,4 @@ class About(NamedTuple):
     warnings: list[str]
     flows: bool = False
     """It has no fixed pages, so it is read all at once."""
+    author: str = ""

@@ -53,7 +53,9 @@ def assemble(sheets: list[Sheet], about: About, reader: str) -> Content:
         for cause in dict.fromkeys(sheet.trouble for sheet in sheets if sheet.trouble)
     ]
     warnings += doubts(pages, spoken := language(sample))
-    return Content(pages, title[:200], spoken, about.bookmarks, unread, reader, warnings)
+    return Content(
+        pages, title[:200], spoken, about.bookmarks, unread, reader, warnings, about.author[:2000]
+    )
 
 
 def _relined(sheet: Sheet, change: Callable[[list[Line]], list[Line]]) -> None:

@@ -58,7 +58,7 @@ class Catalog(Database):
                 paths.setdefault(document, []).append(path)
             rows = self.rows(
                 f"""SELECT id, key, sha256, title, language, pages, chunks, unread, reader,
-                    profile, EXISTS (
+                    profile, author, EXISTS (
                         SELECT 1 FROM chunks c INDEXED BY chunks_pending WHERE NOT indexed
                         AND c.id >= d.id << {SHIFT} AND c.id < d.id + 1 << {SHIFT}) AS pending
                     FROM documents d"""
@@ -99,7 +99,8 @@ class Catalog(Database):
             "SELECT ocr, warnings FROM documents WHERE id = ?", document.id
         )
         about = document.title, document.language, self.bookmarks(document.id), [*document.unread]
-        return Content(self.pages(document.id), *about, document.reader, json.loads(warnings)), ocr
+        read = document.reader, json.loads(warnings), document.author
+        return Content(self.pages(document.id), *about, *read), ocr
 
     def is_pending(self, document: int) -> bool:
         sql = "SELECT 1 FROM chunks INDEXED BY chunks_pending WHERE NOT indexed"
@@ -161,8 +162,16 @@ class Catalog(Database):
             understood = understand(content.pages, content.language)
             profile = json.dumps(understood.profile)
             document = db.execute(
-                "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
-                [key, sha256, *about, json.dumps(content.bookmarks), *read, profile],
+                "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?)",
+                [
+                    key,
+                    sha256,
+                    *about,
+                    json.dumps(content.bookmarks),
+                    *read,
+                    profile,
+                    content.author,
+                ],
             ).lastrowid
             assert document
             page_rows.write(db, document << SHIFT, understood, spans)

@@ -73,8 +73,9 @@ def _to_facts(db: sqlite3.Connection) -> None:
 
 
 def _to_sketches(db: sqlite3.Connection) -> None:
-    """The next write to the index fills it. Until then a search works them out."""
+    """The next write to the index fills them in. Until then a search works them out."""
     db.execute(SKETCHES)
+    db.execute("ALTER TABLE documents ADD author TEXT NOT NULL DEFAULT ''")
 
 
 MIGRATIONS = (_to_blocks, _to_facts, _to_sketches)

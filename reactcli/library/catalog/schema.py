@@ -44,7 +44,8 @@ CREATE TABLE documents (
     shared INTEGER NOT NULL DEFAULT 0,
     reader TEXT NOT NULL,
     warnings TEXT NOT NULL,
-    profile TEXT NOT NULL
+    profile TEXT NOT NULL,
+    author TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX documents_by_hash ON documents (sha256);
 

@@ -42,7 +42,10 @@ class Pdf:
             self._open.popitem()[1].close()
 
     def describe(self) -> About:
-        about = About([], bare.text(raw.FPDF_GetMetaText, self._open[()], b"Title"), [], [])
+        title, author = (
+            bare.text(raw.FPDF_GetMetaText, self._open[()], name) for name in (b"Title", b"Author")
+        )
+        about = About([], title, [], [], author=author)
         self._files = 0
         self._survey((), "", about)
         return about
