@@ -1,7 +1,8 @@
 """The public AgentRunner: a runner wired to a model, a library's tools and the log."""
 
+import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,18 +11,31 @@ from reactcli.agent import outcome
 from reactcli.agent.citation_marks import rewritten
 from reactcli.agent.evidence import GONE, Evidence, defuse
 from reactcli.agent.runner import Runner, protocol_for
-from reactcli.agent.steps import FINAL, Doing, Listener, Response, Status, Step, Task
+from reactcli.agent.steps import (
+    FINAL,
+    By,
+    Doing,
+    Event,
+    Listener,
+    Proposal,
+    Response,
+    Status,
+    Step,
+    Task,
+)
 from reactcli.agent.toolbox import Tool
+from reactcli.api.fingerprints import fingerprint
 from reactcli.api.holdings import Holdings, listed
 from reactcli.checking.judges import Judges
 from reactcli.document.tables import Box
 from reactcli.errors import UsageError
 from reactcli.history.log import Log
-from reactcli.library.documents import Document
+from reactcli.language.words import language
+from reactcli.library.documents import Document, select
 from reactcli.library.embedding import Progress
 from reactcli.models.entailment import relation_if_at_hand
 from reactcli.models.specs import load_model
-from reactcli.settings import Settings, parse, setting_name
+from reactcli.settings import Settings, checked_question, parse, setting_name
 from reactcli.templates import Prompts
 from reactcli.tools.ask_user import AskUser, ask_user
 from reactcli.tools.base import Shelf
@@ -31,7 +45,7 @@ from reactcli.tools.doc_search import doc_search
 from reactcli.tools.list_documents import list_documents
 from reactcli.tools.lookup import lookup
 from reactcli.tools.read_page import read_page
-from reactcli.tools.summarize import Summarizer, summarize
+from reactcli.tools.summarize import Summarizer, summarize, within
 from reactcli.tools.view_page import view_page
 
 if TYPE_CHECKING:
@@ -40,6 +54,10 @@ if TYPE_CHECKING:
 
     from reactcli.api.tuning import Tuned
     from reactcli.models.chat import ChatModel
+
+log = logging.getLogger("reactcli")
+
+MAX_WORDS = 2000
 
 
 def reading_tools(library: Holdings, shelf: Shelf, k: int | None, model: "ChatModel") -> list[Tool]:
@@ -66,11 +84,11 @@ class AgentRunner(Runner):
         documents: Iterable[str] = (),
         ask: AskUser | None = None,
     ) -> None:
-        self.library = library
+        self.library, self._given_tools = library, list(tools)
         self.session: str | None = None
         self.log = Log() if settings.save else None
         self._summarizer: Summarizer | None = None
-        prompts, own = Prompts(settings.prompts), _own_tools(tools, settings)
+        prompts, own = Prompts(settings.prompts), _own_tools(self._given_tools, settings)
         guided = protocol_for(model, settings) == "guided"
         ours = [calculate(prompts, guided)] if library else []
         if library and not guided:  # a small model asks the user whenever it is stuck
@@ -170,18 +188,93 @@ class AgentRunner(Runner):
         if self.log and self.session:
             self.log.close_session(self.session)
 
+    def brief(
+        self,
+        topic: str,
+        *,
+        documents: str | Iterable[str] | None = None,
+        words: int = 300,
+        fresh: bool = False,
+        finish: Callable[[Runner, Task], object] = lambda agent, task: agent.finish(task.task_id),
+    ) -> Response:
+        """A short note in which every sentence has a source and has been checked.
+
+        One that was stopped carries on, unless it is to be `fresh`. `finish` runs each question.
+        """
+        from reactcli.jobs.brief import choosing, research, writing
+
+        if not (self.library and self._summarizer):
+            raise UsageError("This agent has no documents. Make it with from_library.")
+        library, topic = self.library, checked_question(topic)
+        _check_length(words, 50)
+        self.model.announce()
+        allowed = select(self._summarizer.shelf.documents(), listed(documents))
+        is_named = bool(documents or self._summarizer.shelf.names)
+        chosen = choosing.documents(topic, allowed, is_named, library.retriever)
+        name = fingerprint(["brief", topic, words], chosen, self.model.name, self.settings)
+        if task := self.log.stopped(name) if self.log and not fresh else None:
+            log.info("Carrying on after %d steps. --fresh starts again.", len(task.steps))
+        work = task or Task(topic, 0)
+        work.evidence.judges = self._judges
+        self._changed(work)
+        if self.log:
+            self.log.mark(work.task_id, "fingerprint", name)
+
+        def ask(question: str, document: Document) -> Task:
+            def listen(event: Event) -> None:
+                if isinstance(event, Doing):  # the status line goes on showing the question
+                    event = Doing(f"{question[:50]} {event.text}")
+                self.listener(event)
+
+            paths = [document.path]
+            agent = AgentRunner(library, self.model, self.settings, self._given_tools, paths)
+            agent.listener = listen
+            finish(agent, asked := agent.create_task(question))
+            return asked
+
+        def record(step: Step) -> None:
+            work.steps.append(step)
+            self._changed(work)
+            self.listener(Proposal("", step.action, step.action_input, By.CODE))
+            self.listener(step)
+
+        desk = research.Desk(
+            task=work,
+            documents=chosen,
+            prompts=self.prompts,
+            language=self.settings.lang or language(topic),
+            is_small=self._is_small,
+            context=self.model.context,
+            call=self.call,
+            ask=ask,
+            doing=lambda text: self.listener(Doing(text)),
+            record=record,
+        )
+        works = {document.path: library.imprint(document).short for document in chosen}
+        with self._working(work):
+            work.response = writing.brief(desk, words, works, self.model.name)
+        self._changed(work)
+        return work.response
+
     def summarize(
-        self, document: str | Iterable[str], about: str | None = None, pages: str | None = None
+        self,
+        document: str | Iterable[str],
+        about: str | None = None,
+        pages: str | None = None,
+        words: int | None = None,
     ) -> Response:
         """A cited summary of one or more whole documents, or of `pages` such as "3-9"."""
         if not self._summarizer:
             raise UsageError("This agent has no documents. Make it with from_library.")
         shelf = self._summarizer.shelf
         found = list(dict.fromkeys(d for name in listed(document) for d in shelf.documents(name)))
+        if words is not None:
+            _check_length(words, 20)
+            words = max(1, words // len(found))
         asked = f"Summarise {', '.join(d.name for d in found)}{f', about {about}' if about else ''}"
         task = Task(asked, len(found) + 1, evidence=Evidence(judges=self._judges))
         with self._working(task):
-            texts = [self._summary(task, one, about, pages) for one in found]
+            texts = [self._summary(task, one, about, pages, words) for one in found]
         headed = (f"## {one.name}\n{text}" for one, text in zip(found, texts, strict=True))
         last = Step("", FINAL, "\n\n".join(headed) if found[1:] else texts[0], "")
         response = outcome.respond(replace(task, question=""), last, self.model.name)
@@ -189,16 +282,23 @@ class AgentRunner(Runner):
         self._changed(task)
         return task.response
 
-    def _summary(self, task: Task, document: Document, about: str | None, pages: str | None) -> str:
+    def _summary(
+        self,
+        task: Task,
+        document: Document,
+        about: str | None,
+        pages: str | None,
+        words: int | None,
+    ) -> str:
         """With ids of the task's evidence. It goes back to the model once if it has faults."""
         assert self._summarizer
-        text, own = self._summarizer.summarize(task, document, about, pages)
+        text, own = self._summarizer.summarize(task, document, about, pages, words)
         own.judges = self._judges
         if faults := "; ".join(outcome.reasons(Task("", 1, evidence=own), text)):
             task.steps.append(Step("", FINAL, text, faults, failed=True))
             text = self._summarizer.mend(task, document, text, faults, own)
         return rewritten(
-            text,
+            within(text, words) if words else text,
             lambda n: (
                 task.evidence.add(p) if (p := own.get(n)) else n + len(task.evidence.passages)
             ),
@@ -213,6 +313,11 @@ class AgentRunner(Runner):
         )
         library = self.library.store.name if self.library else ""
         self.log.save(task, response, library, self.session if task.remember else None)
+
+
+def _check_length(words: int, least: int) -> None:
+    if not least <= words <= MAX_WORDS:
+        raise UsageError(f"--words must be from {least} to {MAX_WORDS:,}.")
 
 
 def _with(settings: Settings, changes: dict[str, Any]) -> Settings:

@@ -1,24 +1,19 @@
 """Many questions over many documents. A cell that is already answered is taken from the log."""
 
-import hashlib
-import json
 import logging
 import queue
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from reactcli.agent.steps import Response, Status, Usage
 from reactcli.api.agent import AgentRunner
+from reactcli.api.fingerprints import fingerprint
 from reactcli.errors import ReactError
 from reactcli.library.documents import Document
 from reactcli.machine import wait_for
-from reactcli.written import sha256
 
 log = logging.getLogger("reactcli")
-
-DECIDING = ("temperature", "max_steps", "k", "lang", "protocol", "strategy", "samples")
 
 
 @dataclass(frozen=True)
@@ -74,10 +69,4 @@ def _answer(agent: AgentRunner, cell: Cell) -> Response:
 
 
 def _fingerprint(agent: AgentRunner, cell: Cell) -> str:
-    contents = [(document.name, document.key) for document in cell.documents]
-    settings = [getattr(agent.settings, name) for name in DECIDING]
-    tools, prompts = agent.settings.tools, agent.settings.prompts
-    own = [Path(tools).expanduser()] if tools else []
-    own += sorted(Path(prompts).glob("*.txt")) if prompts else []
-    facts = [contents, cell.question, agent.model.name, settings, [*map(sha256, own)]]
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+    return fingerprint(cell.question, cell.documents, agent.model.name, agent.settings)

@@ -14,6 +14,7 @@ import typer
 from reactcli import __version__
 from reactcli.cli import (
     ask,
+    brief,
     chat,
     check,
     config,
@@ -56,6 +57,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "chat": chat.chat,
     "verify": verify.verify,
     "check": check.check,
+    "brief": brief.brief,
     "extract": extract.extract,
     "diff": diff.diff,
     "summarize": summarize.summarize,

@@ -18,6 +18,7 @@ from reactcli.errors import ReactError
 from reactcli.models.specs import load_model
 from reactcli.settings import Settings
 from reactcli.tools.base import Shelf
+from reactcli.tools.briefing import brief
 from reactcli.tools.check import check
 from reactcli.tools.diff import diff
 from reactcli.tools.extract import extract
@@ -25,7 +26,7 @@ from reactcli.tools.tables import tables
 
 
 def serve(settings: Settings, documents: list[str]) -> None:
-    """Only `summarize` ever loads the chat model."""
+    """Only `summarize` and `brief` ever load the chat model."""
     library = Library(settings)
     model = load_model(None, replace(settings, vision=None))
     model.profile = replace(model.profile, sees=settings.vision is not False)  # the client's model
@@ -35,6 +36,10 @@ def serve(settings: Settings, documents: list[str]) -> None:
     shelf = Shelf(library.store, tuple(documents), agent.prompts)
     tools += [tables(shelf), check(shelf, lambda text, paths: library.check(text, documents=paths))]
     tools += [diff(shelf), extract(shelf, library.extract)]
+    own = replace(settings, save=False, tools=None, vision=None)
+    tools.append(
+        brief(shelf, AgentRunner(library, load_model(None, own), own, (), documents).brief)
+    )
     toolbox = Toolbox(tools, agent.prompts)
     task = Task("", 0)  # it never takes a step: it only counts passage ids through the session
     turn = threading.Lock()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 
 from reactcli.agent.parser import parse, read_object
+from reactcli.agent.runner import Runner
 from reactcli.agent.steps import FINAL, Proposal, Response, Task
 from reactcli.api.agent import AgentRunner
 from reactcli.api.library import Library
@@ -55,18 +56,22 @@ class Session:
         return agent
 
     def run(self, task: Task) -> Response:
-        with self.trace, redirect_stdout(sys.stderr):
+        with self.trace:
+            return self.finish(self.agent, task)
+
+    def finish(self, agent: Runner, task: Task) -> Response:
+        with redirect_stdout(sys.stderr):  # a user's tools may print
             while self.stepping and not task.response:
-                self._steer(task)
-            return self.agent.finish(task.task_id)
+                self._steer(agent, task)
+            return agent.finish(task.task_id)
 
     def _ask_user(self, question: str) -> str | None:
         self.trace.pause()
         output.note(question, "bold")
         return ask_line("Your reply: ")
 
-    def _steer(self, task: Task) -> None:
-        agent, task_id = self.agent, task.task_id
+    def _steer(self, agent: Runner, task: Task) -> None:
+        task_id = task.task_id
         proposal = agent.propose(task_id)
         if proposal.action in (None, FINAL) or task.at_cap or task.hurried:
             agent.run_step(task_id)

@@ -42,7 +42,10 @@ def spreadsheet(rows: Iterable[Sequence[str]], kind: str = "csv") -> bytes:
 def markdown(runs: list[Run]) -> bytes:
     parts = []
     for response in (run.response for run in runs):
-        parts += [f"## {_escaped(' '.join(response.question.split()))}", _escaped(shown(response))]
+        parts += [
+            f"## {_escaped(' '.join(response.question.split()))}",
+            _with_headings(shown(response)),
+        ]
         parts += filter(None, [legend(response)])
         if response.unsupported:
             parts += [
@@ -55,6 +58,11 @@ def markdown(runs: list[Run]) -> bytes:
             parts += [_escaped(c.cell)] if c.cell else []
         parts += [f"*{_escaped(f'{response.status}, {response.model}, run {response.run}')}*"]
     return ("\n\n".join(parts) + "\n").encode()
+
+
+def _with_headings(answer: str) -> str:
+    """A brief's or a summary's own headings stay, one level below the question's."""
+    return re.sub(r"^\\## ", "### ", _escaped(answer), flags=re.MULTILINE)
 
 
 def _escaped(text: str) -> str:

@@ -97,6 +97,20 @@ class Log(Database):
             for sent, reply, tools, step in calls
         ]
 
+    def stopped(self, fingerprint: str) -> Task | None:
+        """The last run with this fingerprint as far as it got, if it was interrupted or failed."""
+        last = [run.response for run in self.runs(limit=1, fingerprint=fingerprint)]
+        if not last or last[0].status not in (Status.INTERRUPTED, Status.FAILED):
+            return None
+        [response], evidence = last, Evidence()
+        stored = json.loads(self.value("SELECT evidence FROM runs WHERE id = ?", response.run))
+        known = {int(number): Passage.from_dict(one) for number, one in stored["passages"].items()}
+        evidence.passages = [known.get(n, GONE) for n in range(1, max(known, default=0) + 1)]
+        evidence.givens = list(map(givens.decode, stored["facts"]))
+        task = Task(response.question, 0, evidence=evidence, task_id=response.run)
+        exchanges = self.exchanges(response.run)
+        return replace(task, steps=response.steps, usage=response.usage, exchanges=exchanges)
+
     def mark(self, run: str, column: str, value: Any) -> None:
         with self.transaction() as db:
             db.execute(f"UPDATE runs SET {column} = ? WHERE id = ?", [value, run])

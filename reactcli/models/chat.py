@@ -128,7 +128,7 @@ class ChatModel:
         """`on_text` gets the reply so far, as it grows."""
         self.announce()
         _, context = self.client, self.context
-        if self.start_after and request.fixed:
+        if self.start_after:
             self.start_after(request.as_sent()[: request.fixed])
         about = self.server or self.name, self.name, self.profile.successor
         try:

@@ -36,6 +36,9 @@ class PromptCache:
 
     def start_after(self, messages: list[dict[str, Any]]) -> None:
         """Leave the server as if it had just read these, of which the last is its own."""
+        if not messages:  # another kind of prompt is about to take their place
+            self._last = None
+            return
         digest = hashlib.sha256(json.dumps([self._made_by, messages]).encode()).hexdigest()
         file = folder() / f"{digest[:32]}.state"
         if file == self._last:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from langchain_core.messages import HumanMessage
 
-from reactcli.agent.citation_marks import cited_ids, rewritten
+from reactcli.agent.citation_marks import MARK, cited_ids, rewritten
 from reactcli.agent.citations import check
 from reactcli.agent.evidence import Evidence, defuse
 from reactcli.agent.parser import without_thinking
@@ -43,7 +43,12 @@ class Summarizer:
     lang: str | None
 
     def summarize(
-        self, task: Task, document: Document, about: str | None, pages: str | None = None
+        self,
+        task: Task,
+        document: Document,
+        about: str | None,
+        pages: str | None = None,
+        words: int | None = None,
     ) -> tuple[str, Evidence]:
         """The summary with passage ids, and the passages that they stand for."""
         if not self.model.profile.knows(document.language):
@@ -58,7 +63,8 @@ class Summarizer:
         while True:
             context = self.model.context
             try:
-                return _cited(self._reduce(task, document, about, evidence), evidence), evidence
+                summary = self._reduce(task, document, about, evidence, words)
+                return _cited(summary, evidence), evidence
             except TooLargeError:
                 if context == MIN_CONTEXT:
                     raise
@@ -71,11 +77,19 @@ class Summarizer:
         values = {"summary": summary, "faults": faults, "sources": sources}
         prompt = self.shelf.prompts("summarize.mend", **values)
         try:
-            return _cited(self._say(task, document, prompt), evidence)
+            tokens = max(300, estimate_tokens(summary))
+            return _cited(self._say(task, document, prompt, tokens), evidence)
         except ModelError:
             return summary
 
-    def _reduce(self, task: Task, document: Document, about: str | None, evidence: Evidence) -> str:
+    def _reduce(
+        self,
+        task: Task,
+        document: Document,
+        about: str | None,
+        evidence: Evidence,
+        words: int | None,
+    ) -> str:
         prompts, small = self.shelf.prompts, self.model.profile.small
         room = self.model.context * 5 // 8 - estimate_tokens(about or "")
         texts = [
@@ -87,28 +101,29 @@ class Summarizer:
             "cite": not small,
             "language": self.lang or document.language,
         }
-        values["words"] = min(300, room // 20)
+        usual = min(300, room // 20)
         for stage in ("part", *["whole"] * 20):
             groups, texts = _grouped(texts, room), []
+            values["words"] = length = words if words and len(groups) == 1 else usual
+            tokens = 3 * length if words and len(groups) == 1 else 300
             for number, group in enumerate(groups, 1):
                 verb = "Summarising" if stage == "part" else "Joining the summaries of"
                 self.doing(f"{verb} {document.name}: part {number} of {len(groups)}")
-                said = self._say(
-                    task, document, prompts(f"summarize.{stage}", texts=group, **values)
-                )
+                prompt = prompts(f"summarize.{stage}", texts=group, **values)
+                said = self._say(task, document, prompt, tokens)
                 texts.append(shorten(said, room // 3, prompts) if groups[1:] else said)
             if len(texts) == 1:
                 break
         return texts[0]
 
-    def _say(self, task: Task, document: Document, prompt: str) -> str:
+    def _say(self, task: Task, document: Document, prompt: str, tokens: int) -> str:
         """Each call is cached, so a summary that was interrupted goes on where it stopped."""
         catalog = self.shelf.store.catalog
         server = "" if self.model.in_process else self.model.server
         key = hashlib.sha256(f"{self.model.name}\n{server}\n{prompt}".encode()).hexdigest()
         if known := catalog.summary(document.id, key):
             return known
-        reply = self.call(task, Request([HumanMessage(prompt)], max_tokens=300))
+        reply = self.call(task, Request([HumanMessage(prompt)], max_tokens=tokens))
         text = without_thinking(reply.text).strip().removeprefix("Final Answer:").strip()
         if not text:
             raise ModelError(f"{self.model.name} gave an empty summary. Run the command again.")
@@ -116,6 +131,18 @@ class Summarizer:
             text = f"{finished(text).removesuffix(' …')} …"
         catalog.keep_summary(document.id, key, text)
         return text
+
+
+def within(summary: str, words: int) -> str:
+    """Its first sentences, as many as come to at most a fifth over the length."""
+    blanked = MARK.sub(lambda mark: " " * len(mark[0]), summary)
+    starts = [start for start, _ in sentences(blanked)][1:]
+    fitting = (
+        end
+        for end in [len(summary), *reversed(starts)]
+        if len(blanked[:end].split()) <= 1.2 * words
+    )
+    return summary[: next(fitting, starts[0] if starts else None)].rstrip()
 
 
 def _pieces(document: Document, page: Page) -> Iterator[Passage]:

@@ -12,10 +12,12 @@ from mcp import Client, MCPError, StdioServerParameters
 
 import reactcli
 from tests.pdfs import ROOT
-from tests.server import final
+from tests.server import act, final
+
+CHAIR = "Ines Calloway has chaired its board since 2019."
 
 
-def test_mcp_serves_the_reading_tools(library):
+def test_mcp_serves_the_reading_tools(library, server):
     command = {
         "command": sys.executable,
         "args": ["-m", "reactcli", "mcp"],
@@ -32,6 +34,11 @@ def test_mcp_serves_the_reading_tools(library):
             assert "contradicted" in checked.content[0].text
             viewed = await client.call_tool("view_page", {"document": "harbour", "page": 4})
             assert viewed.content[1].mime_type == "image/jpeg"
+            server.script("Who chairs the board?", act("doc_search", "chair of the board"))
+            server.script(final(f"{CHAIR} [1]"), f"{CHAIR} [1]")
+            note = await client.call_tool("brief", {"topic": "Board", "documents": ["harbour"]})
+            assert note.content[0].text.startswith(f"{CHAIR} [1]")
+            assert "[1] harbour-report.pdf, page 1" in note.content[0].text
             with pytest.raises(MCPError, match="Unknown tool"):
                 await client.call_tool("magic", {})
             return tools, found, await client.call_tool("read_page", {"document": "x", "page": 1})

@@ -1,0 +1,1 @@
+"""A short note in which every sentence has a source and has been checked."""

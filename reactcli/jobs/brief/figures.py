@@ -1,0 +1,82 @@
+"""A brief's table. Code copies it from the rows whose cells the answers rest on."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from reactcli.agent.evidence import Evidence
+from reactcli.checking.findings import Finding, Verdict
+from reactcli.document.scopes import COMPANY, aside
+from reactcli.facts.sources import Source, sources_in
+from reactcli.jobs.brief.lines import Block, Line, cite, copied, one_line
+from reactcli.language.wording import wording
+
+MAX_PERIODS = 4
+
+Row = dict[str, Source]
+"""Its cells, by their periods."""
+
+
+def rests_on(findings: Iterable[Finding], evidence: Evidence) -> list[Source]:
+    known = {
+        s.fact.id: s for passage in evidence.passages if passage.text for s in sources_in(passage)
+    }
+    return [known[fact] for found in findings for fact in found.facts if fact in known]
+
+
+def rows(findings: Iterable[Finding], evidence: Evidence) -> list[Row]:
+    confirmed = (found for found in findings if found.verdict is Verdict.CONFIRMED)
+    found: dict[tuple[str, str], Row] = {}
+    for source in rests_on(confirmed, evidence):
+        if source.in_table and _period(source) and source.fact.row:
+            found.setdefault((source.passage.path, _label(source)), _row(source))
+    return list(found.values())
+
+
+def _row(source: Source) -> Row:
+    """Its neighbours that differ from it only in their period."""
+    alike = [
+        other
+        for other in source.table
+        if other.is_beside(source) and _period(other) and _label(other) == _label(source)
+    ]
+    periods = list(map(_period, alike))
+    row = {_period(other): other for other in alike if periods.count(_period(other)) == 1}
+    return row | {_period(source): source}
+
+
+def _period(source: Source) -> str:
+    period = source.fact.period
+    if not (period and source.is_dated and source.year) or source.fact.is_change:
+        return ""
+    is_year_end = not period.month or period.month == source.passage.calendar.last_month
+    is_whole_year = period.months == 12 or (not period.months and not period.part and is_year_end)
+    return str(source.year) if is_whole_year else one_line(source.fact.column or source.when)
+
+
+def _label(source: Source) -> str:
+    fact = source.fact
+    label = f"{fact.row}, {fact.context}" if wording(fact.context).words else fact.row or ""
+    scope = aside(fact.scope) if fact.scope == COMPANY else ""
+    return one_line(label + scope + (f" ({source.unit})" if source.unit else ""))
+
+
+def table(found: list[Row], header: str, evidence: Evidence, names: Mapping[str, str]) -> Block:
+    """Nothing for a single figure. `names` has each document's, by its path."""
+    years = {period: source.year for row in found for period, source in row.items()}
+    periods = sorted(years, key=years.__getitem__)[-MAX_PERIODS:]
+    if sum(period in row for row in found for period in periods) < 2:
+        return []
+    lines = [Line(" | ".join([header, *periods]), before="| ", after=" |\n")]
+    lines.append(Line("", before="|---" * (2 + len(periods)), after="|\n"))
+    for row in found:
+        if not (cells := [row[period] for period in periods if period in row]):
+            continue
+        first, passage = cells[0], cells[0].passage
+        boxes = tuple(cell.fact.box for cell in cells if cell.fact.box)
+        cited = cite(evidence.add(passage), passage, *first.fact.line)
+        cited = replace(cited, row=first.fact.row, unit=first.unit, boxes=boxes)
+        values = (one_line(row[p].fact.quantity.text) if p in row else "–" for p in periods)
+        text = " | ".join([names[passage.path], _label(first), *values])
+        finding = copied(text, cited, tuple(cell.fact.id for cell in cells))
+        lines.append(Line(text, [cited], [finding], "| ", " |\n"))
+    return lines

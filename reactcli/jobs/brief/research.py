@@ -1,0 +1,124 @@
+"""The first half of a brief: questions are planned, and each is put to each document.
+
+All that is learnt is kept in the task's steps, so a brief that was stopped carries on from its log.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from langchain_core.messages import HumanMessage
+
+from reactcli.agent.citation_marks import rewritten
+from reactcli.agent.evidence import GONE, Evidence, defuse
+from reactcli.agent.openings import declines
+from reactcli.agent.parser import without_thinking
+from reactcli.agent.steps import By, Status, Step, Task
+from reactcli.errors import ModelError
+from reactcli.library.documents import Document
+from reactcli.models.chat import Request
+from reactcli.models.replies import Reply
+from reactcli.templates import Prompts
+
+PLAN, ASK = "plan", "ask"
+QUESTIONS, SMALL_MODELS_RUNS = 5, 4
+"""A small model takes most of a minute for each run of the loop."""
+_LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
+
+
+class Answer(NamedTuple):
+    question: str
+    document: Document
+    text: str
+    """With ids of the brief's evidence. Empty if none was found."""
+    passages: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Desk:
+    """What a brief is made with."""
+
+    task: Task
+    documents: list[Document]
+    prompts: Prompts
+    language: str
+    is_small: bool
+    context: int
+    call: Callable[[Task, Request], Reply]
+    ask: Callable[[str, Document], Task]
+    """Runs the ordinary loop on one document, and gives its finished task."""
+    doing: Callable[[str], None]
+    record: Callable[[Step], None]
+    """Adds a step to the task, shows it and saves it."""
+
+    def say(self, action: str, about: str, prompt: str, tokens: int, grammar: str = "") -> str:
+        """The model's reply, which is asked for only once."""
+        for step in self.task.steps:
+            if (step.action, step.action_input) == (action, about):
+                return step.observation
+        warmth = 0 if self.is_small else None
+        request = Request([HumanMessage(prompt)], (), warmth, tokens, grammar=grammar)
+        text = without_thinking(self.call(self.task, request).text).strip()
+        if not (text := text.removeprefix("Final Answer:").strip()):
+            raise ModelError("The model gave an empty reply. Run the command again to carry on.")
+        self.record(Step("", action, about, text, By.CODE))
+        return text
+
+    def evidence_of(self, documents: list[Document]) -> Evidence:
+        """With the same ids, and no passage of another document."""
+        paths, whole = {document.path for document in documents}, self.task.evidence
+        return replace(whole, passages=[p if p.path in paths else GONE for p in whole.passages])
+
+
+def answers(desk: Desk) -> list[Answer]:
+    pairs = [(question, one) for question in _plan(desk) for one in desk.documents]
+    found = []
+    for number, (question, document) in enumerate(pairs, 1):
+        given = {"question": question, "document": document.name}
+        if not any(step.action_input == given for step in desk.task.steps):
+            desk.doing(f"Answering part {number} of {len(pairs)}, from {document.name}: {question}")
+            desk.record(_step(desk.task, given, desk.ask(question, document)))
+        step = next(step for step in desk.task.steps if step.action_input == given)
+        text = "" if step.failed else step.observation
+        found.append(Answer(question, document, text, step.passages))
+    return found
+
+
+def _plan(desk: Desk) -> list[str]:
+    count = max(2, SMALL_MODELS_RUNS // len(desk.documents)) if desk.is_small else QUESTIONS
+    topic = desk.task.question
+    titles = [defuse(f"{one.name}: {one.title[:100]}") for one in desk.documents]
+    prompt = desk.prompts(
+        "brief.plan", topic=topic, titles=titles, count=count, language=desk.language
+    )
+    desk.doing("Planning the questions")
+    grammar = rf'root ::= ("- " [^\n?]{{8,160}} "?\n"){{{count}}}'
+    planned = desk.say(PLAN, topic, prompt, 80 * count, grammar)
+    lines = (_LIST_MARK.sub("", line).strip(" *") for line in planned.splitlines())
+    questions = list(dict.fromkeys(line for line in lines if line.endswith(("?", "？"))))
+    return questions[:count] or [topic]
+
+
+def _step(task: Task, given: dict[str, str], asked: Task) -> Step:
+    """One run of the loop, with its passages, sums and cost taken over."""
+    response, usage = asked.response, task.usage
+    assert response
+    usage.model_calls += asked.usage.model_calls
+    usage.input_tokens += asked.usage.input_tokens
+    usage.output_tokens += asked.usage.output_tokens
+    if asked.usage.cost is not None:
+        usage.cost = (usage.cost or 0) + asked.usage.cost
+    has_answer = response.status in (Status.ANSWERED, Status.STEP_LIMIT) and response.citations
+    if not has_answer or declines(response.answer):
+        return Step("", ASK, given, response.answer, By.CODE, failed=True)
+
+    def taken(number: int) -> int | None:
+        passage = asked.evidence.get(number)
+        return task.evidence.add(passage) if passage else None
+
+    cited = (citation.id for citation in response.citations)
+    seen = (number for step in asked.steps for number in step.passages)
+    passages = tuple(dict.fromkeys(filter(None, map(taken, [*cited, *seen]))))
+    task.evidence.givens += asked.evidence.givens
+    return Step("", ASK, given, rewritten(response.answer, taken), By.CODE, passages=passages)

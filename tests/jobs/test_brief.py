@@ -1,0 +1,101 @@
+"""The model is scripted, so these show what code does with a draft, and nothing of its quality."""
+
+import re
+
+import docx
+import pytest
+
+from reactcli import AgentRunner, Library
+from tests import word_files
+from tests.pdfs import ENGLISH, filler, pdf
+from tests.server import Fault, act, final
+
+PLAN = "1. What were rents in 2024?\n2. Who audits the accounts?"
+RENTS = [act("doc_search", "rents 2024"), final("Rents were $4,130 thousand in 2024 [1].")]
+NO_AUDITOR = [act("doc_search", "auditor"), final("NOT FOUND")]
+RIGHT = "Rents were $4,130 thousand in 2024."
+
+
+def length(answer):
+    return len([word for word in re.sub(r"\[\d+\]", "", answer).split() if re.search(r"\w", word)])
+
+
+@pytest.fixture
+def brief(cli, server, ingested):
+    ingested(ENGLISH)
+
+    def invoke(*replies, options=("--words", 60)):
+        server.script(*replies)
+        return cli("brief", "The port's income", "--json", *options)
+
+    return invoke
+
+
+def test_what_fails_the_check_is_left_out_and_what_is_in_doubt_is_marked(brief, cli):
+    draft = (
+        f"# Note\n{RIGHT} [1] Ferry fares were $8,910 thousand in 2024 [1]. Penguins love jazz. "
+        "Harbour dues, rents and ferry fares make up total revenue nicely [1]. It is cut sh"
+    )
+    result = brief(PLAN, *RENTS, *NO_AUDITOR, draft, options=("--words", 60, "--out", "b.docx"))
+    answer, claims = result.json["answer"], result.json["claims"]
+    assert answer.startswith(f"{RIGHT} [")
+    assert not re.search("8,910|Penguins|Note|cut sh", answer)
+    assert "Left out:\nFerry fares were $8,910" in result.json["steps"][-1]["observation"]
+    assert [claim["verdict"] for claim in claims[:2]] == ["confirmed", "unplaced"]
+    assert all(answer[claim["start"] :].startswith(claim["text"]) for claim in claims)
+    assert answer.endswith("- Who audits the accounts? No answer was found in harbour-report.pdf.")
+    assert 48 <= length(answer) <= 72
+
+    file = docx.Document("b.docx")
+    assert file.paragraphs[1].text.endswith("nicely. (?)")
+    assert [[cell.text for cell in row.cells] for row in file.tables[0].rows] == [
+        ["Document", "Line", "2022", "2023", "2024"],
+        ["harbour-report.pdf", "Rents ($ thousand)", "3,840", "3,990", "4,130"],
+    ]
+    assert "page 4: “Rents | 4,130 | 3,990 | 3,840”" in word_files.footnotes("b.docx")[0]
+    assert cli("log", "--search", "port's income", "--json").json["runs"][-1]["answer"] == answer
+
+
+def test_a_brief_that_was_stopped_carries_on(brief, server):
+    assert brief(PLAN, *RENTS, Fault(401)).code == 1
+    server.requests.clear()
+    result = brief(*NO_AUDITOR, f"{RIGHT} [1]")
+    assert len(server.requests) == 3
+    assert result.json["answer"].startswith(RIGHT)
+    assert result.json["citations"][0]["row"] == "Rents"
+    assert result.json["usage"]["model_calls"] == 6
+
+
+def test_with_no_answer_nothing_is_written_up(brief):
+    result = brief("Who audits the accounts?", *NO_AUDITOR)
+    assert (result.code, result.json["status"], result.json["claims"]) == (3, "not_found", [])
+
+
+@pytest.mark.parametrize(("sentences", "words"), [(1, 100), (30, 100), (30, 250)])
+def test_it_keeps_to_its_length(server, tmp_path, sentences, words):
+    said = [f"The yard has {filler(n, 1).lower()}" for n in range(40)]
+    library = Library.open(embedder="openai:e", rerank=False)
+    library.ingest(pdf(tmp_path / "yard.pdf", " ".join(said)))
+    server.script(
+        "What does the yard have?", act("read_page", {"page": 1}), final(f"{said[0]} [1]")
+    )
+    server.script(" ".join(f"{sentence} [1]" for sentence in said[:sentences]))
+    response = AgentRunner.from_library(library).brief("The yard", words=words)
+    assert 0.8 * words <= length(response.answer) <= 1.2 * words
+    assert ("In the documents' words" in response.answer) == (sentences == 1)
+    assert [c.quote for c in response.citations[: min(2, sentences)]] == said[: min(2, sentences)]
+
+
+def test_papers_are_cited_by_author_and_year_and_their_disagreement_is_shown(server, tmp_path):
+    library, found = Library.open(), "The marsh at Tarn covers {} hectares."
+    for name, author, year, size in (("a", "Ida Marsh", 2020, 36), ("b", "Tom Reed", 2021, 52)):
+        text = f"# Salt marsh survey {name}\n{author}\n© {year}\nAbstract\n{found.format(size)}"
+        library.ingest(pdf(tmp_path / f"{name}.pdf", text))
+    server.script("How large is the marsh at Tarn?")
+    for size in (36, 52):
+        server.script(act("doc_search", "marsh hectares"), final(f"{found.format(size)} [1]"))
+    server.script(f"{found.format(36)} [1]")
+    answer = AgentRunner.from_library(library).brief("The marsh", words=50).answer
+    assert answer.startswith("The marsh at Tarn covers 36 hectares (Marsh, 2020). [")
+    disagreement = answer.partition("## Where they disagree")[2]
+    assert f"Marsh, 2020: “{found.format(36)}” Reed, 2021: “{found.format(52)}” [" in disagreement
