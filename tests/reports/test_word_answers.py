@@ -31,7 +31,7 @@ def test_an_answer_has_real_headings_tables_and_footnotes(cli, server, library):
 
 def test_a_source_that_code_matched_is_a_footnote_too(ask, cli):
     question = "침수 조기경보 시스템은 언제 운영을 시작했나요?"
-    found = ask(act("doc_search", question), final("2021년"), final("2021년"), question=question)
+    found = ask(act("doc_search", question), final("2022년"), question=question)
     assert cli("export", "last", "--out", "a.docx").code == 0
     assert len(word_files.footnotes("a.docx")) == len(found.json["citations"]) == 1
     fonts = word_files.part("a.docx", "styles").iter(f"{word_files.W}rFonts")

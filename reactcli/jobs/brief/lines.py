@@ -87,8 +87,8 @@ def assembled(blocks: list[Block], evidence: Evidence, works: Mapping[str, str])
 
 
 def with_authors(line: Line, works: Mapping[str, str]) -> str:
-    named = dict.fromkeys(filter(None, (works.get(cited.path) for cited in line.citations)))
-    if not named or line.before == "| ":
+    cited = dict.fromkeys(works.get(one.path, "") for one in line.citations)
+    if not (named := [work for work in cited if work not in line.text]):
         return line.text
     said = line.text.removesuffix(".")
     return f"{said} ({'; '.join(named)}){line.text[len(said) :]}"

@@ -16,8 +16,8 @@ from reactcli.settings import Settings
 from reactcli.textfiles import read_text
 
 MAX_CHARACTERS = 1_000_000
-_NOTE_MARK = re.compile(r"\[\d{1,3}\]")
-"""After a full stop, it would keep the sentence from ending."""
+_NOTE_MARK = re.compile(r'(?<=[.?!"”])[⁰¹²³⁴-⁹]+')
+"""A footnote's mark after a full stop would keep the sentence from ending."""
 
 
 def read_memo(memo: str | Path, settings: Settings, password: str | None) -> tuple[str, Page]:
