@@ -24,6 +24,11 @@ def cited_ids(text: str) -> list[int]:
     return list(dict.fromkeys(ids))
 
 
+def blanked(text: str) -> str:
+    """With spaces in place of its ids, so that all else keeps its place."""
+    return MARK.sub(lambda mark: " " * len(mark[0]), text)
+
+
 def rewritten(text: str, new: Callable[[int], object]) -> str:
     """With each id as `new` gives it. None takes it out."""
 

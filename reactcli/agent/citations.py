@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from reactcli.agent.citation_marks import MARK, cited_ids, rewritten
+from reactcli.agent.citation_marks import blanked, cited_ids, rewritten
 from reactcli.agent.evidence import Evidence, defuse
 from reactcli.agent.openings import declines, judgement, without_judgement
 from reactcli.agent.steps import By, Citation, Judgement
@@ -78,7 +78,7 @@ class _Reading:
         self.answer, self.question, self.evidence = answer, question, evidence
         self.passages = {n: p for n, p in enumerate(evidence.passages, 1) if p.text}
         self.ids = [number for number in cited_ids(answer) if number in self.passages]
-        text = MARK.sub(_blank, answer)
+        text = blanked(answer)
         for name in {passage.document for passage in self.passages.values()}:
             text = text.replace(name, " " * len(name))
         self.text = _PAGE.sub(_blank, text)

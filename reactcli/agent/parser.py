@@ -98,6 +98,11 @@ def lone_thought(reply: str) -> str:
     return _thought(text) if _THOUGHT.match(text) and not _ACTION.search(text) else ""
 
 
+def prose(reply: str) -> str:
+    """Of a reply that was asked for plain text, and for no action."""
+    return without_thinking(reply).strip().removeprefix("Final Answer:").strip()
+
+
 def without_thinking(text: str) -> str:
     """What follows the last closing tag. The opening tag may be missing, or never closed."""
     tags = list(_THINKING.finditer(text))

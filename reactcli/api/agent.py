@@ -83,6 +83,7 @@ class AgentRunner(Runner):
         tools: Iterable["BaseTool"] = (),
         documents: Iterable[str] = (),
         ask: AskUser | None = None,
+        may_ask: bool = True,
     ) -> None:
         self.library, self._given_tools = library, list(tools)
         self.session: str | None = None
@@ -91,7 +92,7 @@ class AgentRunner(Runner):
         prompts, own = Prompts(settings.prompts), _own_tools(self._given_tools, settings)
         guided = protocol_for(model, settings) == "guided"
         ours = [calculate(prompts, guided)] if library else []
-        if library and not guided:  # a small model asks the user whenever it is stuck
+        if library and may_ask and not guided:  # a small model asks the user whenever it is stuck
             ours.append(ask_user(prompts, ask))
         shelf = Shelf(library.store, tuple(documents), prompts, brief=guided) if library else None
         if library and shelf:
@@ -211,7 +212,8 @@ class AgentRunner(Runner):
         allowed = select(self._summarizer.shelf.documents(), listed(documents))
         is_named = bool(documents or self._summarizer.shelf.names)
         chosen = choosing.documents(topic, allowed, is_named, library.retriever)
-        name = fingerprint(["brief", topic, words], chosen, self.model.name, self.settings)
+        asked_for = ["brief", topic, words, [document.path for document in chosen]]
+        name = fingerprint(asked_for, chosen, self.model.name, self.settings)
         if task := self.log.stopped(name) if self.log and not fresh else None:
             log.info("Carrying on after %d steps. --fresh starts again.", len(task.steps))
         work = task or Task(topic, 0)
@@ -227,7 +229,9 @@ class AgentRunner(Runner):
                 self.listener(event)
 
             paths = [document.path]
-            agent = AgentRunner(library, self.model, self.settings, self._given_tools, paths)
+            agent = AgentRunner(
+                library, self.model, self.settings, self._given_tools, paths, may_ask=False
+            )
             agent.listener = listen
             finish(agent, asked := agent.create_task(question))
             return asked
@@ -244,15 +248,19 @@ class AgentRunner(Runner):
             prompts=self.prompts,
             language=self.settings.lang or language(topic),
             is_small=self._is_small,
-            context=self.model.context,
+            context=lambda: self.model.context,
             call=self.call,
             ask=ask,
             doing=lambda text: self.listener(Doing(text)),
             record=record,
         )
         works = {document.path: library.imprint(document).short for document in chosen}
-        with self._working(work):
-            work.response = writing.brief(desk, words, works, self.model.name)
+        try:
+            with self._working(work):
+                work.response = writing.brief(desk, words, works, self.model.name)
+        finally:
+            if self.log:
+                self.log.make_last(work.task_id)
         self._changed(work)
         return work.response
 

@@ -1,10 +1,11 @@
 """What the check says of a claim: a finding for each figure, and for each stretch of words."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from reactcli.document.blocks import Page
+from reactcli.document.blocks import Block
 from reactcli.document.places import place
 from reactcli.document.scopes import aside
 from reactcli.document.tables import Box
@@ -127,8 +128,7 @@ class Memo:
     claims: list[Claim]
     skipped: list[Skipped] = field(default_factory=list)
     figures_only: bool = False
-    page: Page | None = field(default=None, repr=False, compare=False)
-    """The text as blocks."""
+    blocks: Sequence[Block] = field(default=(), repr=False, compare=False)
 
     @property
     def findings(self) -> list[Finding]:

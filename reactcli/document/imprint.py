@@ -1,15 +1,12 @@
 """A paper's authors, year and DOI, as its first page prints them. What is in doubt stays empty."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from reactcli import language
 from reactcli.document.blocks import Block, Kind, Page
 from reactcli.language.words import RAISED_MARKS, contains, terms
 
-SHORT = 250
-"""Characters. A longer paragraph is the paper's own text, which cites other works."""
 _ABSTRACT = language.pattern(lambda lexicon: lexicon.abstract)
 _PUBLISHED = re.compile(
     rf"(?:©|{language.alternatives(lambda lexicon: lexicon.published)})"
@@ -19,8 +16,16 @@ _PUBLISHED = re.compile(
 _INSTITUTION = language.pattern(lambda lexicon: lexicon.institutions)
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"{}\\|]+")
 _ARXIV_DATE = re.compile(r"\[[a-z-]+(?:\.[A-Za-z-]+)?\] \d\d? [A-Z][a-z]{2} (\d{4})")
-_YEAR = re.compile(r"(?<![\w./–-])(?:19|20)\d\d(?![\d/–-]|\.\d)")
+_YEAR = re.compile(r"(?<![\w./–-])(?:19|20)\d\d(?![\d/–-]|\.\d| [A-Z][a-z])")
+"""Not the number of a house."""
+_SUBMITTED = language.pattern(lambda lexicon: lexicon.submitted)
+_LABELLED = re.compile(
+    rf"©|doi\b|https?://(?:dx\.)?doi\.org|arxiv:|\[[a-z]+\.[a-z]+\]|{_SUBMITTED.pattern}"
+    rf"|{language.alternatives(lambda lexicon: lexicon.published)}",
+    re.IGNORECASE,
+)
 _MARKS = re.compile(rf"[{RAISED_MARKS}\d*∗†‡§¶]+")
+_LISTED = re.compile(rf"{_MARKS.pattern}|\||\band\b")
 _BETWEEN = re.compile(r"[,;|&·\n]|\band\b")
 _GIVEN = r"(?:(?:Ma?c|D[aeiu]|L[ae]|[OD]['’])?(?:[^\W\d_]\.?|[^\W\d_a-z][^\W\d_A-Z]+))"
 _NAME = re.compile(rf"[가-힣]{{2,4}}|(?:{_GIVEN}(?:[ -]|(?<=\.))|[a-z]{{2,3}} ){{1,4}}{_GIVEN}")
@@ -59,20 +64,22 @@ def imprint(page: Page, title: str, stated_authors: str) -> Imprint:
         return page.text[block.start : block.end]
 
     abstract = next((at for at, block in enumerate(blocks) if _ABSTRACT.match(text(block))), None)
-    short = [text(block) for block in blocks if block.end - block.start < SHORT]
-    lines = [*map(text, blocks[: abstract or 0]), *short]
+    front = blocks[:abstract]
+    titles = [at for at, block in enumerate(front) if _is_title(block, text(block), title, front)]
+    above = [text(b) for at, b in enumerate(front) if abstract is not None and at not in titles]
+    # The paper's own text cites other works. A line about itself has a label, or is in a margin.
+    margins = [text(block) for block in blocks if block not in page.flow]
+    lines = [*above, *margins, *filter(_LABELLED.match, map(text, blocks))]
     dois = {_trimmed(found) for line in lines for found in _DOI.findall(line)}
     if abstract is None and not dois:
         return Imprint()
-    front = blocks[:abstract]
-    titles = [at for at, block in enumerate(front) if _is_title(block, text(block), title, front)]
-    below = [text(block) for block in front[titles[-1] + 1 :]] if titles else []
-    authors = tuple(_byline(below))
+    authors = _byline([text(block) for block in front[titles[-1] + 1 :]] if titles else [])
     if abstract is None and len(authors) == 1:  # with no abstract to end it, it may be a subtitle
         authors = ()
-    dated = [text(b) for at, b in enumerate(front) if at not in titles and abstract is not None]
-    year = _year(lines, dated)
-    return Imprint(authors or _names(stated_authors), year, dois.pop() if len(dois) == 1 else None)
+    stated = _names(stated_authors)
+    if not authors and (len(stated) > 1 or contains(stated_authors, page.text)):
+        authors = stated
+    return Imprint(authors, _year(lines, above), dois.pop() if len(dois) == 1 else None)
 
 
 def _is_title(block: Block, text: str, title: str, front: list[Block]) -> bool:
@@ -80,13 +87,20 @@ def _is_title(block: Block, text: str, title: str, front: list[Block]) -> bool:
     return is_largest or (len(terms(text)) > 1 and contains(text, title))
 
 
-def _byline(lines: list[str]) -> Iterator[str]:
-    """The names right under the title. After an e-mail address, another author may follow."""
-    may_follow = True
+def _byline(lines: list[str]) -> tuple[str, ...]:
+    """The names right under the title, and those after an e-mail address.
+
+    A plain name under a name may be a person's, a company's or a town's. Then none is given.
+    """
+    found, before = list[str](), "@"
     for line in lines:
-        names = _names(line) if may_follow else ()
-        yield from names
-        may_follow = bool(names) or "@" in line
+        names, carries_on = _names(line), bool(found) and bool(_names(before))
+        if names and carries_on and not (_LISTED.search(line) or before.endswith(",")):
+            return ()
+        if carries_on or "@" in before:
+            found += names
+        before = line if (names and (carries_on or "@" in before)) or "@" in line else ""
+    return tuple(found)
 
 
 def _names(line: str) -> tuple[str, ...]:
@@ -97,9 +111,10 @@ def _names(line: str) -> tuple[str, ...]:
     return names if is_people and not _INSTITUTION.search(line) else ()
 
 
-def _year(lines: list[str], front: list[str]) -> int | None:
+def _year(lines: list[str], above: list[str]) -> int | None:
     """That of its publication or copyright, or else the only one above its abstract."""
-    for pattern, texts in ((_PUBLISHED, lines), (_ARXIV_DATE, lines), (_YEAR, front)):
+    dated = [line for line in above if not _SUBMITTED.search(line)]
+    for pattern, texts in ((_PUBLISHED, lines), (_ARXIV_DATE, lines), (_YEAR, dated)):
         if years := {year for text in texts for year in pattern.findall(_DOI.sub("", text))}:
             return int(years.pop()) if len(years) == 1 else None
     return None

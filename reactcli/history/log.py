@@ -111,6 +111,13 @@ class Log(Database):
         exchanges = self.exchanges(response.run)
         return replace(task, steps=response.steps, usage=response.usage, exchanges=exchanges)
 
+    def make_last(self, run: str) -> None:
+        """A brief ends after the runs that it has started."""
+        with self.transaction() as db:
+            db.execute(
+                "UPDATE runs SET rowid = (SELECT max(rowid) + 1 FROM runs) WHERE id = ?", [run]
+            )
+
     def mark(self, run: str, column: str, value: Any) -> None:
         with self.transaction() as db:
             db.execute(f"UPDATE runs SET {column} = ? WHERE id = ?", [value, run])

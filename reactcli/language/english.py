@@ -303,6 +303,7 @@ LEXICON = Lexicon(
     last_page=r"\b(?:last|final|back) page\b",
     abstract=r"a ?b ?s ?t ?r ?a ?c ?t(?:$|[.:—–-]| (?-i:[A-Z]))",
     published=r"\b(?:published|copyright)\b",
+    submitted=r"\b(?:received|submitted|revised|accepted)\b",
     institutions=r"\b(?:universit|institut|laborator|corporat)\w*|\b(?:college|school|department"
     r"|faculty|cent(?:re|er)|labs?|research|hospital|academy|foundation|agency|ministry|office|group"
     r"|team|inc|ltd|press|journal|conference|proceedings|report|paper|article|of|for|the)\b",

@@ -149,6 +149,7 @@ LEXICON = Lexicon(
     last_page="마지막 ?페이지",
     abstract=r"(?:국문 ?)?초 ?록(?:$|[ :])",
     published="발행|게재",
+    submitted="접수|투고|심사",
     institutions="대학|연구|학과|학부|학회|센터",
     contents=("목차", "페이지"),
     continued="계속",

@@ -199,6 +199,8 @@ class Lexicon:
     """A pattern for how a paper's abstract opens."""
     published: str = ""
     """A pattern for what stands before the year in which a paper came out."""
+    submitted: str = ""
+    """The same for an earlier date, which is not the paper's year."""
     institutions: str = ""
     """A pattern for a word that shows a name to be no person's."""
     continued: str = ""

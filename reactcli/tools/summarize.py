@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from langchain_core.messages import HumanMessage
 
-from reactcli.agent.citation_marks import MARK, cited_ids, rewritten
+from reactcli.agent.citation_marks import blanked, cited_ids, rewritten
 from reactcli.agent.citations import check
 from reactcli.agent.evidence import Evidence, defuse
-from reactcli.agent.parser import without_thinking
+from reactcli.agent.parser import prose
 from reactcli.agent.protocols.transcript import shorten
 from reactcli.agent.steps import Task
 from reactcli.agent.toolbox import Result, Tool
@@ -124,7 +124,7 @@ class Summarizer:
         if known := catalog.summary(document.id, key):
             return known
         reply = self.call(task, Request([HumanMessage(prompt)], max_tokens=tokens))
-        text = without_thinking(reply.text).strip().removeprefix("Final Answer:").strip()
+        text = prose(reply.text)
         if not text:
             raise ModelError(f"{self.model.name} gave an empty summary. Run the command again.")
         if reply.cut:
@@ -135,12 +135,10 @@ class Summarizer:
 
 def within(summary: str, words: int) -> str:
     """Its first sentences, as many as come to at most a fifth over the length."""
-    blanked = MARK.sub(lambda mark: " " * len(mark[0]), summary)
-    starts = [start for start, _ in sentences(blanked)][1:]
+    text = blanked(summary)
+    starts = [start for start, _ in sentences(text)][1:]
     fitting = (
-        end
-        for end in [len(summary), *reversed(starts)]
-        if len(blanked[:end].split()) <= 1.2 * words
+        end for end in [len(summary), *reversed(starts)] if len(text[:end].split()) <= 1.2 * words
     )
     return summary[: next(fitting, starts[0] if starts else None)].rstrip()
 

@@ -6,9 +6,9 @@ import docx
 import pytest
 
 from reactcli import AgentRunner, Library
-from tests import word_files
+from tests import offices, word_files
 from tests.pdfs import ENGLISH, filler, pdf
-from tests.server import Fault, act, final
+from tests.server import Fault, Reply, act, final
 
 PLAN = "1. What were rents in 2024?\n2. Who audits the accounts?"
 RENTS = [act("doc_search", "rents 2024"), final("Rents were $4,130 thousand in 2024 [1].")]
@@ -34,12 +34,19 @@ def brief(cli, server, ingested):
 def test_what_fails_the_check_is_left_out_and_what_is_in_doubt_is_marked(brief, cli):
     draft = (
         f"# Note\n{RIGHT} [1] Ferry fares were $8,910 thousand in 2024 [1]. Penguins love jazz. "
-        "Harbour dues, rents and ferry fares make up total revenue nicely [1]. It is cut sh"
+        "Harbour dues, rents and ferry fares make up total revenue nicely [1]. We recommend the "
+        "bankrupt port, whose rents were $4,130 thousand in 2024 [1]. Rents were $4,1"
     )
-    result = brief(PLAN, *RENTS, *NO_AUDITOR, draft, options=("--words", 60, "--out", "b.docx"))
+    result = brief(
+        PLAN,
+        *RENTS,
+        *NO_AUDITOR,
+        Reply(draft, finish="length"),
+        options=("--words", 60, "--out", "b.docx"),
+    )
     answer, claims = result.json["answer"], result.json["claims"]
     assert answer.startswith(f"{RIGHT} [")
-    assert not re.search("8,910|Penguins|Note|cut sh", answer)
+    assert not re.search("8,910|Penguins|Note|bankrupt|4,1 ", answer)
     assert "Left out:\nFerry fares were $8,910" in result.json["steps"][-1]["observation"]
     assert [claim["verdict"] for claim in claims[:2]] == ["confirmed", "unplaced"]
     assert all(answer[claim["start"] :].startswith(claim["text"]) for claim in claims)
@@ -53,7 +60,7 @@ def test_what_fails_the_check_is_left_out_and_what_is_in_doubt_is_marked(brief, 
         ["harbour-report.pdf", "Rents ($ thousand)", "3,840", "3,990", "4,130"],
     ]
     assert "page 4: “Rents | 4,130 | 3,990 | 3,840”" in word_files.footnotes("b.docx")[0]
-    assert cli("log", "--search", "port's income", "--json").json["runs"][-1]["answer"] == answer
+    assert cli("log", "last", "--json").json["answer"] == answer
 
 
 def test_a_brief_that_was_stopped_carries_on(brief, server):
@@ -99,3 +106,26 @@ def test_papers_are_cited_by_author_and_year_and_their_disagreement_is_shown(ser
     assert answer.startswith("The marsh at Tarn covers 36 hectares (Marsh, 2020). [")
     disagreement = answer.partition("## Where they disagree")[2]
     assert f"Marsh, 2020: “{found.format(36)}” Reed, 2021: “{found.format(52)}” [" in disagreement
+
+
+@pytest.mark.parametrize(("second", "disagree"), [("skua-2024", False), ("tern-2024", True)])
+def test_only_one_owners_accounts_can_disagree(server, tmp_path, second, disagree):
+    library = Library.open()
+    server.script("What were berth fees in 2023?")
+    for name, fees in sorted({"tern-2023": "1,480", second: "1,215"}.items()):
+        rows = [["", "2023", "2022"], ["Berth fees", fees, "932"], ["Fuel sales", "71", "64"]]
+        library.ingest(offices.page(tmp_path / f"{name}.html", rows))
+        server.script(
+            act("doc_search", "berth fees"), final(f"Berth fees were {fees} in 2023 [1].")
+        )
+    server.script("Berth fees were 932 in 2022 [1].")
+    answer = AgentRunner.from_library(library).brief("Fees", words=80).answer
+    assert ("Berth fees, 2023 = 1,215" in answer.partition("disagree")[2]) == disagree
+    assert "| tern-2023.html | Berth fees | 932 | 1,480 [" in answer
+
+
+def test_many_gaps_do_not_stretch_a_short_brief(brief):
+    plan = "\n".join(f"Who audits the accounts of the ferry route number {n}?" for n in range(4))
+    result = brief(f"What were rents in 2024?\n{plan}", *RENTS, *NO_AUDITOR * 4, f"{RIGHT} [1]")
+    assert result.json["answer"].endswith("- And 3 more.")
+    assert length(result.json["answer"]) <= 72

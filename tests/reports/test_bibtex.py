@@ -12,7 +12,7 @@ def paper(path, *lines, abstract="# Abstract", author=""):
         canvas.setFont("Helvetica-Bold", 18)
         canvas.drawString(60, 750, TITLE)
         cited = "As Reed published in 1999 (doi:10.9999/other), it grows."
-        write(canvas, "\n".join([*lines, abstract, f"{filler(1, 6)} {cited}"]))
+        write(canvas, "\n".join([*lines, abstract, filler(1, 6), cited]))
 
     return drawn(path, first_page)
 
@@ -45,6 +45,14 @@ def paper(path, *lines, abstract="# Abstract", author=""):
             ["A Study of Tidal Flats", "Received 2019, revised 2020"],
             "Microsoft Office User",
             *[None] * 3,
+        ),
+        (["Ida Marsh", "Harbour Works", "2000 Main Street"], "Windows User", *[None] * 3),
+        (
+            ["A Systematic Review", "Ida Marsh", "Received 2019"],
+            "Ida Marsh",
+            ["Ida Marsh"],
+            None,
+            None,
         ),
         (["김가람, 이도윤", "한빛대학교"], "", ["김가람", "이도윤"], None, None),
     ],

@@ -1,5 +1,6 @@
 import random
 
+import docx
 import pytest
 
 from reactcli import Library
@@ -117,3 +118,18 @@ def test_rejecting_all_gives_the_old_text_and_accepting_all_the_new(tmp_path, en
         body = below_the_summary(tmp_path / "r.docx")
         assert "".join(word_files.text(body, REJECTED).split()) == was
         assert "".join(word_files.text(body, ACCEPTED).split()) == now
+
+
+def test_a_comment_stays_out_and_a_space_that_changes_a_word_is_tracked(cli, tmp_path):
+    for name, said in (
+        ("old.docx", "He is not able to pay."),
+        ("new.docx", "He is notable to pay."),
+    ):
+        file = docx.Document()
+        file.add_comment(file.add_paragraph().add_run(said), "Do not show this.")
+        file.save(name)
+    cli("ingest", "old.docx", "new.docx", "--embedder", "openai:e")
+    cli("diff", "old", "new", "--out", "r.docx")
+    body = below_the_summary("r.docx")
+    assert word_files.text(body, REJECTED).strip() == "He is not able to pay."
+    assert word_files.text(body, ACCEPTED).strip() == "He is notable to pay."

@@ -94,7 +94,8 @@ def test_a_second_check_replaces_our_comments_alone(check, memo):
 def test_a_comment_sits_on_its_words_however_the_runs_are_cut(check):
     rng, file, wanted = random.Random(0), docx.Document(), []
     for _ in range(12):
-        said = rng.choices([RIGHT, WRONG, DEPTH, FARES], k=rng.randint(1, 3))
+        said = rng.choices([RIGHT, WRONG, DEPTH, FARES, "Penguins."], k=rng.randint(1, 3))
+        said = ["Penguins."] if "Penguins." in said else said
         wanted += [sentence for sentence in said if sentence != RIGHT]
         text, paragraph = (
             " ".join(said),
@@ -118,3 +119,11 @@ def test_another_format_becomes_a_word_file(check, tmp_path, name):
         ("Normal", f"{RIGHT} {FARES}"),
     ]
     assert ours("checked.docx") == [FARES]
+
+
+def test_a_markdown_memo_loses_no_text(check, tmp_path):
+    table = "| Line | Source |\n|---|---|\n| **Rents** | annual.pdf |"
+    (tmp_path / "memo.md").write_text(f"{FARES}\n\n{table}\n\nhttps://example.org/a\n")
+    check("memo.md", "checked.docx")
+    text = word_files.text(word_files.part("checked.docx"))
+    assert text.split() == f"{FARES} Line Source Rents annual.pdf https://example.org/a".split()

@@ -28,7 +28,7 @@ def _of_answer(topic: str, answer: Answer, evidence: Evidence) -> list[Citation]
         passage = evidence.passages[number - 1]
         for start, end in passage.pieces:
             text, block = passage.text[start:end].strip(), block_at(passage.blocks, start)
-            is_whole = text.endswith(".") and not text[0].islower()
+            is_whole = text.endswith((".", "。")) and not text[0].islower()
             is_prose = not block or block.kind is Kind.PARAGRAPH
             shared = len(stems(text) & wanted)
             if is_whole and is_prose and shared and MIN_WORDS <= len(text.split()) <= MAX_WORDS:

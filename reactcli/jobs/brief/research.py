@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from langchain_core.messages import HumanMessage
 
-from reactcli.agent.citation_marks import rewritten
+from reactcli.agent.citation_marks import blanked, rewritten
 from reactcli.agent.evidence import GONE, Evidence, defuse
 from reactcli.agent.openings import declines
-from reactcli.agent.parser import without_thinking
+from reactcli.agent.parser import prose
 from reactcli.agent.steps import By, Status, Step, Task
 from reactcli.errors import ModelError
+from reactcli.language.sentences import sentences
 from reactcli.library.documents import Document
 from reactcli.models.chat import Request
 from reactcli.models.replies import Reply
@@ -44,7 +45,8 @@ class Desk:
     prompts: Prompts
     language: str
     is_small: bool
-    context: int
+    context: Callable[[], int]
+    """In tokens. It shrinks when a server refuses a prompt."""
     call: Callable[[Task, Request], Reply]
     ask: Callable[[str, Document], Task]
     """Runs the ordinary loop on one document, and gives its finished task."""
@@ -52,16 +54,23 @@ class Desk:
     record: Callable[[Step], None]
     """Adds a step to the task, shows it and saves it."""
 
+    def step(self, action: str, about: object) -> Step | None:
+        """If it has been taken."""
+        return next(
+            (s for s in self.task.steps if (s.action, s.action_input) == (action, about)), None
+        )
+
     def say(self, action: str, about: str, prompt: str, tokens: int, grammar: str = "") -> str:
         """The model's reply, which is asked for only once."""
-        for step in self.task.steps:
-            if (step.action, step.action_input) == (action, about):
-                return step.observation
+        if step := self.step(action, about):
+            return step.observation
         warmth = 0 if self.is_small else None
         request = Request([HumanMessage(prompt)], (), warmth, tokens, grammar=grammar)
-        text = without_thinking(self.call(self.task, request).text).strip()
-        if not (text := text.removeprefix("Final Answer:").strip()):
+        reply = self.call(self.task, request)
+        if not (text := prose(reply.text)):
             raise ModelError("The model gave an empty reply. Run the command again to carry on.")
+        if reply.cut and (unfinished := sentences(blanked(text))[1:]):
+            text = text[: unfinished[-1][0]].rstrip()
         self.record(Step("", action, about, text, By.CODE))
         return text
 
@@ -76,10 +85,9 @@ def answers(desk: Desk) -> list[Answer]:
     found = []
     for number, (question, document) in enumerate(pairs, 1):
         given = {"question": question, "document": document.name}
-        if not any(step.action_input == given for step in desk.task.steps):
+        if not (step := desk.step(ASK, given)):
             desk.doing(f"Answering part {number} of {len(pairs)}, from {document.name}: {question}")
-            desk.record(_step(desk.task, given, desk.ask(question, document)))
-        step = next(step for step in desk.task.steps if step.action_input == given)
+            desk.record(step := _step(desk.task, given, desk.ask(question, document)))
         text = "" if step.failed else step.observation
         found.append(Answer(question, document, text, step.passages))
     return found

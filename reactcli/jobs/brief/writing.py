@@ -6,11 +6,14 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from reactcli.agent.citation_marks import MARK, cited_ids
+from reactcli.agent.citation_marks import MARK, blanked, cited_ids
 from reactcli.agent.citations import check
 from reactcli.agent.evidence import Evidence, defuse
 from reactcli.agent.steps import By, Citation, Response, Status, Step
+from reactcli.checking import statements
 from reactcli.document.blocks import ITEM
+from reactcli.document.drafts import draft
+from reactcli.errors import TooLargeError
 from reactcli.jobs.brief import figures, quotes, research
 from reactcli.jobs.brief.closing import closing, findings_of
 from reactcli.jobs.brief.lines import (
@@ -24,18 +27,18 @@ from reactcli.jobs.brief.lines import (
     words_in,
 )
 from reactcli.jobs.brief.research import Answer, Desk
-from reactcli.language.sentences import finished, sentences
+from reactcli.language.sentences import sentences
 from reactcli.library.documents import Document
-from reactcli.models.chat import estimate_tokens
+from reactcli.models.chat import MIN_CONTEXT, estimate_tokens
 
 log = logging.getLogger("reactcli")
 
 WRITE, CHECK = "write", "check"
 SLACK = 0.1
 """The share by which code lets a brief miss its length. Its marks take a little more."""
-TABLE_SHARE = 0.35
-TOKENS_A_WORD = 4
-"""Enough for Korean, and for figures."""
+TABLE_SHARE, ENDING_SHARE = 0.35, 0.35
+TOKENS_A_WORD = 2
+"""Only a model in the process is held to it. It would write on, and the rest would be cut."""
 
 
 def brief(desk: Desk, words: int, works: Mapping[str, str], model: str) -> Response:
@@ -59,7 +62,7 @@ class _Note:
         self._quotes = quotes.best(desk.task.question, answers, self._evidence)
 
     def blocks(self) -> list[Block]:
-        ending = closing(self._desk, self._answers, self._names)
+        ending = closing(self._desk, self._answers, self._names, ENDING_SHARE * self._words)
         table = self._table(min(TABLE_SHARE * self._words, self._words - self._size(ending)))
         room = self._words - self._size([*table, *ending])
         sections = self._sections(max(room, self._words // 4))
@@ -113,35 +116,38 @@ class _Note:
 
     def _written(self, documents: list[Document], words: int) -> list[Block]:
         desk, about = self._desk, ", ".join(document.name for document in documents)
-        answers = [one for one in self._answers if one.text and one.document in documents]
-        prompt = desk.prompts(
-            "brief.write",
-            answers=[
-                (one.question, defuse(one.document.name), MARK.sub("", one.text)) for one in answers
-            ],
-            sources=list(self._sources(answers, words)),
-            topic=desk.task.question,
-            words=words,
-            cite=not desk.is_small,
-            language=desk.language,
-        )
         desk.doing(f"Writing the part on {about}")
-        draft = desk.say(WRITE, about, prompt, TOKENS_A_WORD * words // 2 + 40)
+        text = self._draft(documents, about, words)
         desk.doing("Checking the sentences")
-        evidence, left_out = desk.evidence_of(documents), list[str]()
-        paragraphs, seen = list[Block](), set[str]()
-        for paragraph in _paragraphs(draft):
-            paragraphs.append([])
-            for sentence in paragraph:
-                if sentence not in seen:
-                    seen.add(sentence)
-                    line = _checked(sentence, evidence)
-                    left_out.append(line) if isinstance(line, str) else paragraphs[-1].append(line)
-        if left_out and not any(
-            (s.action, s.action_input) == (CHECK, about) for s in desk.task.steps
-        ):
+        evidence, written = desk.evidence_of(documents), list(_paragraphs(text))
+        checked = {said: _checked(said, evidence) for paragraph in written for said in paragraph}
+        left_out = [line for line in checked.values() if isinstance(line, str)]
+        if left_out and not desk.step(CHECK, about):
             desk.record(Step("", CHECK, about, "\n".join(["Left out:", *left_out]), By.CODE))
-        return paragraphs
+        # A sentence that is written twice stands once.
+        lines = ([checked.pop(said, "") for said in paragraph] for paragraph in written)
+        return [[line for line in paragraph if isinstance(line, Line)] for paragraph in lines]
+
+    def _draft(self, documents: list[Document], about: str, words: int) -> str:
+        desk = self._desk
+        answers = [one for one in self._answers if one.text and one.document in documents]
+        told = [(a.question, defuse(a.document.name), MARK.sub("", a.text)) for a in answers]
+        while True:
+            context = desk.context()
+            prompt = desk.prompts(
+                "brief.write",
+                answers=told,
+                sources=list(self._sources(answers, words)),
+                topic=desk.task.question,
+                words=words,
+                cite=not desk.is_small,
+                language=desk.language,
+            )
+            try:
+                return desk.say(WRITE, about, prompt, TOKENS_A_WORD * (words + 20))
+            except TooLargeError:
+                if context == MIN_CONTEXT:
+                    raise
 
     def _sources(self, answers: list[Answer], words: int) -> Iterator[str]:
         """Whole passages, or for a small model about as many words as it is to write."""
@@ -153,7 +159,7 @@ class _Note:
                     yield f"> {one_line(cited.quote)}"
             return
         by_rank = sorted((at, n) for answer in answers for at, n in enumerate(answer.passages))
-        room = self._desk.context // 2
+        room = self._desk.context() // 2
         for shown in map(self._evidence.show, dict.fromkeys(number for _, number in by_rank)):
             if (room := room - estimate_tokens(shown)) > 0:
                 yield shown
@@ -177,23 +183,21 @@ def _quotation(cited: Citation) -> Line:
     return Line(text, [cited], [copied(text, cited)], "- ", "\n")
 
 
-def _paragraphs(draft: str) -> Iterator[list[str]]:
+def _paragraphs(text: str) -> Iterator[list[str]]:
     """Each sentence with the ids that follow it. A model's own headings and tables are dropped."""
-    for line in map(str.strip, draft.replace("**", "").splitlines()):
+    for line in map(str.strip, text.replace("**", "").splitlines()):
         if line.startswith(("#", "|", "```")):
             continue
         line = line[item.end() :] if (item := ITEM.match(line)) else line.lstrip("> ")
-        blanked = MARK.sub(lambda mark: " " * len(mark[0]), line)
-        if (whole := finished(blanked.rstrip())).endswith("…"):
-            continue
-        end = len(blanked) - len(blanked[len(whole) :].lstrip())
-        starts = [start for start, _ in sentences(whole)]
-        yield [line[a:b].strip() for a, b in pairwise([*starts, end])]
+        starts = [start for start, _ in sentences(blanked(line))]
+        yield [line[a:b].strip() for a, b in pairwise([*starts, len(line)])]
 
 
 def _checked(sentence: str, evidence: Evidence) -> Line | str:
     """The sentence as it will stand, or why it is left out."""
     text = MARK.sub("", sentence).strip()
+    if statements.read(draft(text))[1]:  # the check would look at its figures alone
+        return f"{text} (It is advice, a question or a heading.)"
     marks = "".join(f"[{number}]" for number in cited_ids(sentence) if evidence.get(number))
     checked = check(f"{text} {marks}".strip(), "", evidence)
     findings = [found for claim in checked.claims for found in claim.findings]

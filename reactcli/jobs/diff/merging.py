@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict, deque
 from typing import NamedTuple
 
+from reactcli.document.blocks import Kind
 from reactcli.jobs.diff.matching import Pairs
 from reactcli.jobs.diff.splitting import Unit
 
@@ -21,7 +22,9 @@ class Merged(NamedTuple):
 
 
 def merge(old: list[Unit], new: list[Unit], partners: Pairs) -> list[Merged]:
-    """Its old sides are `old`, in order, and its new sides are `new`."""
+    """Its old sides are `old`, in order, and its new sides are `new`. Comments are left out, since
+    a redline goes to other people."""
+    old, new = ([unit for unit in side if unit.block.kind is not Kind.NOTE] for side in (old, new))
     places = {unit: at for at, unit in enumerate(new)}
     pairs = [
         (at, places[partner])

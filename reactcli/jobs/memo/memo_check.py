@@ -52,7 +52,7 @@ class MemoCheck:
             start, end = line[0].claim.line
             findings = [ruling.finding(self._text) for ruling in line]
             claims.append(Claim(self._text[start:end].strip(), findings, start))
-        return Memo(self._text, claims, figures_only=True, page=self._page)
+        return Memo(self._text, claims, figures_only=True, blocks=self._page.blocks)
 
     def sentences(self, prove: Prove | None) -> Memo:
         sentences, skipped = statements.read(self._page)
@@ -72,7 +72,7 @@ class MemoCheck:
         if prove:
             self._settle(claims, sentences, rulings, prove)
         no_claims = [Skipped(self._text[a:b], a) for a, b in skipped]
-        return Memo(self._text, claims, no_claims, page=self._page)
+        return Memo(self._text, claims, no_claims, blocks=self._page.blocks)
 
     def _settle(
         self, claims: list[Claim], sentences: list[Sentence], rulings: list[Ruling], prove: Prove

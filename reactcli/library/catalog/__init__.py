@@ -153,9 +153,9 @@ class Catalog(Database):
             self.settle(key)
             if same := self.value("SELECT id FROM documents WHERE key = ?", key):
                 db.execute(
-                    "UPDATE documents SET (unread, ocr, reader, warnings) = (?, ?, ?, ?) "
-                    "WHERE id = ?",
-                    [*read, same],
+                    "UPDATE documents SET (unread, ocr, reader, warnings, author) = "
+                    "(?, ?, ?, ?, ?) WHERE id = ?",
+                    [*read, content.author, same],
                 )
                 return int(same)
             about = content.title, content.language, len(content.pages), len(spans)

@@ -9,13 +9,12 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from copy import deepcopy
-from difflib import SequenceMatcher
-from itertools import pairwise
 from typing import Any
 
 from docx.oxml.ns import qn
 
 from reactcli.language.words import RAISED_MARKS
+from reactcli.reports.word.aligning import aligned
 
 P, RUN, TEXT, PROPERTIES = map(qn, ("w:p", "w:r", "w:t", "w:rPr"))
 _WORD = re.compile(rf"(?:(?![{RAISED_MARKS}])[\w\u0300-\u036f])+")
@@ -60,14 +59,19 @@ class Anchors:
     def _is_same(self, ours: int, theirs: int) -> bool:
         return self._places[theirs] is not None and self._text[ours] == self._own[theirs]
 
-    def runs(self, start: int, end: int) -> tuple[Any, Any]:
-        """The first and the last run of a span, cut to fit it. Take spans from the last to the
-        first, since a cut moves the text that follows it."""
-        first, last = self._places[start], self._places[end - 1]
-        assert first and last
-        _cut(last[0], last[1] + 1)
-        opening = _cut(*first)
-        return opening, opening if first[0] is last[0] else last[0].getparent()
+    def run_from(self, start: int) -> Any:
+        """The run that starts at a character of the file, cut to do so. A cut moves the text that
+        follows it, so take all places from the last to the first."""
+        place = self._places[start]
+        assert place
+        return _cut(*place)
+
+    def run_to(self, end: int) -> Any:
+        """As `run_from`, for the run that ends before one."""
+        place = self._places[end - 1]
+        assert place
+        _cut(place[0], place[1] + 1)
+        return place[0].getparent()
 
 
 def _in_reading_order(body: Any, notes: dict[tuple[str, str], Any]) -> Iterator[tuple[Any, Any]]:
@@ -98,16 +102,10 @@ def _characters(paragraph: Any) -> Iterator[tuple[str, Place | None]]:
 
 
 def _matched(text: str, own: str) -> list[tuple[tuple[int, int], tuple[int, int]]]:
-    """The spans of each word in both. Pairs of words are compared, since they seldom repeat."""
+    """The spans of each word in both."""
     ours, theirs = (list(_WORD.finditer(one)) for one in (text, own))
-
-    def twos(words: list[re.Match[str]]) -> list[tuple[str, str]]:
-        return list(pairwise([*(unicodedata.normalize("NFKC", word[0]) for word in words), ""]))
-
-    partners: dict[int, int] = {}
-    for a, b, size in SequenceMatcher(None, twos(ours), twos(theirs), False).get_matching_blocks():
-        partners |= {a + n: b + n for n in range(size + 1) if size and a + n < len(ours)}
-    return [(ours[a].span(), theirs[b].span()) for a, b in sorted(partners.items())]
+    spelled = ([unicodedata.normalize("NFKC", word[0]) for word in one] for one in (ours, theirs))
+    return [(ours[a].span(), theirs[b].span()) for a, b in aligned(*spelled)]
 
 
 def _cut(text: Any, offset: int) -> Any:

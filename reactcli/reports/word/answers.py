@@ -11,9 +11,8 @@ from reactcli.agent import citation_marks
 from reactcli.agent.citation_marks import DOUBT, FAULT, MARK, cited_ids
 from reactcli.agent.steps import Citation, Response, Status
 from reactcli.reports.inert_markdown import PARSER
-from reactcli.reports.word.new_file import NewFile, write
+from reactcli.reports.word.new_file import NewFile, clipped, write
 
-MAX_QUOTE = 600
 MARKS = (DOUBT, FAULT.strip())
 
 
@@ -29,10 +28,8 @@ def render(responses: Sequence[Response], documents: Sequence[str | None] = ()) 
 
 
 def source(cited: Citation) -> str:
-    quote = " ".join(cited.quote.split())
-    quote = quote[:MAX_QUOTE] + "…" * (len(quote) > MAX_QUOTE)
     picture = " (a picture)" * cited.pictured
-    return f"{cited.where}{picture}: “{quote}” {cited.cell}".strip()
+    return f"{cited.where}{picture}: “{clipped(cited.quote)}” {cited.cell}".strip()
 
 
 class _Answer:

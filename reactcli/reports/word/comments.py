@@ -13,13 +13,19 @@ from docx.oxml.parser import parse_xml
 
 from reactcli.checking.findings import Claim, Finding, Memo, Verdict
 from reactcli.document.blocks import Kind
-from reactcli.document.drafts import draft
 from reactcli.reports.word.anchors import PROPERTIES, Anchors, P
-from reactcli.reports.word.new_file import AUTHOR, NewFile, as_xml_text, element, saved, write
+from reactcli.reports.word.new_file import (
+    AUTHOR,
+    NewFile,
+    as_xml_text,
+    clipped,
+    element,
+    saved,
+    write,
+)
 
 log = logging.getLogger("reactcli")
 
-MAX_QUOTE = 600
 NOTES = {RELATIONSHIP_TYPE.FOOTNOTES: "footnote", RELATIONSHIP_TYPE.ENDNOTES: "endnote"}
 _MARKS = tuple(qn(f"w:comment{name}") for name in ("RangeStart", "RangeEnd", "Reference"))
 _ID = qn("w:id")
@@ -41,7 +47,7 @@ def render(memo: Memo, title: str, original: Path | None) -> bytes:
         for part, root in roots.items()
         for note in root
     }
-    _add(document, memo, Anchors(memo.text, document.element.body, notes))
+    _add(document, memo, Anchors(_without_notes(memo), document.element.body, notes))
     for part, root in roots.items():
         part._blob = serialize_part_xml(root)
     return saved(document)
@@ -63,19 +69,45 @@ def _opened(path: Path) -> Any:
 
 
 def _new(memo: Memo, title: str) -> Any:
-    file, page = NewFile(title, memo.text), memo.page or draft(memo.text)
-    for block in page.blocks:
+    file, at = NewFile(title, memo.text), 0
+
+    def add(text: str, style: str | None = None) -> None:
+        if any(map(str.isalnum, text)):
+            file.paragraph(" ".join(text.replace("**", "").split()), style)
+
+    for block in memo.blocks:
+        for line in memo.text[at : block.start].splitlines():  # such as a link or code
+            add(line)
+        text, at = memo.text[block.start : block.end], max(at, block.end)
         if block.table:
-            table = file.table(block.table.width)
-            rows = [file.add_row(table) for _ in range(block.table.height)]
-            for slot in block.table.slots:
-                write(rows[slot.row][slot.column], slot.text)
-            file.paragraph()
-        elif text := memo.text[block.start : block.end].strip():
-            file.paragraph(
-                text.replace("\n", " "), "Heading 1" if block.kind is Kind.HEADING else None
-            )
+            _add_table(file, text.replace("**", ""))
+        else:
+            add(text, "Heading 1" if block.kind is Kind.HEADING else None)
+    for line in memo.text[at:].splitlines():
+        add(line)
     return file.document
+
+
+def _add_table(file: NewFile, text: str) -> None:
+    lines = [line.strip() for line in text.splitlines() if any(map(str.isalnum, line))]
+    is_framed = all(line.startswith("|") and line.endswith("|") for line in lines)
+    rows = [
+        (line[1:-1] if is_framed else line).split("|" if "|" in line else "\t") for line in lines
+    ]
+    table = file.table(max(map(len, rows), default=1))
+    for row in rows:
+        for paragraph, cell in zip(file.add_row(table), row, strict=False):
+            write(paragraph, cell.strip())
+    file.paragraph()
+
+
+def _without_notes(memo: Memo) -> str:
+    """Its text with comments blanked. They quote its sentences, and are not among its runs."""
+    characters = list(memo.text)
+    for block in memo.blocks:
+        if block.kind is Kind.NOTE:
+            characters[block.start : block.end] = " " * (block.end - block.start)
+    return "".join(characters)
 
 
 def _remove_ours(document: Any, stories: list[Any]) -> None:
@@ -111,30 +143,29 @@ def _without(threads: bytes, paragraphs: set[str]) -> bytes:
 
 
 def _add(document: Any, memo: Memo, anchors: Anchors) -> None:
-    doubts = (claim for claim in memo.claims if claim.verdict is not Verdict.CONFIRMED)
-    by_span: dict[tuple[int, int] | None, list[int]] = {}
-    for claim in doubts:
-        comment = document.comments.add_comment(as_xml_text(_remarks(claim)), AUTHOR, "rc")
-        by_span.setdefault(anchors.span(claim.start, claim.end), []).append(comment.comment_id)
-    limit = None
-    for span in sorted(filter(None, by_span), reverse=True):
-        if limit is None or span[1] <= limit:  # one that overlaps the next shares its runs
-            first, last = anchors.runs(*span)
-            limit = span[0]
-        _mark(first, last, by_span[span])
-    if None in by_span:  # all its text is in charts or embedded files
-        run = document.add_paragraph().add_run()._r
-        _mark(run, run, by_span[None])
+    edges: list[tuple[int, bool, int]] = []
+    for claim in (claim for claim in memo.claims if claim.verdict is not Verdict.CONFIRMED):
+        number = document.comments.add_comment(
+            as_xml_text(_remarks(claim)), AUTHOR, "rc"
+        ).comment_id
+        if span := anchors.span(claim.start, claim.end):
+            edges += [(span[0], True, number), (span[1], False, number)]
+        else:  # all its text is in charts or embedded files
+            run = document.add_paragraph().add_run()
+            run.mark_comment_range(run, number)
+    for place, is_start, number in sorted(edges, reverse=True):
+        if is_start:
+            anchors.run_from(place).addprevious(element("commentRangeStart", id=number))
+        else:
+            _close(anchors.run_to(place), number)
 
 
-def _mark(first: Any, last: Any, comments: list[int]) -> None:
+def _close(last: Any, number: int) -> None:
     """The reference stands in the paragraph itself, outside a link or a tracked insertion."""
     outermost = next(one for one in (last, *last.iterancestors()) if one.getparent().tag == P)
-    for number in comments:
-        first.addprevious(element("commentRangeStart", id=number))
-        outermost.addnext(reference := element("r"))
-        reference.append(element("commentReference", id=number))
-        last.addnext(element("commentRangeEnd", id=number))
+    outermost.addnext(reference := element("r"))
+    reference.append(element("commentReference", id=number))
+    last.addnext(element("commentRangeEnd", id=number))
 
 
 def _remarks(claim: Claim) -> str:
@@ -143,8 +174,7 @@ def _remarks(claim: Claim) -> str:
 
 
 def _remark(found: Finding) -> str:
-    quote = " ".join((found.quote or "").split())
-    quote = quote[:MAX_QUOTE] + "…" * (len(quote) > MAX_QUOTE)
+    quote = clipped(found.quote or "")
     lines = [
         f"{found.verdict.label.capitalize()}: “{' '.join(found.figure.split())}”",
         found.reason,

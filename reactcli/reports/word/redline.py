@@ -55,16 +55,17 @@ def _summary(file: NewFile, compared: Comparison) -> None:
         file.paragraph(f"{others} more sections have fewer changes.")
     file.paragraph(
         "The pages that follow track every difference in the text, also new clause numbers and "
-        "moves within a section, which are not counted here. Pictures are not compared."
+        "moves within a section, which are not counted here. Comments and pictures are left out."
     )
 
 
-def word_changes(old: str, new: str) -> list[tuple[str, str]]:
-    """Runs of words, each as "", del or ins. Words that differ only in spaces are the same."""
+def word_changes(old: str, new: str, is_same: bool = False) -> list[tuple[str, str]]:
+    """Runs of words, each as "", del or ins. In a text that `is_same`, a space more or less is only
+    where a line was broken."""
     was, now = old.split(), new.split()
     runs = []
-    for _, a, b, c, d in SequenceMatcher(None, was, now, len(now) > LONG).get_opcodes():
-        if "".join(was[a:b]) == "".join(now[c:d]):
+    for tag, a, b, c, d in SequenceMatcher(None, was, now, len(now) > LONG).get_opcodes():
+        if tag == "equal" or (is_same and "".join(was[a:b]) == "".join(now[c:d])):
             runs.append(("", now[c:d]))
         else:
             runs += [("del", was[a:b]), ("ins", now[c:d])]
@@ -115,7 +116,9 @@ class _Redline:
         if entry.moved:
             self._move(entry, entry.moved)
         else:
-            self._runs(self._paragraph, word_changes(*(u.text if u else "" for u in entry[:2])))
+            was, now = (unit.text if unit else "" for unit in entry[:2])
+            is_same = bool(entry.old and entry.new and entry.old.key == entry.new.key)
+            self._runs(self._paragraph, word_changes(was, now, is_same))
         sides = zip(("old", "new"), entry[:2], strict=True)
         self._ended |= {side for side, unit in sides if unit in self._lasts}
 
@@ -124,7 +127,7 @@ class _Redline:
         old, new = entry.old or other, entry.new or other
         name = self._move_names.setdefault(old, f"move{len(self._move_names) + 1}")
         move, own = ("moveFrom", "del") if entry.old else ("moveTo", "ins")
-        runs = [(kind or move, text) for kind, text in word_changes(old.text, new.text)]
+        runs = [(kind or move, text) for kind, text in word_changes(old.text, new.text, True)]
         self._paragraph._p.append(start := self._tracked(f"{move}RangeStart", name=name))
         self._runs(self._paragraph, [run for run in runs if run[0] in (move, own)])
         self._paragraph._p.append(element(f"{move}RangeEnd", id=start.get(qn("w:id"))))
