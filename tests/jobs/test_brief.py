@@ -56,8 +56,8 @@ def test_what_fails_the_check_is_left_out_and_what_is_in_doubt_is_marked(brief, 
     file = docx.Document("b.docx")
     assert file.paragraphs[1].text.endswith("nicely. (?)")
     assert [[cell.text for cell in row.cells] for row in file.tables[0].rows] == [
-        ["Document", "Line", "2022", "2023", "2024"],
-        ["harbour-report.pdf", "Rents ($ thousand)", "3,840", "3,990", "4,130"],
+        ["Line", "2022", "2023", "2024", "Source"],
+        ["Rents (thousand)", "3,840", "3,990", "4,130", "harbour-report.pdf"],
     ]
     assert "page 4: “Rents | 4,130 | 3,990 | 3,840”" in word_files.footnotes("b.docx")[0]
     assert cli("log", "last", "--json").json["answer"] == answer
@@ -121,7 +121,7 @@ def test_only_one_owners_accounts_can_disagree(server, tmp_path, second, disagre
     server.script("Berth fees were 932 in 2022 [1].")
     answer = AgentRunner.from_library(library).brief("Fees", words=80).answer
     assert ("Berth fees, 2023 = 1,215" in answer.partition("disagree")[2]) == disagree
-    assert "| tern-2023.html | Berth fees | 932 | 1,480 [" in answer
+    assert "| Berth fees | 932 | 1,480 | tern-2023.html [" in answer
 
 
 def test_many_gaps_do_not_stretch_a_short_brief(brief):

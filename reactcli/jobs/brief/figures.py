@@ -1,16 +1,19 @@
 """A brief's table. Code copies it from the rows whose cells the answers rest on."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from reactcli.agent.evidence import Evidence
 from reactcli.checking.findings import Finding, Verdict
-from reactcli.document.scopes import COMPANY, aside
+from reactcli.document.currencies import CURRENCIES
+from reactcli.document.scopes import GROUP, aside
 from reactcli.facts.sources import Source, sources_in
 from reactcli.jobs.brief.lines import Block, Line, cite, copied, one_line
 from reactcli.language.wording import wording
 
 MAX_PERIODS = 4
+_BRACKETED = re.compile(r"\([^)]*\)")
 
 Row = dict[str, Source]
 """Its cells, by their periods."""
@@ -54,19 +57,28 @@ def _period(source: Source) -> str:
 
 
 def _label(source: Source) -> str:
-    fact = source.fact
-    label = f"{fact.row}, {fact.context}" if wording(fact.context).words else fact.row or ""
-    scope = aside(fact.scope) if fact.scope == COMPANY else ""
-    return one_line(label + scope + (f" ({source.unit})" if source.unit else ""))
+    fact, unit = source.fact, source.unit or ""
+    context = _BRACKETED.sub("", fact.context).strip()
+    label = f"{fact.row}, {context}" if wording(context).words else fact.row or ""
+    # A row with no sign of its own takes its table's currency, even if it counts people.
+    if fact.quantity.unit in CURRENCIES and not fact.statement_line:
+        unit = unit.removeprefix(fact.quantity.unit).strip()
+    scope = aside(fact.scope) if fact.scope != GROUP else ""
+    return one_line(label + scope + (f" ({unit})" if unit else ""))
 
 
-def table(found: list[Row], header: str, evidence: Evidence, names: Mapping[str, str]) -> Block:
-    """Nothing for a single figure. `names` has each document's, by its path."""
+def table(
+    found: list[Row], header: list[str], evidence: Evidence, names: Mapping[str, str]
+) -> Block:
+    """Nothing for a single figure. `header` names its first and its last column.
+
+    `names` has each document's, by its path.
+    """
     years = {period: source.year for row in found for period, source in row.items()}
     periods = sorted(years, key=years.__getitem__)[-MAX_PERIODS:]
     if sum(period in row for row in found for period in periods) < 2:
         return []
-    lines = [Line(" | ".join([header, *periods]), before="| ", after=" |\n")]
+    lines = [Line(" | ".join([header[0], *periods, header[1]]), before="| ", after=" |\n")]
     lines.append(Line("", before="|---" * (2 + len(periods)), after="|\n"))
     for row in found:
         if not (cells := [row[period] for period in periods if period in row]):
@@ -76,7 +88,7 @@ def table(found: list[Row], header: str, evidence: Evidence, names: Mapping[str,
         cited = cite(evidence.add(passage), passage, *first.fact.line)
         cited = replace(cited, row=first.fact.row, unit=first.unit, boxes=boxes)
         values = (one_line(row[p].fact.quantity.text) if p in row else "–" for p in periods)
-        text = " | ".join([names[passage.path], _label(first), *values])
+        text = " | ".join([_label(first), *values, names[passage.path]])
         finding = copied(text, cited, tuple(cell.fact.id for cell in cells))
         lines.append(Line(text, [cited], [finding], "| ", " |\n"))
     return lines

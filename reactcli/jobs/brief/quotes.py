@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from reactcli.agent.evidence import Evidence
 from reactcli.agent.steps import Citation
-from reactcli.document.blocks import Kind, block_at
+from reactcli.document.blocks import ITEM, Kind, block_at
 from reactcli.jobs.brief.lines import cite
 from reactcli.jobs.brief.research import Answer
 from reactcli.language.words import stems
@@ -29,6 +29,7 @@ def _of_answer(topic: str, answer: Answer, evidence: Evidence) -> list[Citation]
         for start, end in passage.pieces:
             text, block = passage.text[start:end].strip(), block_at(passage.blocks, start)
             is_whole = text.endswith((".", "。")) and not text[0].islower()
+            is_whole |= bool(ITEM.match(text))  # a Korean report is mostly such items
             is_prose = not block or block.kind is Kind.PARAGRAPH
             shared = len(stems(text) & wanted)
             if is_whole and is_prose and shared and MIN_WORDS <= len(text.split()) <= MAX_WORDS:

@@ -37,6 +37,8 @@ WRITE, CHECK = "write", "check"
 SLACK = 0.1
 """The share by which code lets a brief miss its length. Its marks take a little more."""
 TABLE_SHARE, ENDING_SHARE = 0.35, 0.35
+SPARE = 1.25
+"""A quick model is asked for more words than are needed, since some will be left out."""
 TOKENS_A_WORD = 2
 """Only a model in the process is held to it. It would write on, and the rest would be cut."""
 
@@ -92,8 +94,8 @@ class _Note:
             if answer.text
             for found in findings_of(answer, self._desk.evidence_of([answer.document]))
         ]
-        rows = figures.rows(findings, self._evidence)
-        while table := figures.table(rows, self._say("brief.columns"), self._evidence, self._names):
+        rows, header = figures.rows(findings, self._evidence), self._say("brief.columns").split("|")
+        while table := figures.table(rows, header, self._evidence, self._names):
             if words_in([table]) <= room:
                 return [heading(self._say("brief.figures")), table]
             rows.pop()
@@ -139,7 +141,7 @@ class _Note:
                 answers=told,
                 sources=list(self._sources(answers, words)),
                 topic=desk.task.question,
-                words=words,
+                words=words if desk.is_small else round(SPARE * words),
                 cite=not desk.is_small,
                 language=desk.language,
             )
