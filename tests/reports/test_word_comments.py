@@ -72,6 +72,7 @@ def test_the_users_own_file_gains_comments_and_nothing_else(check, memo):
     with zipfile.ZipFile(memo) as old, zipfile.ZipFile("checked.docx") as new:
         for name in ("word/styles.xml", "word/media/image1.png"):
             assert new.read(name) == old.read(name)
+        assert b'Target="comments.xml"' in new.read("word/_rels/footnotes.xml.rels")
     assert docx.Document("checked.docx").core_properties.author == "Ann"
 
 

@@ -50,6 +50,10 @@ def render(memo: Memo, title: str, original: Path | None) -> bytes:
     _add(document, memo, Anchors(_without_notes(memo), document.element.body, notes))
     for part, root in roots.items():
         part._blob = serialize_part_xml(root)
+        if next(root.iter(*_MARKS), None) is not None:
+            # LibreOffice 7.4 looks for a note's comments from the note, or fails to open the file.
+            comments = document.part.part_related_by(RELATIONSHIP_TYPE.COMMENTS)
+            part.relate_to(comments, RELATIONSHIP_TYPE.COMMENTS)
     return saved(document)
 
 
