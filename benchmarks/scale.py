@@ -27,6 +27,7 @@ from reactcli.facts.of_document import understand
 from reactcli.library import chunking
 from reactcli.library.catalog import vectors
 from reactcli.library.catalog.schema import id_range
+from reactcli.library.catalog.sharing import UNSEEN
 
 NOISE = 0.02
 """For each of 384 numbers, which leaves a copy at a cosine of about 0.93 from its original."""
@@ -84,7 +85,7 @@ def copy(source, document, target, worked_out):
     known = patch("reactcli.library.catalog.understand", return_value=understood)
     with known, target.transaction() as db:
         new = target.add(name, content, spans, "auto")
-        target.link(f"/{name[:8]}/{document.name}", new, "")
+        target.link(f"/{name[:8]}/{document.name}", new, UNSEEN)
         for chunk, row in enumerate(rows.astype("<f4"), id_range(new)[0]):
             digest = uuid.uuid4().bytes
             db.execute("UPDATE chunks SET digest = ? WHERE id = ?", [digest, chunk])
