@@ -104,6 +104,8 @@ class ServerEmbedder:
     def __init__(
         self, name: str, endpoint: endpoints.Endpoint, timeout: float, reading: Reading
     ) -> None:
+        # The SDK looks into httpx if it is loaded, even while Chroma's thread is still loading it.
+        import httpx  # noqa: F401
         from openai import OpenAI
 
         self._name, self._server = name, endpoints.shown(endpoint.url)

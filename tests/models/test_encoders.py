@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -33,3 +35,13 @@ def test_the_graph_for_a_gpu_gives_the_same_vectors(monkeypatch):
     in_floats = runtime.Encoder(*runtime.files_of(GRANITE), reading).run(texts)
     for a, b in zip(usual, in_floats, strict=True):
         assert 0.97 < a @ b / np.linalg.norm(a) / np.linalg.norm(b) < 0.999999
+
+
+def test_a_servers_embedder_does_not_race_chroma_for_httpx(server):
+    code = f"""
+import sys
+from reactcli.models.embedders import load_embedder
+load_embedder("openai:e", "{server.url}", 5)
+assert sys.modules["httpx"].Timeout
+"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
