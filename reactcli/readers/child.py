@@ -5,13 +5,15 @@ import gc
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import Any
 
 from reactcli.errors import PasswordError, ReadError
 from reactcli.readers import formats
 
 MAX_MEMORY = 2 * 1024**3
+PAGES_HELD = 40
+"""PDFium keeps what it has parsed until the file is closed."""
 
 
 def send(message: dict[str, Any]) -> None:
@@ -19,26 +21,47 @@ def send(message: dict[str, Any]) -> None:
     sys.stdout.flush()
 
 
-def serve(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    opener = formats.known()[request["format"]].open
-    with closing(opener(request["path"], request["password"])) as source:
+class Server:
+    """A file stays open from one request to read its pages to the next, until it is closed."""
+
+    def __init__(self) -> None:
+        self._source: formats.Source | None = None
+        self._pages_read = 0
+
+    def close(self) -> None:
+        source, self._source, self._pages_read = self._source, None, 0
+        if source:
+            source.close()
+
+    def serve(self, request: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        if request["job"] != "read" or self._pages_read >= PAGES_HELD:
+            self.close()
+        if request["job"] == "close":
+            return
+        opener = formats.known()[request["format"]].open
+        source = self._source = self._source or opener(request["path"], request["password"])
+        if request["job"] == "read":
+            self._pages_read += len(request["pages"])
+            for number, address in request["pages"]:
+                yield vars(source.read(number, address, request["ocr"], _slow))
+            return
         if request["job"] == "describe":
             about = source.describe()
             yield about._asdict()
             for number, address in enumerate(about.pages, 1) if about.flows else ():
                 yield vars(source.read(number, address, "never", lambda: None))
-        elif request["job"] == "draw":
-            send({"slow": True})
+        else:
+            _slow()
             address = source.describe().pages[request["page"] - 1]
             image, found = source.draw(
                 address, request["quotes"], request["boxes"], request["window"]
             )
             yield {"png": base64.b64encode(image).decode(), "found": found}
-        else:
-            for number, address in request["pages"]:
-                yield vars(
-                    source.read(number, address, request["ocr"], lambda: send({"slow": True}))
-                )
+        self.close()
+
+
+def _slow() -> None:
+    send({"slow": True})
 
 
 def main() -> None:
@@ -48,10 +71,15 @@ def main() -> None:
 
         with suppress(ValueError):  # a lower limit is already in force
             resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+    server = Server()
     for line in sys.stdin:
         try:
-            for message in serve(json.loads(line)):
-                send(message)
+            try:
+                for message in server.serve(json.loads(line)):
+                    send(message)
+            except Exception:
+                server.close()
+                raise
             send({"done": True})
         except ReadError as error:
             send({"error": str(error), "locked": isinstance(error, PasswordError)})

@@ -5,7 +5,6 @@ These are plain subprocesses: multiprocessing would run a user's unguarded scrip
 
 import base64
 import json
-import math
 import queue
 import subprocess
 import sys
@@ -24,8 +23,8 @@ from reactcli.readers.pages import About, Content, Sheet
 from reactcli.readers.structure import assemble
 
 MAX_WORKERS = 8
-BATCH = 40
-"""Pages a request. PDFium keeps what it has parsed until the file is closed."""
+BATCH = 2
+"""Pages a request. So few that the workers share out those that need OCR, and end together."""
 
 
 class Worker:
@@ -121,10 +120,7 @@ class Reader:
             return assemble(list(map(Sheet.from_json, flowing)), about, kind.reader)
         numbers = list(enumerate(about.pages, 1))
         on_page(0, len(numbers))
-        # The same number of batches for each worker, so that they end together.
-        rounds = math.ceil(len(numbers) / len(self._workers) / BATCH)
-        size = math.ceil(len(numbers) / len(self._workers) / rounds)
-        batches = [numbers[at : at + size] for at in range(0, len(numbers), size)]
+        batches = [numbers[at : at + BATCH] for at in range(0, len(numbers), BATCH)]
         waiting, sheets = iter(batches), []
 
         def work(worker: Worker) -> None:
@@ -133,6 +129,7 @@ class Reader:
                     for sheet in worker.request(job="read", ocr=mode, pages=batch, **file):
                         sheets.append(Sheet.from_json(sheet))
                         on_page(len(sheets), len(numbers))
+                list(worker.request(job="close"))
             finally:
                 batches.clear()
 
