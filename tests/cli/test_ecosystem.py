@@ -102,7 +102,16 @@ def test_the_guides_examples_run(cli, server, tmp_path):
     for folder in ("sample_docs", "examples"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     (tmp_path / "questions.txt").write_text("Who?\n")
-    server.otherwise = lambda body: final("SUPPORTS")
+
+    def reply(body):
+        """A brief needs an answer that has a source."""
+        said = server.prompt()
+        if "The port's income and traffic" not in said:
+            return final("SUPPORTS")
+        is_first_step = len(body["messages"]) > 1 and "Observation" not in str(body["messages"][-1])
+        return act("doc_search", "chair of the board") if is_first_step else final(f"{CHAIR} [1]")
+
+    server.otherwise = reply
     guide = (ROOT / "docs/guide.md").read_text(encoding="utf-8")
     runnable = "".join(re.findall(r"```sh\n(.*?)```", guide, re.DOTALL))
     commands = re.findall(r"^reactcli (.*)", runnable, re.MULTILINE)

@@ -9,6 +9,7 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 
 from reactcli import Library
 from reactcli.retrieval.meanings import Meanings
+from tests import offices
 from tests.pdfs import drawn, filler, pdf, write
 
 
@@ -204,8 +205,10 @@ def test_a_search_of_a_small_library_loads_neither_chroma_nor_langchain(spawn, l
 
 
 def test_the_embedder_reads_a_chunks_gist(tmp_path, embed):
-    (tmp_path / "a.txt").write_text("In 2024, the WHO paid $1,250 (about 3%) for all of the nets.")
+    rows = [["Item", "2024"], ["Nets", "1,250"]]
     library = Library.open()
-    library.ingest(tmp_path / "a.txt")
+    library.ingest(
+        offices.page(tmp_path / "a.html", "<p>The WHO paid for all of the 90 nets.</p>", rows)
+    )
     stored = np.frombuffer(library.store.catalog.value("SELECT vector FROM vectors"), "<f4")
-    assert stored == pytest.approx(embed(["2024 WHO paid nets"])[0])
+    assert stored == pytest.approx(embed(["WHO paid 90 nets. Item Nets"])[0])

@@ -25,7 +25,9 @@ def closing(
     silent: dict[str, list[str]] = {}
     for answer in answers:
         if not answer.text:
-            silent.setdefault(one_line(answer.question), []).append(names[answer.document.path])
+            silent.setdefault(_ended(one_line(answer.question)), []).append(
+                names[answer.document.path]
+            )
     gaps = [
         Line(say("brief.gap", question=question, documents=documents), before="- ", after="\n")
         for question, documents in silent.items()
@@ -43,6 +45,11 @@ def closing(
             lines.append(Line(say("brief.more", count=more), before="- "))
         blocks += [heading(say(f"brief.{kind}s")), lines or [Line(say(f"brief.no_{kind}"))]]
     return blocks
+
+
+def _ended(question: str) -> str:
+    """With no plan, the topic itself was asked."""
+    return f"{question}." if question[-1].isalnum() else question
 
 
 def findings_of(answer: Answer, evidence: Evidence) -> list[Finding]:
