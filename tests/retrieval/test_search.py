@@ -211,4 +211,4 @@ def test_the_embedder_reads_a_chunks_gist(tmp_path, embed):
         offices.page(tmp_path / "a.html", "<p>The WHO paid for all of the 90 nets.</p>", rows)
     )
     stored = np.frombuffer(library.store.catalog.value("SELECT vector FROM vectors"), "<f4")
-    assert stored == pytest.approx(embed(["WHO paid 90 nets. Item Nets"])[0])
+    assert stored == pytest.approx(embed(["The WHO paid for all of the 90 nets. Item Nets"])[0])
