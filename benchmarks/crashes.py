@@ -110,14 +110,15 @@ def writers(folder, server):
     errors = "error" in turn("river")
     marks = ["alpha", "bravo", "delta", "gamma"]
     ingests = [start("ingest", edition(folder / f"{mark}.pdf", mark)) for mark in marks]
+    library = Library.open()
     while any(process.poll() is None for process in ingests):
+        errors += not library.search("stone", mode="vector")  # a chat this small opens no Chroma
         reply = turn("stone")
         errors += "error" in reply or reply["steps"][0]["failed"]
         time.sleep(0.5)
     errors += sum(process.wait() != 0 for process in ingests)
     lost = sum(f"{m}.pdf" not in turn(f"Edition {m}")["steps"][0]["observation"] for m in marks)
     chat.communicate()
-    library = Library.open()
     lost += sum(document.pending for document in library.documents())
     lost += any(score < 0.999 for score in results(library) if isinstance(score, float))
     return {"writers": len(ingests), "errors": errors, "lost": lost}

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 15
 """Without a terminal, a line of progress is written this often."""
+PACE_SECONDS = 1
+"""A shorter time says nothing of the rate."""
 
 
 class Bar:
@@ -37,7 +39,8 @@ class Bar:
         now = time.monotonic()
         if not self._phase or self._phase[0] != total or done < self._phase[2]:
             self._phase = total, now, done
-        rate = (done - self._phase[2]) / max(now - self._phase[1], 1e-3)
+        spent = now - self._phase[1]
+        rate = (done - self._phase[2]) / spent if spent >= PACE_SECONDS else 0
         figures = f"{done}/{total} {self._unit}".rstrip()
         if rate:
             minutes, seconds = divmod(round((total - done) / rate), 60)
