@@ -247,13 +247,9 @@ class _Reading:
             return of_picture(number, passage, by)
         spans = [source.fact.line for source in sources] + self._proofs(number)
         spans = spans or [self._quote(number)]
-        quote = passage.cut(min(spans)[0], max(end for _, end in spans))
-        where = passage.document, passage.page, passage.page_label
-        cited = Citation(
-            number, *where, quote.text, by, passage.path, passage.version, quote.header
-        )
-        scope = (sources[0].fact.scope or None) if sources else quote.scope
-        cited = replace(cited, clause=quote.clause, scope=scope)
+        cited = Citation.of(number, passage, min(spans)[0], max(end for _, end in spans), by)
+        if sources:
+            cited = replace(cited, scope=sources[0].fact.scope or None)
         if cells := [source for source in sources if source.fact.row is not None]:
             first = cells[0].fact
             boxes = tuple(dict.fromkeys(cell.fact.box for cell in cells if cell.fact.box))

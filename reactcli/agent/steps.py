@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -107,6 +107,16 @@ class Citation:
     """It is a picture, and `quote` only the text that goes with it."""
     clause: str | None = None
     scope: str | None = None
+
+    @classmethod
+    def of(
+        cls, number: int, passage: Passage, start: int, end: int, by: By = By.CODE
+    ) -> "Citation":
+        """Of the passage's text between these offsets."""
+        quote = passage.cut(start, end)
+        where = passage.document, passage.page, passage.page_label
+        cited = cls(number, *where, quote.text, by, passage.path, passage.version, quote.header)
+        return replace(cited, clause=quote.clause, scope=quote.scope)
 
     @property
     def where(self) -> str:

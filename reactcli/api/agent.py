@@ -1,6 +1,5 @@
 """The public AgentRunner: a runner wired to a model, a library's tools and the log."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -13,24 +12,19 @@ from reactcli.agent.evidence import GONE, Evidence, defuse
 from reactcli.agent.runner import Runner, protocol_for
 from reactcli.agent.steps import (
     FINAL,
-    By,
     Doing,
-    Event,
     Listener,
-    Proposal,
     Response,
     Status,
     Step,
     Task,
 )
 from reactcli.agent.toolbox import Tool
-from reactcli.api.fingerprints import fingerprint
 from reactcli.api.holdings import Holdings, listed
 from reactcli.checking.judges import Judges
 from reactcli.document.tables import Box
 from reactcli.errors import UsageError
 from reactcli.history.log import Log
-from reactcli.language.words import language
 from reactcli.library.documents import Document, select
 from reactcli.library.embedding import Progress
 from reactcli.models.entailment import relation_if_at_hand
@@ -54,8 +48,6 @@ if TYPE_CHECKING:
 
     from reactcli.api.tuning import Tuned
     from reactcli.models.chat import ChatModel
-
-log = logging.getLogger("reactcli")
 
 MAX_WORDS = 2000
 
@@ -202,7 +194,8 @@ class AgentRunner(Runner):
 
         One that was stopped carries on, unless it is to be `fresh`. `finish` runs each question.
         """
-        from reactcli.jobs.brief import choosing, research, writing
+        from reactcli.api.briefing import Briefing
+        from reactcli.jobs.brief import choosing, writing
 
         if not (self.library and self._summarizer):
             raise UsageError("This agent has no documents. Make it with from_library.")
@@ -212,52 +205,18 @@ class AgentRunner(Runner):
         allowed = select(self._summarizer.shelf.documents(), listed(documents))
         is_named = bool(documents or self._summarizer.shelf.names)
         chosen = choosing.documents(topic, allowed, is_named, library.retriever)
-        asked_for = ["brief", topic, words, [document.path for document in chosen]]
-        name = fingerprint(asked_for, chosen, self.model.name, self.settings)
-        if task := self.log.stopped(name) if self.log and not fresh else None:
-            log.info("Carrying on after %d steps. --fresh starts again.", len(task.steps))
-        work = task or Task(topic, 0)
+
+        def agent_for(document: Document) -> Runner:
+            tools, paths = self._given_tools, [document.path]
+            return AgentRunner(library, self.model, self.settings, tools, paths, may_ask=False)
+
+        briefing = Briefing(self, chosen, self.log, self._changed, agent_for, finish)
+        work = briefing.task(topic, words, fresh)
         work.evidence.judges = self._judges
-        self._changed(work)
-        if self.log:
-            self.log.mark(work.task_id, "fingerprint", name)
-
-        def ask(question: str, document: Document) -> Task:
-            def listen(event: Event) -> None:
-                if isinstance(event, Doing):  # the status line goes on showing the question
-                    event = Doing(f"{question[:50]} {event.text}")
-                self.listener(event)
-
-            paths = [document.path]
-            agent = AgentRunner(
-                library, self.model, self.settings, self._given_tools, paths, may_ask=False
-            )
-            agent.listener = listen
-            finish(agent, asked := agent.create_task(question))
-            return asked
-
-        def record(step: Step) -> None:
-            work.steps.append(step)
-            self._changed(work)
-            self.listener(Proposal("", step.action, step.action_input, By.CODE))
-            self.listener(step)
-
-        desk = research.Desk(
-            task=work,
-            documents=chosen,
-            prompts=self.prompts,
-            language=self.settings.lang or language(topic),
-            is_small=self._is_small,
-            context=lambda: self.model.context,
-            call=self.call,
-            ask=ask,
-            doing=lambda text: self.listener(Doing(text)),
-            record=record,
-        )
         works = {document.path: library.imprint(document).short for document in chosen}
         try:
             with self._working(work):
-                work.response = writing.brief(desk, words, works, self.model.name)
+                work.response = writing.brief(briefing.desk(work), words, works, self.model.name)
         finally:
             if self.log:
                 self.log.make_last(work.task_id)

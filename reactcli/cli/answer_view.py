@@ -9,12 +9,12 @@ from reactcli.agent.steps import By, Citation, Response, Status, Usage
 from reactcli.cli import output
 from reactcli.cli.check import STYLES
 from reactcli.errors import UsageError
+from reactcli.language.sentences import clipped
 from reactcli.machine import has_screen
 
 if TYPE_CHECKING:
     from reactcli.api.library import Library
 
-MAX_QUOTE = 600
 ENDINGS = {
     Status.STEP_LIMIT: "The step limit was reached, so this rests on the evidence gathered so far.",
     Status.NEEDS_INPUT: "The agent needs to know more. Ask again with that detail.",
@@ -70,7 +70,7 @@ def print_sources(citations: list[Citation]) -> None:
         output.say(f"[{number}] ", (citation.where, f"cyan{link}"), (matched, "dim"))
         if citation.header:
             output.indented((citation.header, "dim"))
-        output.indented(citation.quote[:MAX_QUOTE] + "…" * (len(citation.quote) > MAX_QUOTE))
+        output.indented(clipped(citation.quote, between="\n"))
         if citation.cell:
             output.indented((citation.cell, "dim"))
 

@@ -9,13 +9,14 @@ import typer
 from reactcli.cli import output, piped, saving
 from reactcli.cli.options import LIBRARY, Docs, Force, Json, Password, flags, open_library
 from reactcli.cli.progress import Bar
+from reactcli.language.sentences import clipped
 from reactcli.settings import Settings
 
 if TYPE_CHECKING:
     from reactcli.checking.findings import Finding, Memo
 
 STYLES = {"confirmed": "green", "unplaced": "yellow", "not_found": "red", "contradicted": "red"}
-MAX_HEAD, MAX_QUOTE = 70, 600
+MAX_HEAD = 70
 
 
 @flags(*LIBRARY, "ocr", "base_url", "timeout", "context", "protocol")
@@ -95,16 +96,10 @@ def _print(memo: "Memo") -> None:
 
 
 def _print_finding(number: int, found: "Finding") -> None:
-    what = _start(found.figure, MAX_HEAD)
+    what = clipped(found.figure, MAX_HEAD)
     head = f"[{number} {found.verdict.sign}] {what}: {found.verdict.label}"
     output.say((head, STYLES[found.verdict]), "  " * bool(found.where), (found.where, "cyan"))
     style = "dim" * (found.verdict == "confirmed")
     output.indented((found.reason + " The model found the proof." * (found.by == "model"), style))
     if found.quote and found.row is None and not found.facts:
-        output.indented((f"“{_start(found.quote, MAX_QUOTE)}”", style))
-
-
-def _start(text: str, length: int) -> str:
-    """Cut by characters, since Japanese has no spaces to cut at."""
-    line = " ".join(text.split())
-    return line if len(line) <= length else f"{line[: length - 1].rstrip()}…"
+        output.indented((f"“{clipped(found.quote)}”", style))

@@ -102,11 +102,9 @@ class Log(Database):
         last = [run.response for run in self.runs(limit=1, fingerprint=fingerprint)]
         if not last or last[0].status not in (Status.INTERRUPTED, Status.FAILED):
             return None
-        [response], evidence = last, Evidence()
-        stored = json.loads(self.value("SELECT evidence FROM runs WHERE id = ?", response.run))
-        known = {int(number): Passage.from_dict(one) for number, one in stored["passages"].items()}
-        evidence.passages = [known.get(n, GONE) for n in range(1, max(known, default=0) + 1)]
-        evidence.givens = list(map(givens.decode, stored["facts"]))
+        [response] = last
+        stored = self.value("SELECT evidence FROM runs WHERE id = ?", response.run)
+        evidence, _ = _restored([stored])
         task = Task(response.question, 0, evidence=evidence, task_id=response.run)
         exchanges = self.exchanges(response.run)
         return replace(task, steps=response.steps, usage=response.usage, exchanges=exchanges)
@@ -150,27 +148,11 @@ class Log(Database):
         return session
 
     def conversation(self, session: str) -> tuple[list[Response], Evidence]:
-        """A session's turns, and its passages under the ids that they had.
-
-        Two chats on one session give the same ids to different passages. The later ones move.
-        """
-        evidence, turns = Evidence(), []
+        """A session's turns, and its passages under the ids that they had."""
         rows = self.rows("SELECT * FROM runs WHERE session = ? ORDER BY rowid", session)
-        seen = [json.loads(row["evidence"]) for row in rows]
-        last = max((int(number) for stored in seen for number in stored["passages"]), default=0)
-        evidence.passages = [GONE] * last
-        for row, stored in zip(rows, seen, strict=True):
-            moved: dict[int, int] = {}
-            for number, data in stored["passages"].items():
-                passage, at = Passage.from_dict(data), int(number) - 1
-                if evidence.passages[at] in (GONE, passage):
-                    evidence.passages[at] = passage
-                else:
-                    moved[at + 1] = evidence.add(passage)
-            evidence.givens += map(givens.decode, stored["facts"])
-            if (turn := _run(row).response).status not in UNFINISHED:
-                turns.append(_with_ids(turn, moved))
-        return turns, evidence
+        evidence, moves = _restored([row["evidence"] for row in rows])
+        turns = map(_with_ids, (_run(row).response for row in rows), moves)
+        return [turn for turn in turns if turn.status not in UNFINISHED], evidence
 
     def close_session(self, session: str) -> None:
         """Keep its runs, but out of the conversation that goes on under this name."""
@@ -188,6 +170,26 @@ class Log(Database):
             )
             db.executemany("DELETE FROM runs WHERE id = ?", ids)
         self.scrub()
+
+
+def _restored(columns: list[str]) -> tuple[Evidence, list[dict[int, int]]]:
+    """The evidence of these runs, and for each the ids that have changed.
+
+    Two chats on one session give the same ids to different passages. The later ones move.
+    """
+    seen, evidence = list(map(json.loads, columns)), Evidence()
+    last = max((int(number) for stored in seen for number in stored["passages"]), default=0)
+    evidence.passages = [GONE] * last
+    moves: list[dict[int, int]] = [{} for _ in seen]
+    for stored, moved in zip(seen, moves, strict=True):
+        for number, data in stored["passages"].items():
+            passage, at = Passage.from_dict(data), int(number) - 1
+            if evidence.passages[at] in (GONE, passage):
+                evidence.passages[at] = passage
+            else:
+                moved[at + 1] = evidence.add(passage)
+        evidence.givens += map(givens.decode, stored["facts"])
+    return evidence, moves
 
 
 def _with_ids(turn: Response, moved: dict[int, int]) -> Response:

@@ -7,14 +7,19 @@ from reactcli.language import any_of
 
 Span = tuple[int, int]
 
+MAX_QUOTE = 600
+"""Characters of a quote that a terminal or a Word file shows."""
+
 _LINE = re.compile(r"[^\n]+")
+_NOTE = "[⁰¹²³⁴-⁹]"
 _BREAK = re.compile(
-    r"(?<=[。！？])|(?<=[다음함임됨요]\.) +"
+    rf"(?<=[。！？])|(?<=[다음함임됨요]\.){_NOTE}* +"
     r"|(?:(?<=[^\sA-Z.][.?!])|(?<=[A-Z]{2}\.)|(?<=[.?!][\"”’)])|(?<=   [.?!]))"
-    r"(?<!^\d\.) +(?=[\"“(]?[^\sa-z|])",
+    rf"(?<!^\d\.)(?:{_NOTE}* +(?=[\"“(]?[^\sa-z|])|{_NOTE}+ *$)",
     re.MULTILINE,
 )
-"""Spaces before a full stop are where an answer's citation was blanked."""
+"""Spaces before a full stop are where an answer's citation was blanked. A footnote's mark after it
+is no part of the sentence."""
 _ABBREVIATED = re.compile(rf"\b(?:{any_of(language.listed(lambda one: one.abbreviations))})\.$")
 _DAY = re.compile(rf"\d\. +(?i:{any_of(language.LEXICONS['German'].months)}) \d{{4}}")
 """As in "31. Dezember 2022"."""
@@ -38,3 +43,9 @@ def finished(text: str) -> str:
     """Of a text that was cut off, its whole sentences."""
     ends = [end for _, end in sentences(text) if text[end - 1] in '.!?"']
     return text[: ends[-1]] if ends else f"{text} …"
+
+
+def clipped(text: str, length: int = MAX_QUOTE, between: str = " ") -> str:
+    """Cut by characters, since Japanese has no spaces to cut at. Lines are joined by `between`."""
+    text = between.join(" ".join(line.split()) for line in text.splitlines() if line.strip())
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"

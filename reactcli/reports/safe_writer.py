@@ -27,7 +27,10 @@ OWN = tuple("config. log.sqlite3 libraries servers evaluations running tuning wr
 
 
 def format_of(path: Path | None, named: str | None, formats: Sequence[str]) -> str:
-    """`--format` decides, then the file's ending. A neutral ending gets the first format."""
+    """`--format` decides, then the file's ending. A neutral ending gets the first format.
+
+    Word refuses a .docx that holds anything else, where other programs show what they find.
+    """
     ending = path.suffix.lower() if path else ""
     if named is not None and named.lower() not in formats:
         raise UsageError(f"There is no format {named!r}. Use {', '.join(formats)}.")

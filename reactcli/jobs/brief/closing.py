@@ -4,14 +4,12 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import combinations
 
-from reactcli.agent.citation_marks import MARK
-from reactcli.agent.citations import check
 from reactcli.agent.evidence import Evidence
 from reactcli.agent.steps import Citation
 from reactcli.checking.findings import Finding, Verdict
 from reactcli.checking.owners import name_words
 from reactcli.jobs.brief.figures import rests_on
-from reactcli.jobs.brief.lines import Block, Line, cite, copied, heading, one_line, words_in
+from reactcli.jobs.brief.lines import Block, Line, copied, heading, one_line, words_in
 from reactcli.jobs.brief.research import Answer, Desk
 from reactcli.language.words import terms
 from reactcli.library.documents import Document
@@ -52,11 +50,6 @@ def _ended(question: str) -> str:
     return f"{question}." if question[-1].isalnum() else question
 
 
-def findings_of(answer: Answer, evidence: Evidence) -> list[Finding]:
-    checked = check(MARK.sub("", answer.text), answer.question, evidence)
-    return [found for claim in checked.claims for found in claim.findings]
-
-
 def _differences(desk: Desk, answers: list[Answer], names: Mapping[str, str]) -> Iterator[Line]:
     """What one confirms and another contradicts, unless it names the first one's owner alone.
 
@@ -75,7 +68,7 @@ def _differences(desk: Desk, answers: list[Answer], names: Mapping[str, str]) ->
             and not is_one_series
         ):
             continue
-        own, other = (findings_of(ours, desk.evidence_of([one.document])) for one in (ours, theirs))
+        own, other = (desk.findings(ours, one.document) for one in (ours, theirs))
         confirmed = {found.figure: found for found in own if found.verdict is Verdict.CONFIRMED}
         for found in (found for found in other if is_one_series or not found.row):
             if found.verdict is Verdict.CONTRADICTED and found.figure in confirmed:
@@ -96,12 +89,12 @@ def _side(found: Finding, evidence: Evidence) -> tuple[str, Citation] | None:
     """What its source says, in the source's own words."""
     for source in rests_on([found], evidence)[:1] if not found.worked_out else ():
         if source.in_table:
-            cited = cite(evidence.add(source.passage), source.passage, *source.fact.line)
+            cited = Citation.of(evidence.add(source.passage), source.passage, *source.fact.line)
             return one_line(f"{source.name} = {source.shown}."), cited
     for number, passage in enumerate(evidence.passages, 1):
         if found.quote and passage.path == found.path and found.quote in passage.text:
             start = passage.text.index(found.quote)
-            return f"“{one_line(found.quote)}”", cite(
+            return f"“{one_line(found.quote)}”", Citation.of(
                 number, passage, start, start + len(found.quote)
             )
     return None

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from reactcli.agent.evidence import Evidence
+from reactcli.agent.steps import Citation
 from reactcli.checking.findings import Finding, Verdict
 from reactcli.document.currencies import CURRENCIES
 from reactcli.document.scopes import GROUP, aside
 from reactcli.facts.sources import Source, sources_in
-from reactcli.jobs.brief.lines import Block, Line, cite, copied, one_line
+from reactcli.jobs.brief.lines import Block, Line, copied, one_line
 from reactcli.language.wording import wording
 
 MAX_PERIODS = 4
@@ -85,7 +86,7 @@ def table(
             continue
         first, passage = cells[0], cells[0].passage
         boxes = tuple(cell.fact.box for cell in cells if cell.fact.box)
-        cited = cite(evidence.add(passage), passage, *first.fact.line)
+        cited = Citation.of(evidence.add(passage), passage, *first.fact.line)
         cited = replace(cited, row=first.fact.row, unit=first.unit, boxes=boxes)
         values = (one_line(row[p].fact.quantity.text) if p in row else "–" for p in periods)
         text = " | ".join([_label(first), *values, names[passage.path]])

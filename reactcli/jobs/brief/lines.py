@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from reactcli.agent.citation_marks import MARK
 from reactcli.agent.citations import Checked
 from reactcli.agent.evidence import Evidence, defuse
-from reactcli.agent.steps import By, Citation
+from reactcli.agent.steps import Citation
 from reactcli.checking.findings import FIGURE, WORDS, Claim, Finding, Verdict
-from reactcli.facts.passages import Passage
 
 
 @dataclass(frozen=True)
@@ -44,13 +43,6 @@ def words_in(blocks: Iterable[Block]) -> int:
 def one_line(text: str) -> str:
     """A document's words, which can be taken neither for a source's number nor for a table."""
     return " ".join(defuse(text).replace("|", "/").split())
-
-
-def cite(number: int, passage: Passage, start: int, end: int) -> Citation:
-    quote = passage.cut(start, end)
-    where = passage.document, passage.page, passage.page_label
-    cited = Citation(number, *where, quote.text, By.CODE, passage.path, passage.version)
-    return replace(cited, header=quote.header, clause=quote.clause, scope=quote.scope)
 
 
 def copied(text: str, cited: Citation, facts: tuple[str, ...] = ()) -> Finding:

@@ -5,7 +5,6 @@ from itertools import zip_longest
 from reactcli.agent.evidence import Evidence
 from reactcli.agent.steps import Citation
 from reactcli.document.blocks import ITEM, Kind, block_at
-from reactcli.jobs.brief.lines import cite
 from reactcli.jobs.brief.research import Answer
 from reactcli.language.words import stems
 
@@ -33,5 +32,5 @@ def _of_answer(topic: str, answer: Answer, evidence: Evidence) -> list[Citation]
             is_prose = not block or block.kind is Kind.PARAGRAPH
             shared = len(stems(text) & wanted)
             if is_whole and is_prose and shared and MIN_WORDS <= len(text.split()) <= MAX_WORDS:
-                scored.append((shared, cite(number, passage, start, end)))
+                scored.append((shared, Citation.of(number, passage, start, end)))
     return [cited for _, cited in sorted(scored, key=lambda pair: -pair[0])]

@@ -3,18 +3,20 @@
 All that is learnt is kept in the task's steps, so a brief that was stopped carries on from its log.
 """
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from langchain_core.messages import HumanMessage
 
-from reactcli.agent.citation_marks import blanked, rewritten
+from reactcli.agent.citation_marks import MARK, blanked, rewritten
+from reactcli.agent.citations import check
 from reactcli.agent.evidence import GONE, Evidence, defuse
 from reactcli.agent.openings import declines
 from reactcli.agent.parser import prose
 from reactcli.agent.steps import By, Status, Step, Task
+from reactcli.checking.findings import Finding
+from reactcli.document.blocks import ITEM
 from reactcli.errors import ModelError
 from reactcli.language.sentences import sentences
 from reactcli.library.documents import Document
@@ -25,7 +27,6 @@ from reactcli.templates import Prompts
 PLAN, ASK = "plan", "ask"
 QUESTIONS, SMALL_MODELS_RUNS = 5, 4
 """A small model takes most of a minute for each run of the loop."""
-_LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 
 
 class Answer(NamedTuple):
@@ -53,6 +54,7 @@ class Desk:
     doing: Callable[[str], None]
     record: Callable[[Step], None]
     """Adds a step to the task, shows it and saves it."""
+    _found: dict[tuple[str, str, str], list[Finding]] = field(default_factory=dict)
 
     def step(self, action: str, about: object) -> Step | None:
         """If it has been taken."""
@@ -79,6 +81,20 @@ class Desk:
         paths, whole = {document.path for document in documents}, self.task.evidence
         return replace(whole, passages=[p if p.path in paths else GONE for p in whole.passages])
 
+    def findings(self, answer: Answer, document: Document) -> list[Finding]:
+        """Of an answer, checked against its own document or another."""
+        if (key := (answer.question, answer.text, document.path)) not in self._found:
+            evidence = self.evidence_of([document])
+            claims = check(MARK.sub("", answer.text), answer.question, evidence).claims
+            self._found[key] = [found for claim in claims for found in claim.findings]
+        return self._found[key]
+
+
+def unmarked(line: str) -> str:
+    """A line of a model's, without bold type or the mark of a list or a quotation."""
+    line = line.replace("**", "").strip()
+    return line[item.end() :].lstrip() if (item := ITEM.match(line)) else line.lstrip("> ")
+
 
 def answers(desk: Desk) -> list[Answer]:
     pairs = [(question, one) for question in _plan(desk) for one in desk.documents]
@@ -103,7 +119,7 @@ def _plan(desk: Desk) -> list[str]:
     desk.doing("Planning the questions")
     grammar = rf'root ::= ("- " [^\n?]{{8,160}} "?\n"){{{count}}}'
     planned = desk.say(PLAN, topic, prompt, 80 * count, grammar)
-    lines = (_LIST_MARK.sub("", line).strip(" *") for line in planned.splitlines())
+    lines = map(unmarked, planned.splitlines())
     questions = list(dict.fromkeys(line for line in lines if line.endswith(("?", "？"))))
     return questions[:count] or [topic]
 

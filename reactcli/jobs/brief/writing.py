@@ -11,11 +11,10 @@ from reactcli.agent.citations import check
 from reactcli.agent.evidence import Evidence, defuse
 from reactcli.agent.steps import By, Citation, Response, Status, Step
 from reactcli.checking import statements
-from reactcli.document.blocks import ITEM
 from reactcli.document.drafts import draft
 from reactcli.errors import TooLargeError
 from reactcli.jobs.brief import figures, quotes, research
-from reactcli.jobs.brief.closing import closing, findings_of
+from reactcli.jobs.brief.closing import closing
 from reactcli.jobs.brief.lines import (
     Block,
     Line,
@@ -92,7 +91,7 @@ class _Note:
             found
             for answer in self._answers
             if answer.text
-            for found in findings_of(answer, self._desk.evidence_of([answer.document]))
+            for found in self._desk.findings(answer, answer.document)
         ]
         rows, header = figures.rows(findings, self._evidence), self._say("brief.columns").split("|")
         while table := figures.table(rows, header, self._evidence, self._names):
@@ -187,10 +186,9 @@ def _quotation(cited: Citation) -> Line:
 
 def _paragraphs(text: str) -> Iterator[list[str]]:
     """Each sentence with the ids that follow it. A model's own headings and tables are dropped."""
-    for line in map(str.strip, text.replace("**", "").splitlines()):
+    for line in map(research.unmarked, text.splitlines()):
         if line.startswith(("#", "|", "```")):
             continue
-        line = line[item.end() :] if (item := ITEM.match(line)) else line.lstrip("> ")
         starts = [start for start, _ in sentences(blanked(line))]
         yield [line[a:b].strip() for a, b in pairwise([*starts, len(line)])]
 

@@ -22,10 +22,10 @@ Pairs = dict[Unit, Unit]
 def unchanged(old: list[Unit], new: list[Unit]) -> Pairs:
     """Equal units. One may move, but not past a heading or a label that only one side has."""
     above = _titles_above(old) | _titles_above(new)
-    pairs = _equal(old, new, lambda unit: (above[unit], unit.key))
+    pairs = equal(old, new, lambda unit: (above[unit], unit.key))
     pairs |= _cut_otherwise(*rest(old, new, pairs))
-    others = _equal(*rest(old, new, pairs), lambda unit: unit.key)
-    steady = _in_order(old, new, pairs | others)
+    others = equal(*rest(old, new, pairs), lambda unit: unit.key)
+    steady = in_order(old, new, pairs | others)
     return pairs | {ours: theirs for ours, theirs in others.items() if ours in steady}
 
 
@@ -44,7 +44,7 @@ def _titles_above(units: list[Unit]) -> dict[Unit, str]:
     return found
 
 
-def _equal(old: list[Unit], new: list[Unit], key: Callable[[Unit], Hashable]) -> Pairs:
+def equal(old: list[Unit], new: list[Unit], key: Callable[[Unit], Hashable]) -> Pairs:
     waiting: dict[Hashable, deque[Unit]] = defaultdict(deque)
     for unit in new:
         waiting[key(unit)].append(unit)
@@ -91,7 +91,7 @@ def _same_run(old: list[Unit], new: list[Unit]) -> tuple[list[Unit], list[Unit]]
     return [], []
 
 
-def _in_order(old: list[Unit], new: list[Unit], pairs: Pairs) -> set[Unit]:
+def in_order(old: list[Unit], new: list[Unit], pairs: Pairs) -> set[Unit]:
     """The old units of the longest run of pairs that have the same order on both sides."""
     places = {unit: at for at, unit in enumerate(new)}
     ends: list[Unit] = []

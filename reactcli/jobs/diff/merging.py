@@ -1,11 +1,9 @@
 """Two documents as one sequence that holds all of both, for a redline."""
 
-from bisect import bisect_left
-from collections import defaultdict, deque
 from typing import NamedTuple
 
 from reactcli.document.blocks import Kind
-from reactcli.jobs.diff.matching import Pairs
+from reactcli.jobs.diff.matching import Pairs, equal, in_order
 from reactcli.jobs.diff.splitting import Unit
 
 MIN_MOVED = 4
@@ -26,12 +24,13 @@ def merge(old: list[Unit], new: list[Unit], partners: Pairs) -> list[Merged]:
     a redline goes to other people."""
     old, new = ([unit for unit in side if unit.block.kind is not Kind.NOTE] for side in (old, new))
     places = {unit: at for at, unit in enumerate(new)}
-    pairs = [
-        (at, places[partner])
-        for at, unit in enumerate(old)
+    pairs = {
+        unit: partner
+        for unit in old
         if (partner := partners.get(unit)) in places and bool(unit.cells) == bool(partner.cells)
-    ]
-    steady = _longest_in_order(pairs)
+    }
+    run = in_order(old, new, pairs)
+    steady = [(at, places[pairs[unit]]) for at, unit in enumerate(old) if unit in run]
     kept = {unit for i, j in steady for unit in (old[i], new[j])}
     moves = _moves(*([unit for unit in side if unit not in kept] for side in (old, new)))
     merged, i, j = list[Merged](), 0, 0
@@ -44,26 +43,11 @@ def merge(old: list[Unit], new: list[Unit], partners: Pairs) -> list[Merged]:
     return merged
 
 
-def _longest_in_order(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    ends: list[tuple[int, int]] = []
-    """For each length, the pair that ends the lowest sequence so long."""
-    before: dict[tuple[int, int], tuple[int, int] | None] = {}
-    for pair in pairs:
-        length = bisect_left(ends, pair[1], key=lambda end: end[1])
-        before[pair] = ends[length - 1] if length else None
-        ends[length : length + 1] = [pair]
-    found, last = [], ends[-1] if ends else None
-    while last:
-        found.append(last)
-        last = before[last]
-    return found[::-1]
-
-
 def _moves(removed: list[Unit], added: list[Unit]) -> Pairs:
     """Both ways. Word has no move for a table's row."""
-    waiting: dict[str, deque[Unit]] = defaultdict(deque)
-    for unit in added:
-        if not unit.cells and len(unit.text.split()) >= MIN_MOVED:
-            waiting[unit.key].append(unit)
-    moves = {u: waiting[u.key].popleft() for u in removed if not u.cells and waiting[u.key]}
+    removed, added = (
+        [unit for unit in side if not unit.cells and len(unit.text.split()) >= MIN_MOVED]
+        for side in (removed, added)
+    )
+    moves = equal(removed, added, lambda unit: unit.key)
     return moves | {new: old for old, new in moves.items()}

@@ -1,8 +1,6 @@
 """A memo's text, from a string or a file of any format."""
 
-import re
 import unicodedata
-from dataclasses import replace
 from pathlib import Path
 
 from reactcli.document.blocks import Page, joined
@@ -16,8 +14,6 @@ from reactcli.settings import Settings
 from reactcli.textfiles import read_text
 
 MAX_CHARACTERS = 1_000_000
-_NOTE_MARK = re.compile(r'(?<=[.?!"”])[⁰¹²³⁴-⁹]+')
-"""A footnote's mark after a full stop would keep the sentence from ending."""
 
 
 def read_memo(memo: str | Path, settings: Settings, password: str | None) -> tuple[str, Page]:
@@ -34,8 +30,7 @@ def read_memo(memo: str | Path, settings: Settings, password: str | None) -> tup
             )
         _check_size("".join(page.text for page in content.pages))
         page = joined(content.pages)
-        blanked = _NOTE_MARK.sub(lambda mark: " " * len(mark[0]), page.text)
-        return page.text, replace(page, text=blanked)
+        return page.text, page
     text = unicodedata.normalize("NFC", read_text(memo) if isinstance(memo, Path) else memo)
     text = plain(text.replace("\r\n", "\n")).removeprefix("\ufeff")
     _check_size(text)

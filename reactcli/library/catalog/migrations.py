@@ -72,10 +72,10 @@ def _to_facts(db: sqlite3.Connection) -> None:
             fact_rows.index(db, at, own)
 
 
-def _to_sketches(db: sqlite3.Connection) -> None:
-    """The next write to the index fills them in. Until then a search works them out."""
+def _to_sketches_and_authors(db: sqlite3.Connection) -> None:
+    """The next write to the index fills the sketches in. Until then a search works them out."""
     db.execute(SKETCHES)
     db.execute("ALTER TABLE documents ADD author TEXT NOT NULL DEFAULT ''")
 
 
-MIGRATIONS = (_to_blocks, _to_facts, _to_sketches)
+MIGRATIONS = (_to_blocks, _to_facts, _to_sketches_and_authors)

@@ -10,8 +10,9 @@ from markdown_it.tree import SyntaxTreeNode
 from reactcli.agent import citation_marks
 from reactcli.agent.citation_marks import DOUBT, FAULT, MARK, cited_ids
 from reactcli.agent.steps import Citation, Response, Status
+from reactcli.language.sentences import clipped
 from reactcli.reports.inert_markdown import PARSER
-from reactcli.reports.word.new_file import NewFile, clipped, write
+from reactcli.reports.word.new_file import NewFile, write
 
 MARKS = (DOUBT, FAULT.strip())
 

@@ -13,12 +13,12 @@ from docx.oxml.parser import parse_xml
 
 from reactcli.checking.findings import Claim, Finding, Memo, Verdict
 from reactcli.document.blocks import Kind
+from reactcli.language.sentences import clipped
 from reactcli.reports.word.anchors import PROPERTIES, Anchors, P
 from reactcli.reports.word.new_file import (
     AUTHOR,
     NewFile,
     as_xml_text,
-    clipped,
     element,
     saved,
     write,

@@ -17,7 +17,6 @@ from docx.text.paragraph import Paragraph
 from reactcli.language.words import language, plain
 
 AUTHOR = "reactcli"
-MAX_QUOTE = 600
 FONTS = {"ascii": "Calibri", "hAnsi": "Calibri", "cs": "Calibri", "eastAsia": "Malgun Gothic"}
 _FOOTNOTES = f"""<w:footnotes {nsdecls("w")}>
 <w:footnote w:type="separator" w:id="-1"><w:p><w:r><w:separator/></w:r></w:p></w:footnote>
@@ -32,11 +31,6 @@ def element(tag: str, **attributes: object) -> Any:
 def as_xml_text(text: str) -> str:
     """Without the characters that XML cannot hold."""
     return plain(text).replace("\ufffe", "").replace("\uffff", "")
-
-
-def clipped(quote: str) -> str:
-    line = " ".join(quote.split())
-    return line[:MAX_QUOTE] + "…" * (len(line) > MAX_QUOTE)
 
 
 def write(paragraph: Any, text: str) -> Any:
