@@ -61,7 +61,7 @@ SMOLLM3 = ChatProfile(
         "HuggingFaceTB/SmolLM3-3B", _SHARDS, 6200, "fcdab600285a1a9288ed2b08a38e2499bb9cca79"
     ),
     bits=4,
-    file="smollm3-3b-fcdab600-q4_k.gguf",
+    file="smollm3-3b-fcdab600-v2-q4_k.gguf",
 )
 GRANITE = ChatProfile(
     8192,

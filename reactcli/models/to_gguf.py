@@ -137,13 +137,13 @@ def _vocabulary(out: gguf.GGUFWriter, splitter: str, tokenizer: dict[str, Any]) 
     added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
     ids = tokenizer["model"]["vocab"] | added
     tokens = sorted(ids, key=ids.get)
-    control = {token for token in added if token.startswith("<|")}
+    # llama.cpp reads a token that no merge leads to, such as <think>, only if it is marked.
+    kinds = gguf.TokenType
+    marked = {t: kinds.CONTROL if t.startswith("<|") else kinds.USER_DEFINED for t in added}
     out.add_tokenizer_model("gpt2")
     out.add_tokenizer_pre(splitter)
     out.add_token_list(tokens)
-    out.add_token_types(
-        [gguf.TokenType.CONTROL if t in control else gguf.TokenType.NORMAL for t in tokens]
-    )
+    out.add_token_types([marked.get(token, kinds.NORMAL) for token in tokens])
     merges = tokenizer["model"]["merges"]
     out.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
     out.add_add_bos_token(False)

@@ -98,6 +98,14 @@ def test_the_rotation_base_is_read_where_transformers_5_writes_it(checkpoint, tm
     assert gguf.GGUFReader(tmp_path / "a.gguf").fields["llama.rope.freq_base"].contents() == 123_000
 
 
+def test_an_added_token_such_as_think_stays_one_token(checkpoint, tmp_path):
+    to_gguf.convert(checkpoint(), tmp_path / "a.gguf")
+    fields = gguf.GGUFReader(tmp_path / "a.gguf").fields
+    tokens, kinds = (fields[f"tokenizer.ggml.{n}"].contents() for n in ("tokens", "token_type"))
+    found = [kinds[tokens.index(token)] for token in ("<repo_name>", "<|im_end|>", "the")]
+    assert found == [gguf.TokenType.USER_DEFINED, gguf.TokenType.CONTROL, gguf.TokenType.NORMAL]
+
+
 @pytest.mark.parametrize(
     "other",
     [{"config": {"rope_parameters": {"rope_type": "llama3"}}}, {"vocabulary": {"zzzq": 49_152}}],
