@@ -129,3 +129,23 @@ def test_many_gaps_do_not_stretch_a_short_brief(brief):
     result = brief(f"What were rents in 2024?\n{plan}", *RENTS, *NO_AUDITOR * 4, f"{RIGHT} [1]")
     assert result.json["answer"].endswith("- And 3 more.")
     assert length(result.json["answer"]) <= 72
+
+
+def test_a_small_model_plans_from_examples_and_writes_from_the_rows(brief, server):
+    plan = "- What were rents in 2024?"
+    result = brief(plan, *RENTS, RIGHT, options=("--words", 60, "--protocol", "guided"))
+    planning, writing = server.requests[0]["messages"], server.requests[-1]["messages"]
+    assert [message["role"] for message in planning[:3]] == ["user", "assistant", "user"]
+    assert planning[-1]["content"] == "Topic: The port's income"
+    assert "3,990 thousand in 2023, 4,130 thousand in 2024" in writing[0]["content"]
+    assert result.json["answer"].startswith(RIGHT)
+
+
+def test_a_segments_row_is_named_by_its_table(server, tmp_path):
+    rows = [["", "2023", "2022"], ["Revenue", "1,480", "932"], ["Fuel sales", "71", "64"]]
+    library = Library.open()
+    library.ingest(offices.page(tmp_path / "a.html", "<h2>Towage segment</h2>", rows))
+    said = final("The towage segment's revenue was 1,480 in 2023 [1].")
+    server.script("What was revenue?", act("doc_search", "revenue"), said, "Penguins love jazz.")
+    answer = AgentRunner.from_library(library).brief("Revenue", words=80).answer
+    assert "| Towage segment: Revenue | 932 | 1,480 | a.html [" in answer

@@ -6,7 +6,7 @@ Each prompt carries on the one before, so the model reads only what is new.
 from dataclasses import dataclass, replace
 from functools import partial
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langchain_core.messages import BaseMessage, HumanMessage
 
 from reactcli.agent.evidence import defuse
 from reactcli.agent.protocols import grammar, pointing, transcript
@@ -137,8 +137,7 @@ class GuidedProtocol:
     def _turns(self, text: str) -> list[BaseMessage]:
         if not self.setup.think:
             text = "\n".join(line for line in text.split("\n") if not line.startswith("Thought:"))
-        turns = [turn.strip() for turn in text.split("\n---") if turn.strip()]
-        return [(AIMessage if n % 2 else HumanMessage)(turn) for n, turn in enumerate(turns)]
+        return transcript.turns(text)
 
 
 def _is_stuck(steps: list[Step]) -> bool:

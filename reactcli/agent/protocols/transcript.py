@@ -153,6 +153,12 @@ def _turn(turn: Response, prompts: Prompts, tokens: int) -> list[BaseMessage]:
     return [*messages, HumanMessage(cited)] if sources else messages
 
 
+def turns(text: str) -> list[BaseMessage]:
+    """Of an example in a prompt file, where --- parts the user's from the model's."""
+    said = [turn.strip() for turn in text.split("\n---") if turn.strip()]
+    return [(AIMessage if n % 2 else HumanMessage)(turn) for n, turn in enumerate(said)]
+
+
 def merged(messages: list[BaseMessage]) -> list[BaseMessage]:
     """Some chat templates refuse two user messages in a row."""
     kept: list[BaseMessage] = []

@@ -7,8 +7,9 @@ from dataclasses import replace
 from reactcli.agent.evidence import Evidence
 from reactcli.agent.steps import Citation
 from reactcli.checking.findings import Finding, Verdict
+from reactcli.document.blocks import block_at
 from reactcli.document.currencies import CURRENCIES
-from reactcli.document.scopes import GROUP, aside
+from reactcli.document.scopes import GROUP, SEGMENT, aside
 from reactcli.facts.sources import Source, sources_in
 from reactcli.jobs.brief.lines import Block, Line, copied, one_line
 from reactcli.language.wording import wording
@@ -57,15 +58,34 @@ def _period(source: Source) -> str:
     return str(source.year) if is_whole_year else one_line(source.fact.column or source.when)
 
 
+def in_words(row: Row) -> str:
+    cells = sorted(row.items(), key=lambda cell: cell[1].year)[-MAX_PERIODS:]
+    values = ", ".join(f"{source.shown} in {period}" for period, source in cells)
+    return one_line(f"{_name(cells[0][1])}: {values}")
+
+
+def _name(source: Source) -> str:
+    """Its row's label, and what its group and its column add to that, but for the period."""
+    fact = source.fact
+    name = fact.row or ""
+    for more in (fact.group, fact.context.replace(fact.group, "")):
+        more = _BRACKETED.sub("", more).strip(" :/,")
+        name += f", {more}" if set(wording(more).words) - set(wording(name).words) else ""
+    block = block_at(source.passage.blocks, fact.span[0])
+    title = _BRACKETED.sub("", block.table.caption).strip() if block and block.table else ""
+    if fact.scope == SEGMENT and title:  # its label is that of the whole company's line too
+        return f"{title}: {name}"
+    return name + (aside(fact.scope) if fact.scope != GROUP else "")
+
+
 def _label(source: Source) -> str:
     fact, unit = source.fact, source.unit or ""
-    context = _BRACKETED.sub("", fact.context).strip()
-    label = f"{fact.row}, {context}" if wording(context).words else fact.row or ""
     # A row with no sign of its own takes its table's currency, even if it counts people.
-    if fact.quantity.unit in CURRENCIES and not fact.statement_line:
+    if fact.quantity.unit in CURRENCIES and not (
+        fact.statement_line and source.passage.is_statement
+    ):
         unit = unit.removeprefix(fact.quantity.unit).strip()
-    scope = aside(fact.scope) if fact.scope != GROUP else ""
-    return one_line(label + scope + (f" ({unit})" if unit else ""))
+    return one_line(_name(source) + (f" ({unit})" if unit else ""))
 
 
 def table(

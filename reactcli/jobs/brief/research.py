@@ -5,15 +5,17 @@ All that is learnt is kept in the task's steps, so a brief that was stopped carr
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import BaseMessage, HumanMessage
 
 from reactcli.agent.citation_marks import MARK, blanked, rewritten
 from reactcli.agent.citations import check
 from reactcli.agent.evidence import GONE, Evidence, defuse
 from reactcli.agent.openings import declines
 from reactcli.agent.parser import prose
+from reactcli.agent.protocols.transcript import turns
 from reactcli.agent.steps import By, Status, Step, Task
 from reactcli.checking.findings import Finding
 from reactcli.document.blocks import ITEM
@@ -25,8 +27,9 @@ from reactcli.models.replies import Reply
 from reactcli.templates import Prompts
 
 PLAN, ASK = "plan", "ask"
-QUESTIONS, SMALL_MODELS_RUNS = 5, 4
-"""A small model takes most of a minute for each run of the loop."""
+QUESTIONS = 5
+SMALL_MODELS_QUESTIONS = {1: 4, 2: 3}
+"""At most, by the number of documents, and two for more. Each run takes it most of a minute."""
 
 
 class Answer(NamedTuple):
@@ -62,12 +65,14 @@ class Desk:
             (s for s in self.task.steps if (s.action, s.action_input) == (action, about)), None
         )
 
-    def say(self, action: str, about: str, prompt: str, tokens: int, grammar: str = "") -> str:
+    def say(
+        self, action: str, about: str, prompt: list[BaseMessage], tokens: int, grammar: str = ""
+    ) -> str:
         """The model's reply, which is asked for only once."""
         if step := self.step(action, about):
             return step.observation
         warmth = 0 if self.is_small else None
-        request = Request([HumanMessage(prompt)], (), warmth, tokens, grammar=grammar)
+        request = Request(prompt, (), warmth, tokens, grammar=grammar)
         reply = self.call(self.task, request)
         if not (text := prose(reply.text)):
             raise ModelError("The model gave an empty reply. Run the command again to carry on.")
@@ -110,14 +115,17 @@ def answers(desk: Desk) -> list[Answer]:
 
 
 def _plan(desk: Desk) -> list[str]:
-    count = max(2, SMALL_MODELS_RUNS // len(desk.documents)) if desk.is_small else QUESTIONS
     topic = desk.task.question
-    titles = [defuse(f"{one.name}: {one.title[:100]}") for one in desk.documents]
-    prompt = desk.prompts(
-        "brief.plan", topic=topic, titles=titles, count=count, language=desk.language
-    )
+    say = partial(desk.prompts, topic=topic, language=desk.language)
+    if desk.is_small:
+        count = SMALL_MODELS_QUESTIONS.get(len(desk.documents), 2)
+        prompt = [*turns(say("brief.plan_examples")), HumanMessage(say("brief.plan_turn"))]
+    else:
+        count = QUESTIONS
+        titles = [defuse(f"{one.name}: {one.title[:100]}") for one in desk.documents]
+        prompt = [HumanMessage(say("brief.plan", titles=titles, count=count))]
     desk.doing("Planning the questions")
-    grammar = rf'root ::= ("- " [^\n?]{{8,160}} "?\n"){{{count}}}'
+    grammar = rf'root ::= one ("\n" one){{1,{count - 1}}}' + '\none ::= "- " [^\\n?]{8,160} "?"'
     planned = desk.say(PLAN, topic, prompt, 80 * count, grammar)
     lines = map(unmarked, planned.splitlines())
     questions = list(dict.fromkeys(line for line in lines if line.endswith(("?", "？"))))

@@ -4,7 +4,9 @@ import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
+
+from langchain_core.messages import HumanMessage
 
 from reactcli.agent.citation_marks import MARK, blanked, cited_ids
 from reactcli.agent.citations import check
@@ -87,18 +89,16 @@ class _Note:
         return words_in(cited)
 
     def _table(self, room: float) -> list[Block]:
-        findings = [
-            found
-            for answer in self._answers
-            if answer.text
-            for found in self._desk.findings(answer, answer.document)
-        ]
-        rows, header = figures.rows(findings, self._evidence), self._say("brief.columns").split("|")
+        rows, header = self._rows(self._answers), self._say("brief.columns").split("|")
         while table := figures.table(rows, header, self._evidence, self._names):
             if words_in([table]) <= room:
                 return [heading(self._say("brief.figures")), table]
             rows.pop()
         return []
+
+    def _rows(self, answers: list[Answer]) -> list[figures.Row]:
+        found = (self._desk.findings(one, one.document) for one in answers if one.text)
+        return figures.rows(chain.from_iterable(found), self._evidence)
 
     def _sections(self, words: int) -> list[tuple[Block, list[Block]]]:
         """Each with its heading. A small model would give one document's figure to another, so it
@@ -145,14 +145,15 @@ class _Note:
                 language=desk.language,
             )
             try:
-                return desk.say(WRITE, about, prompt, TOKENS_A_WORD * (words + 20))
+                return desk.say(WRITE, about, [HumanMessage(prompt)], TOKENS_A_WORD * (words + 20))
             except TooLargeError:
                 if context == MIN_CONTEXT:
                     raise
 
     def _sources(self, answers: list[Answer], words: int) -> Iterator[str]:
-        """Whole passages, or for a small model about as many words as it is to write."""
+        """Whole passages. A small model gets the answers' rows, and as many words as it writes."""
         if self._desk.is_small:
+            yield from (f"> {figures.in_words(row)}" for row in self._rows(answers))
             paths = {answer.document.path for answer in answers}
             for cited in (cited for cited in self._quotes if cited.path in paths):
                 if words > 0:
