@@ -132,11 +132,12 @@ def test_many_gaps_do_not_stretch_a_short_brief(brief):
 
 
 def test_a_small_model_plans_from_examples_and_writes_from_the_rows(brief, server):
-    plan = "- What were rents in 2024?"
+    plan = "- What were rents?"
     result = brief(plan, *RENTS, RIGHT, options=("--words", 60, "--protocol", "guided"))
     planning, writing = server.requests[0]["messages"], server.requests[-1]["messages"]
     assert [message["role"] for message in planning[:3]] == ["user", "assistant", "user"]
     assert planning[-1]["content"] == "Topic: The port's income"
+    assert result.json["steps"][1]["action_input"]["question"] == "In 2024: What were rents?"
     assert "3,990 thousand in 2023, 4,130 thousand in 2024" in writing[0]["content"]
     assert result.json["answer"].startswith(RIGHT)
 

@@ -19,7 +19,7 @@ def closing(
     desk: Desk, answers: list[Answer], names: Mapping[str, str], room: float
 ) -> list[Block]:
     """In about `room` words. `names` has each document's, by its path."""
-    say = partial(desk.prompts, korean=desk.language == "Korean")
+    say = partial(desk.prompts, korean=desk.is_korean)
     silent: dict[str, list[str]] = {}
     for answer in answers:
         if not answer.text:
@@ -59,7 +59,7 @@ def _differences(desk: Desk, answers: list[Answer], names: Mapping[str, str]) ->
     for ours, theirs in combinations((answer for answer in answers if answer.text), 2):
         said = f"{ours.question} {ours.text}"
         owners = [name_words(said, [one.document.name]) for one in (ours, theirs)]
-        if ours.question != theirs.question or owners[0] - owners[1]:
+        if ours.planned != theirs.planned or owners[0] - owners[1]:
             continue
         is_one_series = _series(ours.document) == _series(theirs.document)
         if (

@@ -19,6 +19,7 @@ from reactcli.agent.protocols.transcript import turns
 from reactcli.agent.steps import By, Status, Step, Task
 from reactcli.checking.findings import Finding
 from reactcli.document.blocks import ITEM
+from reactcli.document.periods import periods
 from reactcli.errors import ModelError
 from reactcli.language.sentences import sentences
 from reactcli.library.documents import Document
@@ -33,7 +34,9 @@ SMALL_MODELS_QUESTIONS = {1: 4, 2: 3}
 
 
 class Answer(NamedTuple):
+    planned: str
     question: str
+    """As it was put to this document."""
     document: Document
     text: str
     """With ids of the brief's evidence. Empty if none was found."""
@@ -58,6 +61,10 @@ class Desk:
     record: Callable[[Step], None]
     """Adds a step to the task, shows it and saves it."""
     _found: dict[tuple[str, str, str], list[Finding]] = field(default_factory=dict)
+
+    @property
+    def is_korean(self) -> bool:
+        return self.language == "Korean"
 
     def step(self, action: str, about: object) -> Step | None:
         """If it has been taken."""
@@ -104,13 +111,14 @@ def unmarked(line: str) -> str:
 def answers(desk: Desk) -> list[Answer]:
     pairs = [(question, one) for question in _plan(desk) for one in desk.documents]
     found = []
-    for number, (question, document) in enumerate(pairs, 1):
+    for number, (planned, document) in enumerate(pairs, 1):
+        question = _dated(desk, planned, document)
         given = {"question": question, "document": document.name}
         if not (step := desk.step(ASK, given)):
             desk.doing(f"Answering part {number} of {len(pairs)}, from {document.name}: {question}")
             desk.record(step := _step(desk.task, given, desk.ask(question, document)))
         text = "" if step.failed else step.observation
-        found.append(Answer(question, document, text, step.passages))
+        found.append(Answer(planned, question, document, text, step.passages))
     return found
 
 
@@ -130,6 +138,14 @@ def _plan(desk: Desk) -> list[str]:
     lines = map(unmarked, planned.splitlines())
     questions = list(dict.fromkeys(line for line in lines if line.endswith(("?", "？"))))
     return questions[:count] or [topic]
+
+
+def _dated(desk: Desk, question: str, document: Document) -> str:
+    """Accounts give each figure for several years. A small model cannot choose among them."""
+    year = document.calendar.year if document.profile.reports_a_year else 0
+    if not (desk.is_small and year) or any(periods(f"{desk.task.question}\n{question}")):
+        return question
+    return desk.prompts("brief.dated", question=question, year=year, korean=desk.is_korean)
 
 
 def _step(task: Task, given: dict[str, str], asked: Task) -> Step:

@@ -60,7 +60,7 @@ class _Note:
     ) -> None:
         self._desk, self._answers, self._words, self._works = desk, answers, words, works
         self._evidence = desk.task.evidence
-        self._say = partial(desk.prompts, korean=desk.language == "Korean")
+        self._say = partial(desk.prompts, korean=desk.is_korean)
         self._names = {d.path: works.get(d.path) or one_line(d.name) for d in desk.documents}
         self._quotes = quotes.best(desk.task.question, answers, self._evidence)
 
