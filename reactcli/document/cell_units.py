@@ -43,6 +43,10 @@ class CellUnits:
             for (column, group), found in runs.items()
             if group is None
         }
+        self._first_signed_row = min(
+            (slot.row for slot, quantity in printed.items() if quantity.unit in CURRENCIES),
+            default=0,
+        )
         # Among whole numbers, one with two decimals is an amount for one share, or a ratio.
         self._usual_places = {
             column: median_high(map(_places, found))
@@ -116,10 +120,11 @@ class CellUnits:
         return replace(printed, scale=next(scales_by_currency, table.scale or 0), unit=unit)
 
     def _currency(self, printed: Quantity, slot: Slot, above: tuple[str, ...]) -> str:
-        """A caption may say which dollar a sign stands for."""
+        """A sign holds from its row down. A caption may say which dollar it stands for."""
         named = [name for name in (self._unit.name, *dict(self._unit.others)) if name in CURRENCIES]
         signs = self._signs.get(slot.column) or self._all_signs
-        sign = printed.unit or (min(signs) if len(signs) == 1 else "")
+        is_reached = slot.row >= self._first_signed_row
+        sign = printed.unit or (min(signs) if len(signs) == 1 and is_reached else "")
         if same := [name for name in named if may_be_same(name, sign)]:
             return same[0] if sign in ("$", "¥") else sign
         if printed.unit or (sign and self._signs.get(slot.column) and (named[1:] or not named)):

@@ -36,11 +36,12 @@ def page_facts(
         return []
     found = read_facts(text, blocks, section, decimal)
     signs = {fact.quantity.unit for fact in found} & CURRENCIES
+    signed_tables = {fact.table for fact in found if fact.quantity.unit in CURRENCIES}
 
     def completed(fact: Fact) -> Fact:
         """A table "in millions" that prints no sign is in the currency of its page."""
         amount = fact.quantity
-        is_bare = fact.table is not None and amount.scale and not amount.unit
+        is_bare = fact.table not in (None, *signed_tables) and amount.scale and not amount.unit
         if is_bare and len(signs) == 1 and not _SHARES.search(fact.label):
             amount = replace(amount, unit=min(signs))
         as_year = "y" if amount.unit == YEAR else ""  # 1987 in a cell may also be an amount
