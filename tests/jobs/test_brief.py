@@ -150,3 +150,35 @@ def test_a_segments_row_is_named_by_its_table(server, tmp_path):
     server.script("What was revenue?", act("doc_search", "revenue"), said, "Penguins love jazz.")
     answer = AgentRunner.from_library(library).brief("Revenue", words=80).answer
     assert "| Towage segment: Revenue | 932 | 1,480 | a.html [" in answer
+
+
+def test_a_row_above_the_first_currency_sign_is_not_money(server, tmp_path):
+    rows = [["", "2023", "2022"], ["Memberships", "1,480", "932"], ["Fees", "$7,100", "$6,400"]]
+    library = Library.open()
+    library.ingest(
+        offices.page(tmp_path / "a.html", "<p>(in thousands)</p>", [*rows, ["Tolls", "81", "72"]])
+    )
+    [table] = library.tables("a.html")
+    units = {cell.text: cell.unit for cell in table.cells}
+    assert (units["1,480"], units["$7,100"], units["81"]) == (None, "$", "$")
+    server.script(act("doc_search", "memberships"), final("[Memberships | 2023]"))
+    agent = AgentRunner.from_library(library, protocol="guided")
+    assert agent.query("How many memberships in 2023?").answer.startswith("1,480 thousand")
+
+
+def test_a_last_quarter_is_not_its_year_and_a_sum_is_no_disagreement(server, tmp_path):
+    library = Library.open()
+    days = ["", "December 31, 2023", "September 30, 2023", "June 30, 2023"]
+    quarters = [days, ["Berth fees", "410", "370", "325"], ["Fuel sales", "71", "64", "58"]]
+    years = [["", "2023", "2022"], ["Berth fees", "1,480", "932"], ["Fuel sales", "252", "164"]]
+    server.script("What were berth fees?")
+    for name, rows, *said in (
+        ("tern-2023", quarters, act("calculate", "410 + 370"), final("Berth fees were 780 [1].")),
+        ("tern-2024", years, final("Berth fees were 1,480 in 2023 [1].")),
+    ):
+        library.ingest(offices.page(tmp_path / f"{name}.html", rows))
+        server.script(act("doc_search", "berth fees"), *said)
+    server.script("Penguins love jazz.")
+    answer = AgentRunner.from_library(library).brief("Fees", words=150).answer
+    assert f"| Line | {' | '.join(days[1:])} | 2023 | Source |" in answer
+    assert answer.endswith("Nowhere in the passages that were read.")

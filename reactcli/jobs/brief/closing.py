@@ -69,7 +69,8 @@ def _differences(desk: Desk, answers: list[Answer], names: Mapping[str, str]) ->
         ):
             continue
         own, other = (desk.findings(ours, one.document) for one in (ours, theirs))
-        confirmed = {found.figure: found for found in own if found.verdict is Verdict.CONFIRMED}
+        stated = (found for found in own if not found.worked_out)
+        confirmed = {found.figure: found for found in stated if found.verdict is Verdict.CONFIRMED}
         for found in (found for found in other if is_one_series or not found.row):
             if found.verdict is Verdict.CONTRADICTED and found.figure in confirmed:
                 sides = [_side(f, desk.task.evidence) for f in (confirmed[found.figure], found)]

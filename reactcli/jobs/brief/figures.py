@@ -9,6 +9,7 @@ from reactcli.agent.steps import Citation
 from reactcli.checking.findings import Finding, Verdict
 from reactcli.document.blocks import block_at
 from reactcli.document.currencies import CURRENCIES
+from reactcli.document.periods import named_years
 from reactcli.document.scopes import GROUP, SEGMENT, aside
 from reactcli.facts.sources import Source, sources_in
 from reactcli.jobs.brief.lines import Block, Line, copied, one_line
@@ -50,12 +51,17 @@ def _row(source: Source) -> Row:
 
 
 def _period(source: Source) -> str:
+    """A year's last day stands for that year, unless the row has other days of it: its quarters."""
     period = source.fact.period
     if not (period and source.is_dated and source.year) or source.fact.is_change:
         return ""
-    is_year_end = not period.month or period.month == source.passage.calendar.last_month
-    is_whole_year = period.months == 12 or (not period.months and not period.part and is_year_end)
-    return str(source.year) if is_whole_year else one_line(source.fact.column or source.when)
+    beside = (o.fact.period for o in source.table if o.is_beside(source) and o.year == source.year)
+    months = {period.month, *(other.month for other in beside if other)}
+    is_year_end = months <= {0, source.passage.calendar.last_month}
+    if period.months == 12 or (not period.months and not period.part and is_year_end):
+        return str(source.year)
+    column = one_line(_BRACKETED.sub("", source.fact.column or "") or source.when)
+    return column if named_years(column) else f"{column}, {period.year or source.year}"
 
 
 def in_words(row: Row) -> str:
