@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from reactcli.checking.findings import WORDS, Finding, Verdict
+from reactcli.document.bibliography import is_bibliography
 from reactcli.document.blocks import ITEM, Kind, block_at
 from reactcli.document.cells import Cell, cells
 from reactcli.document.tables import Table
@@ -180,7 +181,7 @@ def quotes_in(passage: Passage) -> list[Quote]:
             lead_in = span
         elif not is_item:
             lead_in = None
-    return found
+    return [quote for quote in found if not is_bibliography(quote.heading)]
 
 
 def ranked(text: str, given: str, passages: Sequence[Passage], embed: Embed | None) -> list[Quote]:

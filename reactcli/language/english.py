@@ -176,6 +176,8 @@ LEXICON = Lexicon(
     unit_header="units?|uom|unit of measure(ment)?",
     totals=r"(sub-?)?total\b|net cash\b",
     references=r"(notes?|schedules?|refs?\.?|pages?)( (nos?|ref)\.?)?|note\(s\)",
+    bibliography="references|bibliography|(works|literature) cited",
+    citing=r"\b(referenc|bibliograph|cit(e|ing|ation))",
     accounts=r"balance sheets?|(financial|income|cash flow) statements?"
     r"|(?<!separate )accounts$|statements? of (\w+ ){0,2}"
     r"(income|operations|earnings|financial position|profit|cash flows?|changes|equity)",

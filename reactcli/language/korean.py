@@ -87,6 +87,8 @@ LEXICON = Lexicon(
     unit_header="단 ?위",
     totals="[합소총] ?계",
     references="주 ?석",
+    bibliography="참 ?고 ?문 ?헌",
+    citing="문헌|인용",
     accounts="재무 ?(제표|상태표|정보)|손익 ?계산서|현금 ?흐름표|자본 ?변동표",
     group="연 ?결",
     company="별도(?![로의])|개별(?= ?(재무|기준))",

@@ -64,6 +64,10 @@ class Lexicon:
     """A pattern for the start of a total's label."""
     references: str = ""
     """A pattern for the whole header of a column that points to notes or pages."""
+    bibliography: str = ""
+    """A pattern for the whole heading of a list of cited works."""
+    citing: str = ""
+    """A pattern for a question about such a list."""
 
     accounts: str = ""
     """A pattern for the name of a financial statement, or of all of them."""

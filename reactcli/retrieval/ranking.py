@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 
-from reactcli.document import scopes
+from reactcli.document import bibliography, scopes
 from reactcli.document.blocks import block_at
 from reactcli.language.words import stems
 from reactcli.library.catalog import Chunk
@@ -36,6 +36,8 @@ SAME_PAGE = 0.6
 """The share of its own votes that a page's second or later chunk keeps."""
 OTHER_SCOPE = 0.5
 """What the parent company's own accounts keep, or the group's if those are asked for."""
+BIBLIOGRAPHY = 0.5
+"""What a list of references keeps, unless it is asked for."""
 DEPTH = 60
 """Rows that each signal ranks."""
 PAGES, OTHER_CHUNKS = 20, 4
@@ -84,7 +86,7 @@ def rank(query: Query, rerank: Rerank | None, k: int) -> list[Candidate]:
         tally.add(Ranked([Place(c.page, (c.start + c.end) // 2) for c in read]), RERANKER)
         firsts, others = tally.candidates(max(PAGES, k), max(OTHER_CHUNKS, k))
     found = [
-        Candidate(c.chunk, c.score * tally.scope_weight(c.chunk), logits.get(c.chunk))
+        Candidate(c.chunk, c.score * tally.weight(c.chunk), logits.get(c.chunk))
         for c in firsts + others
     ]
     return sorted(found, key=lambda candidate: -candidate.score)
@@ -109,7 +111,9 @@ class Tally:
     def text(self, chunk: Chunk) -> str:
         return f"{chunk.section}\n{self._page(chunk.page).text[chunk.start : chunk.end]}"
 
-    def scope_weight(self, chunk: Chunk) -> float:
+    def weight(self, chunk: Chunk) -> float:
+        if bibliography.is_bibliography(chunk.section):
+            return 1 if bibliography.is_asked_for(self._query.text) else BIBLIOGRAPHY
         block = block_at(self._page(chunk.page).blocks, chunk.end - 1)
         unwanted = (
             scopes.GROUP if scopes.asked(self._query.text) == scopes.COMPANY else scopes.COMPANY

@@ -7,7 +7,7 @@ import pytest
 
 from reactcli.document.quantities import quantities, sole_quantity
 from tests.offices import cells, ingested, page
-from tests.pdfs import drawn, grid, write
+from tests.pdfs import drawn, grid, pdf, write
 
 GERMAN = "<p>Die Zahlen sind mit den Werten für das Vorjahr nicht zu vergleichen.</p>"
 
@@ -249,3 +249,14 @@ def test_a_clauses_number_is_no_figure(tmp_path):
 
 def test_a_lakh_crore_is_one_scale():
     assert [q.value for q in quantities("₹2.85 lakh crore")] == [2_850_000_000_000]
+
+
+@pytest.mark.parametrize(("heading", "is_own"), [("References", False), ("Findings", True)])
+def test_a_cited_title_is_not_what_the_paper_says(tmp_path, heading, is_own):
+    title = "Salt marshes shelter young eels."
+    own = "We counted the young eels of the Tarn salt marshes, and of its open shore."
+    text = f"# Method\n{own}", f"# {heading}\n{title}"
+    library = ingested(pdf(tmp_path / "a.pdf", *text))
+    assert verdicts(library, title) == ["confirmed" if is_own else "unplaced"]
+    assert library.search("Do salt marshes shelter young eels?")[0].page == (2 if is_own else 1)
+    assert library.search("Is a work cited on whether salt marshes shelter eels?")[0].page == 2
