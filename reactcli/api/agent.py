@@ -210,7 +210,8 @@ class AgentRunner(Runner):
             tools, paths = self._given_tools, [document.path]
             return AgentRunner(library, self.model, self.settings, tools, paths, may_ask=False)
 
-        briefing = Briefing(self, chosen, self.log, self._changed, agent_for, finish)
+        keeping = self.log, self._changed
+        briefing = Briefing(self, chosen, library.retriever, *keeping, agent_for, finish)
         work = briefing.task(topic, words, fresh)
         work.evidence.judges = self._judges
         works = {document.path: library.imprint(document).short for document in chosen}

@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from reactcli.agent.runner import Runner
 from reactcli.agent.steps import By, Doing, Event, Proposal, Step, Task
 from reactcli.api.fingerprints import fingerprint
+from reactcli.facts.passages import Passage
 from reactcli.history.log import Log
+from reactcli.jobs.brief.choosing import HITS
 from reactcli.jobs.brief.research import Desk
 from reactcli.language.words import language
 from reactcli.library.documents import Document
+from reactcli.retrieval.retriever import Retriever
 
 log = logging.getLogger("reactcli")
 
@@ -19,6 +22,7 @@ log = logging.getLogger("reactcli")
 class Briefing:
     agent: Runner
     documents: list[Document]
+    retriever: Retriever
     history: Log | None
     save: Callable[[Task], None]
     agent_for: Callable[[Document], Runner]
@@ -48,6 +52,7 @@ class Briefing:
             context=lambda: agent.model.context,
             call=agent.call,
             ask=self._ask,
+            search=self._search,
             doing=lambda text: agent.listener(Doing(text)),
             record=lambda step: self._record(task, step),
         )
@@ -62,6 +67,10 @@ class Briefing:
         agent.listener = listen
         self.finish(agent, asked := agent.create_task(question))
         return asked
+
+    def _search(self, question: str, document: Document) -> list[Passage]:
+        hits = self.retriever.search(question, [document], HITS, "hybrid", None)
+        return [hit.surroundings for hit in hits]
 
     def _record(self, task: Task, step: Step) -> None:
         task.steps.append(step)

@@ -182,3 +182,14 @@ def test_a_last_quarter_is_not_its_year_and_a_sum_is_no_disagreement(server, tmp
     answer = AgentRunner.from_library(library).brief("Fees", words=150).answer
     assert f"| Line | {' | '.join(days[1:])} | 2023 | Source |" in answer
     assert answer.endswith("Nowhere in the passages that were read.")
+
+
+def test_an_answer_from_a_table_alone_is_filled_out_from_a_wider_search(server, tmp_path):
+    said = [f"Berth fees paid for {filler(n, 1).lower()}" for n in range(12)]
+    library = Library.open(embedder="openai:e", rerank=False)
+    library.ingest(pdf(tmp_path / "yard.pdf", "Berth fees | 1,480", " ".join(said)))
+    server.script("What were berth fees?", act("read_page", {"page": 1}), final("1,480 [1]"))
+    server.script("Penguins love jazz.")
+    response = AgentRunner.from_library(library).brief("Berth fees", words=80)
+    assert 64 <= length(response.answer) <= 96
+    assert {cited.quote for cited in response.citations} <= set(said)

@@ -21,6 +21,7 @@ from reactcli.checking.findings import Finding
 from reactcli.document.blocks import ITEM
 from reactcli.document.periods import periods
 from reactcli.errors import ModelError
+from reactcli.facts.passages import Passage
 from reactcli.language.sentences import sentences
 from reactcli.library.documents import Document
 from reactcli.models.chat import Request
@@ -57,6 +58,7 @@ class Desk:
     call: Callable[[Task, Request], Reply]
     ask: Callable[[str, Document], Task]
     """Runs the ordinary loop on one document, and gives its finished task."""
+    search: Callable[[str, Document], list[Passage]]
     doing: Callable[[str], None]
     record: Callable[[Step], None]
     """Adds a step to the task, shows it and saves it."""

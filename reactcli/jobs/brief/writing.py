@@ -104,7 +104,8 @@ class _Note:
         """Each with its heading. A small model would give one document's figure to another, so it
         writes about each by itself, and is checked against that one."""
         desk = self._desk
-        answered = list(dict.fromkeys(answer.document for answer in self._answers if answer.text))
+        sources = [answer.document for answer in self._answers if answer.text]
+        answered = [document for document in desk.documents if document in sources]
         apart = desk.is_small and len(desk.documents) > 1
         groups = [[one] for one in answered] if apart else [answered] if answered else []
         return [
@@ -170,13 +171,15 @@ class _Note:
         """If too little has passed the check, the documents' own sentences make up the length."""
         used = [cited.quote for block in paragraphs for line in block for cited in line.citations]
         title, lines = heading(self._say("brief.quotes")), list[Line]()
-        for cited in self._quotes:
-            if room - (self._size([title, lines]) if lines else 0) <= slack:
+        spare = chain(self._quotes, quotes.further(self._desk, self._answers))
+        while room - (self._size([title, lines]) if lines else 0) > slack:
+            if not (cited := next(spare, None)):
                 break
             line = _quotation(cited)
             fits = self._size([title, lines, [line]]) <= room + slack
             if fits and not any(cited.quote.strip() in quote for quote in used):
                 lines.append(line)
+                used.append(cited.quote)
         return [title, lines] if lines else []
 
 
