@@ -79,7 +79,8 @@ def _name(source: Source) -> str:
         name += f", {more}" if set(wording(more).words) - set(wording(name).words) else ""
     block = block_at(source.passage.blocks, fact.span[0])
     title = _BRACKETED.sub("", block.table.caption).strip() if block and block.table else ""
-    if fact.scope == SEGMENT and title:  # its label is that of the whole company's line too
+    # A segment's label is that of the whole company's line too. A lead-in is no name for it.
+    if fact.scope == SEGMENT and title and not title.endswith(":"):
         return f"{title}: {name}"
     return name + (aside(fact.scope) if fact.scope != GROUP else "")
 
