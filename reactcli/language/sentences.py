@@ -46,6 +46,11 @@ def finished(text: str) -> str:
 
 
 def clipped(text: str, length: int = MAX_QUOTE, between: str = " ") -> str:
-    """Cut by characters, since Japanese has no spaces to cut at. Lines are joined by `between`."""
-    text = between.join(" ".join(line.split()) for line in text.splitlines() if line.strip())
+    """Cut by characters, since Japanese has no spaces to cut at. Lines are joined by `between`.
+
+    A quote runs from the first row that is meant to the last, so those in between go first.
+    """
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    if len(text := between.join(lines)) > length and len(lines) > 2:
+        text = between.join([lines[0], "…", lines[-1]])
     return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"

@@ -193,3 +193,13 @@ def test_an_answer_from_a_table_alone_is_filled_out_from_a_wider_search(server, 
     response = AgentRunner.from_library(library).brief("Berth fees", words=80)
     assert 64 <= length(response.answer) <= 96
     assert {cited.quote for cited in response.citations} <= set(said)
+
+
+def test_a_footnote_on_two_distant_rows_shows_both(cli, server, tmp_path):
+    between = [[f"Upkeep of the quay numbered {n}", f"{n}5", f"{n}4"] for n in range(1, 20)]
+    rows = [["", "2023", "2022"], ["Berth fees", "1,480", "932"], *between, ["Tolls", "716", "640"]]
+    Library.open().ingest(offices.page(tmp_path / "a.html", rows))
+    said = "In 2023, berth fees were 1,480 and tolls were 716 [1]."
+    server.script("What were fees?", act("read_page", {"page": 1}), final(said), said)
+    cli("brief", "Fees", "--words", 60, "--out", "b.docx")
+    assert "“Berth fees | 1,480 | 932 … Tolls | 716 | 640”" in word_files.footnotes("b.docx")[0]
