@@ -3,9 +3,11 @@
 import random
 import textwrap
 
+import pypdfium2
 import pytest
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
 
 from tests.offices import cells
 from tests.pdfs import drawn, filler, grid, text_of
@@ -25,8 +27,8 @@ def read(tmp_path, draw):
 
 
 def test_a_font_of_signs_does_not_reach_into_the_next_line(tmp_path):
-    tall = UnicodeCIDFont("STSong-Light")
-    tall.fontName = tall.name = "Tall"
+    tall = TTFont("Tall", "VeraIt.ttf")  # embedded, so the machine's fonts play no part
+    tall.face.descent = tall.face.bbox[1] = -971
     registerFont(tall)
 
     def draw(canvas):
@@ -41,9 +43,8 @@ def test_a_font_of_signs_does_not_reach_into_the_next_line(tmp_path):
             canvas.drawText(line)
 
     path = drawn(tmp_path / "a.pdf", draw)
-    reaching = path.read_bytes().replace(b"/Descent -271", b"/Descent -971")
-    assert reaching != path.read_bytes()
-    path.write_bytes(reaching)
+    with pypdfium2.PdfDocument(path) as file:
+        assert file[0].get_textpage().get_charbox(21, loose=True)[1] < 712
     assert text_of(path).split() == "We state the problem P as a set of rules P here.".split()
 
 
