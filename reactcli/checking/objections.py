@@ -34,6 +34,7 @@ from reactcli.language.words import STOP_WORDS, language, stem, terms
 SCOPE = 3
 """So many words after "not" or "shall" say what it is about."""
 _WITHOUT = listed(lambda lexicon: lexicon.without)
+_PERSONS = listed(lambda lexicon: lexicon.persons)
 _NAME = re.compile(r"(?<![\w'’])[A-Z][\w&]*(?:[ -][A-Z][\w&]*)*")
 _PASSIVE = re.compile(r"\b(?:be|been|being|is|are|was|were|by)\b")
 _RELATIVE = re.compile(r"(?<![sd]) (?:that|which|who) (?!the |an? )")
@@ -47,8 +48,9 @@ class Difference(Enum):
     """The quote lacks a name, a figure or a date, and has nothing in its place."""
     OTHER = auto()
     """It has another one."""
+    NEGATED = auto()
     TURNED = auto()
-    """By "not", "shall", "unless" or "fell"."""
+    """By "shall", "unless" or "fell"."""
     PARTY = auto()
 
 
@@ -84,8 +86,19 @@ def opposed(text: str, sentences: Sequence[str], known: Set[str]) -> list[Object
     found = [*_negation(text, main, " ".join(sentences)), *_duty(text, main)]
     found += [*_direction(text, main), *_exception(text, main), *_certainty(text, main)]
     if language(text) == language(main):
-        found += [*_party(text, main, known), *_swapped(text, main)]
+        found += [*_party(text, main, known), *_reversed(text, main)]
     return found
+
+
+def misread(text: str, quote: str, before: Sequence[str]) -> list[Objection]:
+    """The quote says "he" or "she", and the statement takes that for a name from further back
+    than the last of the sentences `before` it that names anyone."""
+    pronoun = next((term for term in terms(quote) if term in _PERSONS), None)
+    named = _stems(" ".join(name for one in before for name in names_in(one))) if pronoun else set()
+    meant = (_stems(text) - _stems(quote)) & named
+    if meant and not meant & next(own for own in map(_stems, reversed(before)) if own & named):
+        return [Objection(f"The source says “{pronoun}”, which may be someone else.")]
+    return []
 
 
 def parties(texts: Iterable[str]) -> set[str]:
@@ -180,9 +193,9 @@ def _negation(text: str, quote: str, whole: str) -> Iterator[Objection]:
     ours, is_foreign = NEGATES.search(text), language(text) != language(quote)
     theirs = NEGATES.search(quote) if is_foreign else _on(NEGATES, quote, wording(text).words)
     if ours and not (NEGATES.search(whole) or _is_excepted(text, quote)):
-        yield Objection(f"It says “{_whole(ours)}”, and the source does not.", Difference.TURNED)
+        yield Objection(f"It says “{_whole(ours)}”, and the source does not.", Difference.NEGATED)
     elif theirs and not ours and not _is_allowed(text, quote):
-        yield Objection(f"The source says “{_whole(theirs)}”.", Difference.TURNED)
+        yield Objection(f"The source says “{_whole(theirs)}”.", Difference.NEGATED)
 
 
 def _whole(negation: re.Match[str]) -> str:
@@ -276,7 +289,7 @@ def _may_be_same(ours: str, theirs: str, quote: str) -> bool:
     return bool(own & other) and not (other - own and (own - other) & every)
 
 
-def _swapped(text: str, quote: str) -> Iterator[Objection]:
+def _reversed(text: str, quote: str) -> Iterator[Objection]:
     """Two names stand on either side of the same word, and the other way round."""
     ours, theirs = ([stem(term) for term in terms(one)] for one in (text, quote))
     once = [w for w in ours if ours.count(w) == theirs.count(w) == 1 and w not in STOP_WORDS]

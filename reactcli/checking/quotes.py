@@ -90,6 +90,13 @@ class Quote:
         ends = [b.end for b in passage.blocks if b.kind is Kind.HEADING and b.end <= start]
         return passage.text[max(ends, default=0) : start]
 
+    @property
+    def earlier(self) -> list[str]:
+        """The same, by sentence."""
+        start = self.spans[0][0]
+        reach = range(start - len(self.before), start)
+        return [self.passage.text[a:b] for a, b in self.passage.pieces if a in reach]
+
     @cached_property
     def _table(self) -> Table | None:
         block = block_at(self.passage.blocks, self.spans[-1][0])

@@ -17,6 +17,7 @@ from reactcli.checking.objections import (
     Difference,
     Objection,
     lacking,
+    misread,
     names_in,
     opposed,
     parties,
@@ -26,6 +27,7 @@ from reactcli.checking.owners import owner_in
 from reactcli.checking.quotes import MAX_CHARACTERS, Quote, ranked
 from reactcli.checking.rulings import DOUBTS
 from reactcli.checking.statements import Statement
+from reactcli.checking.swaps import swapped
 from reactcli.document import citing, scopes
 from reactcli.document.periods import periods
 from reactcli.facts.fact import Fact
@@ -85,12 +87,15 @@ class WordJudge:
     def findings(self) -> list[Finding]:
         """One, or where the proof takes two quotes, one for each."""
         fit = (reading for reading in self._readings() if self._may_prove(reading))
+        doubted = []
         for reading in islice(fit, READINGS):
             is_seconded = any(span in q.spans for q in self._seconded for span in reading[0].spans)
             is_seconded |= len(reading) == 1 and self._is_repeated_by(reading[0])
             if self._relation(reading) >= (Relation.LEANS if is_seconded else Relation.ENTAILS):
-                return [self._confirmed(quote) for quote in reading]
-        return [self._unproved()]
+                if not (reason := self._swapped(reading)):
+                    return [self._confirmed(quote) for quote in reading]
+                doubted.append(self._nearest(reason, reading[0]))
+        return doubted[:1] or [self._unproved()]
 
     def _readings(self) -> Iterator[Reading]:
         seen = set()
@@ -119,6 +124,14 @@ class WordJudge:
         repeated = sum(block.size for block in blocks)
         share = VERY_THING if self._statement.asked else 1
         return len(quote.spans) == 1 and repeated >= max(2, share * len(ours))
+
+    def _swapped(self, reading: Reading) -> str:
+        """Its main sentence counts, since a neighbour may have the wrong word by chance."""
+        sentences = (one for quote in reading for one in quote.sentences)
+        main = max(sentences, key=lambda one: len(wording(one).words & self._words))
+        around = " ".join(f"{quote.text} {quote.around}" for quote in reading)
+        around += f" {self._preface(reading[0])} {self._statement.asked}"
+        return swapped(self._statement, main, around, self._judges.entail)
 
     def _is_foreign(self, quote: Quote) -> bool:
         return language(quote.text) != language(self._statement.whole)
@@ -149,6 +162,7 @@ class WordJudge:
         found = lacking(text, _text(reading), around, self._figures, first.passage.decimal)
         sentences = [one for quote in reading for one in quote.sentences]
         found += opposed(text, sentences, self._parties)
+        found += misread(text, f"{self._preface(first)} {_text(reading)}", first.earlier)
         if first.scope == scopes.COMPANY and scopes.asked(text) != scopes.COMPANY:
             found.append(Objection(f"This is said of {scopes.NAMES[first.scope]}."))
         cited = [citing.reference(q.clause or "").key for q in reading]
@@ -199,7 +213,10 @@ class WordJudge:
         if shared < SHARED and not self._seconded and self._cosine(nearest) < UNRELATED:
             return self._finding(Verdict.NOT_FOUND, "Nothing in the source bears on it.")
         reason = against[0].reason if against else "It may not say all of this."
-        return self._finding(Verdict.UNPLACED, f"This is the nearest text. {reason}", nearest)
+        return self._nearest(reason, nearest)
+
+    def _nearest(self, reason: str, quote: Quote) -> Finding:
+        return self._finding(Verdict.UNPLACED, f"This is the nearest text. {reason}", quote)
 
     def _is_contradicted(self, quote: Quote, against: list[Objection]) -> bool:
         """The quote is about the same thing, and differs from the statement in one respect."""
@@ -223,6 +240,8 @@ class WordJudge:
             return False
         # The model is blind to "may" for "shall" and to who does what, where code is not.
         is_plain = is_twin and len(held) > 1 and bool(differences - {Difference.OTHER})
+        if Difference.NEGATED in differences and self._relation((quote,)) >= Relation.LEANS:
+            return False  # "declined" for "refused", or a "not" that is about something else
         is_denied = is_plain or self._relation((quote,)) is Relation.CONTRADICTS
         if not (is_denied or (is_twin and self._differs_by_a_figure(quote, against))):
             return False

@@ -279,6 +279,7 @@ LEXICON = Lexicon(
     letterhead=r"(?:to|from|cc|date|re|subject|author) ?:",
     pronouns={"it": "", "they": "", "he": "", "she": ""}
     | dict.fromkeys(("its", "their", "his", "her"), "'s"),
+    persons=("he", "she"),
     copulas=("is", "are", "was", "were"),
     auxiliaries=tuple(
         """has have had does do did shall must may can cannot will would should could might need

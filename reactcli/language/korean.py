@@ -66,6 +66,15 @@ _MEASURES = {
     "배당성향": "dividends paid, net profit",
 }
 
+_STEM = r"(?!경우|때문|이후|이전|다음|동안|사이|대하|대해|위하|위해|관련|사실|자신)[가-힣]{2,}?"
+"""Of a word that names something, and does not only join the others."""
+_VERBAL = "하되있없않받했였었았다라려리지기음함주오가내서도까터으"
+"""Before 은, 는, 을 or 로, these show a verb or another particle."""
+_INFLECTED = (
+    "은는이가을를의에와과로도만한된할될인던운른난진간온힌자적고며면서게어아여해히지야다나라터까께"
+)
+"""A word that ends so has an ending, and is not the first half of a compound."""
+
 LEXICON = Lexicon(
     name="Korean",
     decimal=".",
@@ -157,5 +166,7 @@ LEXICON = Lexicon(
     continued="계속",
     field_headers=("항목",),
     percent=r"비중|구성비|[율률](?: ?\(|$)",
+    nouns=rf"(?<!\S)(?:{_STEM}(?<![{_INFLECTED}]) )?{_STEM}"
+    rf"(?=(?:[이가를의와과]|에[서게]?[는도]?|으로|(?<![{_VERBAL}])[은는을로])(?![가-힣]))",
     name_endings="에서|[은는이가의와과도]",
 )

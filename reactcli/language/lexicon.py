@@ -177,6 +177,10 @@ class Lexicon:
     """A pattern for the start of a line that says who writes to whom."""
     pronouns: Mapping[str, str] = field(default_factory=dict)
     """Those that may stand for the last sentence's subject, to what is written after that."""
+    persons: tuple[str, ...] = ()
+    """Those of them that stand for one person."""
+    nouns: str = ""
+    """A pattern for a noun, or two that make one, where no capital tells a name from the others."""
     copulas: tuple[str, ...] = ()
     auxiliaries: tuple[str, ...] = ()
     """Verbs before which a subject ends."""

@@ -306,3 +306,66 @@ def test_the_next_clause_is_no_item_of_a_list(cli, tmp_path):
 def test_a_reason_quotes_the_whole_of_a_short_negation():
     [objection] = opposed("The ferry didn't sail.", ["The ferry sailed."], set())
     assert objection.reason == "It says “didn't”, and the source does not."
+
+
+def verdicts_on(cli, tmp_path, source, claims):
+    (tmp_path / "source.md").write_text(source)
+    cli("ingest", "source.md")
+    checked = (cli("check", "-", "--json", stdin=claim).json["claims"][0] for claim in claims)
+    return [(claim["verdict"], claim["findings"][0]["reason"]) for claim in checked]
+
+
+@pytest.mark.entailment
+def test_one_swapped_word_gets_no_tick_and_a_synonym_does(cli, tmp_path):
+    source = "We plan to extend the trial to birch and rowan if the owner renews our access."
+    claims = [
+        "The authors plan to expand the trial to birch and rowan.",
+        "The authors plan to extend the trial to beech and rowan.",
+    ]
+    synonym, swapped = verdicts_on(cli, tmp_path, source, claims)
+    assert (synonym[0], swapped[0]) == ("confirmed", "unplaced")
+    assert "“beech”, and the source says “birch”" in swapped[1]
+
+
+def test_each_korean_noun_must_stand_in_the_source(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(entailment, "relation", lambda *_: Relation.ENTAILS)
+    source = "선장은 부두의 창고에서 선원에게 안전 교육을 실시하고 구명 조끼를 나누어 주었다."
+    claims = [
+        "선장은 선원에게 구명조끼를 지급했다.",
+        "선장은 부두의 창고에서 승객에게 안전 교육을 실시했다.",
+        "선장은 부두의 창고에서 선원에게 보안 교육을 실시했다.",
+    ]
+    true, *false = verdicts_on(cli, tmp_path, source, claims)
+    assert true[0] == "confirmed"
+    assert false == [
+        ("unplaced", f"This is the nearest text. The source does not say “{noun}” here.")
+        for noun in ("승객", "보안")
+    ]
+
+
+def test_he_is_not_taken_for_a_name_from_further_back(cli, tmp_path, monkeypatch):
+    source = (
+        "The inquiry heard Otto Marsh on Monday. The next witness was Tom Reed. "
+        "The lighthouse lamp was dark all night, he said."
+    )
+
+    def blind_to_who(premise, _):
+        return Relation.ENTAILS if premise.startswith("The lighthouse") else Relation.OPEN
+
+    monkeypatch.setattr(entailment, "relation", blind_to_who)
+    claims = [f"{who} said the lighthouse lamp was dark all night." for who in ("Reed", "Marsh")]
+    found = verdicts_on(cli, tmp_path, source, claims)
+    assert [verdict for verdict, _ in found] == ["confirmed", "unplaced"]
+
+
+@pytest.mark.entailment
+def test_a_negation_gives_no_cross_where_the_sentence_follows(cli, tmp_path):
+    source = (
+        "The mayor declined to comment on the flood.\n\n"
+        "임대 기간은 자동으로 연장되지 아니하며, 이를 연장하려면 임대인의 동의를 받아야 한다."
+    )
+    claims = [
+        "The mayor refused to comment on the flood.",
+        "임대 기간을 연장하려면 임대인의 동의를 받아야 한다.",
+    ]
+    assert {verdict for verdict, _ in verdicts_on(cli, tmp_path, source, claims)} == {"unplaced"}
