@@ -61,6 +61,7 @@ def entailment_model(monkeypatch, request):
 
     def by_words(premise, hypothesis):
         follows = wording(hypothesis).words <= wording(premise).words
+        follows &= "not" in premise.split() or "not" not in hypothesis.split()
         return entailment.Relation.ENTAILS if follows else entailment.Relation.OPEN
 
     if not request.node.get_closest_marker("entailment"):

@@ -94,9 +94,12 @@ def misread(text: str, quote: str, before: Sequence[str]) -> list[Objection]:
     """The quote says "he" or "she", and the statement takes that for a name from further back
     than the last of the sentences `before` it that names anyone."""
     pronoun = next((term for term in terms(quote) if term in _PERSONS), None)
-    named = _stems(" ".join(name for one in before for name in names_in(one))) if pronoun else set()
+    if not pronoun:
+        return []
+    named = _stems(" ".join(name for one in before for name in names_in(one)))
     meant = (_stems(text) - _stems(quote)) & named
-    if meant and not meant & next(own for own in map(_stems, reversed(before)) if own & named):
+    last = next(filter(None, (_stems(one) & named for one in reversed(before))), meant)
+    if meant and not meant & last:
         return [Objection(f"The source says “{pronoun}”, which may be someone else.")]
     return []
 

@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from reactcli.checking.judges import Entail
 from reactcli.checking.statements import Statement
 from reactcli.language import pattern
-from reactcli.language.wording import wording
+from reactcli.language.logic import topic
 from reactcli.language.words import fold, language, stem
 from reactcli.models.entailment import Relation
 
@@ -54,7 +54,7 @@ def _swaps(text: str, sentence: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _adds(words: str, text: str) -> bool:
-    return bool(wording(words).words - wording(text).words)
+    return bool(topic(words) - topic(text))
 
 
 def _stands_in(noun: str, source: str) -> bool:
