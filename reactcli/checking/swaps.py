@@ -11,6 +11,7 @@ from difflib import SequenceMatcher
 
 from reactcli.checking.judges import Entail
 from reactcli.checking.statements import Statement
+from reactcli.facts.numbers import numbers_in
 from reactcli.language import pattern
 from reactcli.language.logic import topic
 from reactcli.language.words import fold, language, stem
@@ -54,7 +55,8 @@ def _swaps(text: str, sentence: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _adds(words: str, text: str) -> bool:
-    return bool(topic(words) - topic(text))
+    """Figures, "not" and "shall" are compared by code."""
+    return bool(topic(words) - topic(text)) and not numbers_in(words)
 
 
 def _stands_in(noun: str, source: str) -> bool:

@@ -327,6 +327,13 @@ def test_one_swapped_word_gets_no_tick_and_a_synonym_does(cli, tmp_path):
     assert "“beech”, and the source says “birch”" in swapped[1]
 
 
+@pytest.mark.entailment
+def test_a_figure_that_is_spelled_out_is_no_swapped_word(cli, tmp_path):
+    source = "In March the council approved a 10% increase in the mooring fee."
+    claim = "The council approved a ten percent increase in the mooring fee."
+    assert verdicts_on(cli, tmp_path, source, [claim])[0][0] == "confirmed"
+
+
 def test_each_korean_noun_must_stand_in_the_source(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(entailment, "relation", lambda *_: Relation.ENTAILS)
     source = "선장은 부두의 창고에서 선원에게 안전 교육을 실시하고 구명 조끼를 나누어 주었다."
