@@ -76,13 +76,17 @@ def lacking(
     return found
 
 
+def main_sentence(sentences: Iterable[str], words: Set[str]) -> str:
+    """The one of a quote that does most to prove a statement with these `words`."""
+    return max(sentences, key=lambda one: len(wording(one).words & words))
+
+
 def opposed(text: str, sentences: Sequence[str], known: Set[str]) -> list[Objection]:
     """Where a quote turns the statement round, or says it of another of the `known` parties.
 
-    Of its sentences, the one that does most to prove the statement counts. A "may" beside that one
-    must not excuse its "shall".
+    Its main sentence counts. A "may" beside that one must not excuse its "shall".
     """
-    main = max(sentences, key=lambda one: len(wording(one).words & topic(text)))
+    main = main_sentence(sentences, topic(text))
     found = [*_negation(text, main, " ".join(sentences)), *_duty(text, main)]
     found += [*_direction(text, main), *_exception(text, main), *_certainty(text, main)]
     if language(text) == language(main):

@@ -17,6 +17,7 @@ from reactcli.checking.objections import (
     Difference,
     Objection,
     lacking,
+    main_sentence,
     misread,
     names_in,
     opposed,
@@ -127,8 +128,7 @@ class WordJudge:
 
     def _swapped(self, reading: Reading) -> str:
         """Its main sentence counts, since a neighbour may have the wrong word by chance."""
-        sentences = (one for quote in reading for one in quote.sentences)
-        main = max(sentences, key=lambda one: len(wording(one).words & self._words))
+        main = main_sentence((one for quote in reading for one in quote.sentences), self._words)
         around = " ".join(f"{quote.text} {quote.around}" for quote in reading)
         around += f" {self._preface(reading[0])} {self._statement.asked}"
         return swapped(self._statement, main, around, self._judges.entail)
