@@ -13,6 +13,7 @@ from reactcli.checking.judges import Judges
 from reactcli.checking.owners import name_words
 from reactcli.checking.rulings import Ruling
 from reactcli.checking.statements import Statement
+from reactcli.document.calendar import Fit
 from reactcli.document.drafts import draft
 from reactcli.document.periods import named_years, periods, without_periods
 from reactcli.document.quantities import sole_quantity
@@ -60,7 +61,8 @@ def rulings(
     if any(ruling.verdict is not Verdict.CONFIRMED for ruling in first):
         second = {r.claim: r for line in check(claims, wider, embed) for r in line}
         first = [_better(r, second[r.claim], cited) for r in first if r.claim in second]
-    if sole_quantity(answer.strip(" .")):
+    is_bare = sole_quantity(answer.strip(" ."))
+    if is_bare:
         first = [_of_bare_reply(ruling, sources) for ruling in first]
     names = name_words(f"{answer} {question}", (passage.document for passage in passages))
     if not _AGREES.match(answer):
@@ -68,6 +70,8 @@ def rulings(
     settled = [
         with_givens(r, givens, sources, LabelMatcher.of_claim(r.claim, names, embed)) for r in first
     ]
+    if is_bare:
+        settled = [_for_each_period(ruling, question) for ruling in settled]
     known = _years(question, passages, givens)
     kept = [r for r in settled if r.claim.quantity.unit != YEAR or _is_telling(r, question, known)]
     for line in claims:
@@ -143,6 +147,21 @@ def _of_bare_reply(ruling: Ruling, sources: list[Source]) -> Ruling:
         return ruling
     reason = "It is on the page in this sentence, which may not be what is claimed."
     return Ruling(ruling.claim, Verdict.UNPLACED, reason, source)
+
+
+def _for_each_period(ruling: Ruling, question: str) -> Ruling:
+    """A bare figure claims to be what was asked. If that is a change or an average over two years,
+    it takes a figure of each, unless the page prints the change."""
+    sources = [source for source in ruling.sources if source.fact.quantity.unit != YEAR]
+    if ruling.verdict is not Verdict.CONFIRMED or any(s.fact.is_change for s in sources):
+        return ruling
+    dated = [mention.period for mention in periods(question) if mention.period.is_dated]
+    # Beside a year, "the year before" counts from that, and not from the report's.
+    for period in [one for one in dated if one.back is None] or dated:
+        if sources and all(source.fit(period) is Fit.OTHER for source in sources):
+            reason = f"The question asks about {period.text}, and this rests on no figure for that."
+            return replace(ruling, verdict=Verdict.UNPLACED, reason=reason, is_firm=True)
+    return ruling
 
 
 def _named(claim: Fact, passages: list[Passage]) -> list[Passage]:

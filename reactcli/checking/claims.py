@@ -52,7 +52,7 @@ class _Weighing:
         """One for each figure, and one for the words where those do not tell it all."""
         beyond = ""
         if self._is_traced and self._is_bare_reply():
-            return list(self._figures.values())
+            return self._as_asked()
         if self._is_traced and any(map(_is_of_cells, self._rulings)):
             beyond = unshown(self._statement, self._rulings, self._judges)
             if not beyond:
@@ -78,9 +78,18 @@ class _Weighing:
         return [*figures, *words]
 
     def _is_bare_reply(self) -> bool:
-        """It gives a figure and its unit alone, and that was judged with the question's words."""
+        """It gives a figure and its unit alone."""
         words = [word for word in wording(self._statement.text).words if word.isalpha()]
         return bool(self._statement.asked) and len(words) <= len(self._rulings)
+
+    def _as_asked(self) -> list[Finding]:
+        """A bare reply claims all that its question says: "in Asia", "as a share of sales"."""
+        in_full = replace(self._statement, text=self._statement.whole, given="", asked="")
+        beyond = unshown(in_full, self._rulings, self._judges)
+        return [
+            replace(found, verdict=Verdict.UNPLACED, reason=beyond) if beyond else found
+            for found in self._figures.values()
+        ]
 
     def _words(self) -> list[Finding]:
         """The statement as a whole, against tables and then against prose."""

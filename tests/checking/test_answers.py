@@ -99,3 +99,57 @@ def test_a_choice_is_judged_with_its_question_and_not_by_its_name_alone():
     question = "Which lies further north, Port Ansel or Skerry Island?"
     [reply], _ = statements.read(draft("Skerry Island"))
     assert statements.as_reply(reply, question).statements[0].whole == f"{question} Skerry Island"
+
+
+ACCOUNTS = """# Annual report 2024
+
+| £ thousand | 2024 | 2023 |
+|---|---|---|
+| Revenue | 8,400 | 7,900 |
+| Staff costs | 2,310 | 2,150 |
+
+The port employs 215 people.
+
+For the year ended 31 December 2024.
+"""
+
+
+@pytest.fixture
+def replied(cli, server, tmp_path):
+    (tmp_path / "accounts.md").write_text(ACCOUNTS, encoding="utf-8")
+    cli("ingest", "accounts.md")
+
+    def verdict(question, reply):
+        server.script(act("read_page", {"page": 1}), *[final(f"{reply} [1]")] * 2)
+        [claim] = cli("ask", question, "--json").json["claims"]
+        return claim["verdict"]
+
+    return verdict
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        ("What was the change in revenue between 2023 and 2024?", "500", "7,900"),
+        ("What was the total revenue for 2023 and 2024?", "16,300", "8,400"),
+        ("What was revenue in the prior year?", "7,900", "8,400"),
+    ],
+)
+@pytest.mark.entailment
+def test_a_bare_reply_takes_a_figure_for_each_period_that_was_asked(
+    replied, question, right, wrong
+):
+    assert (replied(question, right), replied(question, wrong)) == ("confirmed", "unplaced")
+
+
+@pytest.mark.parametrize(
+    ("reply", "question", "another"),
+    [
+        ("8,400", "How much revenue did it make in 2024?", "What was revenue in Asia in 2024?"),
+        ("2,310", "What were staff costs in 2024?", "What were staff costs per head in 2024?"),
+        ("215", "How many people work at the port?", "How many women work at the port?"),
+    ],
+)
+@pytest.mark.entailment
+def test_a_bare_reply_claims_all_that_its_question_says(replied, reply, question, another):
+    assert (replied(question, reply), replied(another, reply)) == ("confirmed", "unplaced")
