@@ -32,6 +32,7 @@ from reactcli.language.logic import comparisons
 from reactcli.language.wording import wording
 from reactcli.models.entailment import Relation
 
+_SAYS = "The source says this."
 _IN_WORDS = {">": "higher than", "<": "lower than", ">=": "at least", "<=": "at most"}
 _IN_WORDS |= {"==": "the same as", "max": "the highest", "min": "the lowest"}
 
@@ -76,12 +77,18 @@ class _Sum:
         return len(set(self.inputs)) == 1 and self._operation is not None
 
     @property
+    def is_printed(self) -> bool:
+        """It was copied from its row or sentence, as the score "22 - 12" may be."""
+        typed, line = self.worked.expression, self.inputs[0].quote
+        return typed.replace(" ", "") in line.replace(" ", "")
+
+    @property
     def reason(self) -> str:
         """A formula of one number only points at its fact."""
         first, worked = self.inputs[0], self.worked
         if self._operation:
             return f"{worked.expression} is {worked.shown}."
-        return f"{first.name} is {first.shown}." if first.in_table else "The source says this."
+        return f"{first.name} is {first.shown}." if first.in_table else _SAYS
 
     @property
     def told(self) -> str:
@@ -256,15 +263,12 @@ class _Verifying:
 
     def _shown(self) -> list[Finding]:
         start, end = self._statement.span
-        found = [
-            quote.finding(Verdict.CONFIRMED, "The source says this.") for quote in self._quotes
-        ]
+        found = [quote.finding(Verdict.CONFIRMED, _SAYS) for quote in self._quotes]
         for one in self._sums[-3:]:
             first = one.inputs[0]
             boxes = (s.fact.box for s in one.inputs if s.passage == first.passage and s.fact.box)
-            finding = Quote(first.passage, (first.fact.line,)).finding(
-                Verdict.CONFIRMED, one.reason
-            )
+            reason = _SAYS if one.is_printed else one.reason
+            finding = Quote(first.passage, (first.fact.line,)).finding(Verdict.CONFIRMED, reason)
             facts = tuple(source.fact.id for source in one.inputs)
             found.append(replace(finding, boxes=tuple(boxes), facts=facts, worked_out=True))
         return [replace(one, figure=self._text[start:end], start=start) for one in found]

@@ -108,3 +108,14 @@ def test_a_sum_of_two_facts_proves_only_their_scale(cli, proved, tmp_path):
     calls = act("read_page", {"page": 1}), act("calculate", "5412 + 1203"), final("SUPPORTS.")
     assert proved("The cafe took $6,615 in 2024.", *calls)["verdict"] == "confirmed"
     assert proved("The cafe took $6,615 million in 2024.", *calls)["verdict"] != "confirmed"
+
+
+def test_a_score_that_was_copied_into_a_formula_is_not_shown_as_a_sum(cli, proved, tmp_path):
+    table = "| Ground | Score |\n|---|---|\n| Mill Lane | 31 - 17 |\n| Quay Park | 24 - 19 |\n"
+    (tmp_path / "harbour-cup.md").write_text(table)
+    cli("remove", "harbour", "--yes")
+    cli("ingest", "harbour-cup.md")
+    calls = act("read_page", {"page": 1}), act("calculate", "31 - 17"), final("SUPPORTS.")
+    claim = proved("The tie that was staged at Mill Lane finished 31 - 17.", *calls)
+    reasons = {found["reason"] for found in claim["findings"] if found["by"] == "model"}
+    assert (claim["verdict"], reasons) == ("confirmed", {"The source says this."})
