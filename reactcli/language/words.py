@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from Stemmer import Stemmer
 
@@ -147,7 +148,8 @@ def language(text: str) -> str:
     name = max(counts, key=counts.__getitem__)
     if counts[name] * 3 > len(re.findall("[a-z]", sample)):
         return name
-    used = Counter(re.findall("[a-z]+", sample))
+    # A word counts once for each that follows it, or "Los Angeles" down a column would be Spanish.
+    used = Counter(word for word, _ in set(pairwise([*re.findall("[a-z]+", sample), ""])))
     votes = {name: sum(used[word] for word in words) for name, words in FUNCTION_WORDS.items()}
     name = max(votes, key=votes.__getitem__)
     return name if votes[name] > votes["English"] + 1 else "English"

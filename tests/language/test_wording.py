@@ -10,7 +10,7 @@ import pytest
 from reactcli.language import LEXICONS
 from reactcli.language.directions import MOVE, direction, is_two_sided, polarity
 from reactcli.language.wording import core, wording
-from reactcli.language.words import stem, terms
+from reactcli.language.words import language, stem, terms
 
 
 @pytest.mark.parametrize(
@@ -95,3 +95,16 @@ def test_no_pattern_of_a_lexicon_matches_everywhere(lexicon):
     texts = [getattr(lexicon, field.name) for field in fields(lexicon) if field.name != "decimal"]
     patterns = [text for text in texts if isinstance(text, str) and text]
     assert not [pattern for pattern in patterns if re.search(pattern, "")]
+
+
+@pytest.mark.parametrize(
+    ("text", "spoken"),
+    [
+        ("Venue | Crowd\n" + "Los Angeles | 12,400\nDenver | 9,150\n" * 6, "English"),
+        ("Model | F1\nOkafor et al. | 71.2\nLind et al. | 69.8\nRoy et al. | 70.4", "English"),
+        ("Los ingresos de la empresa subieron en el segundo trimestre.", "Spanish"),
+        ("Wie viele?", "German"),
+    ],
+)
+def test_a_name_that_is_repeated_does_not_decide_the_language(text, spoken):
+    assert language(text) == spoken
