@@ -20,6 +20,8 @@ from reactcli.language.wording import wording
 _UNITS = language.meanings(lambda lexicon: lexicon.units)
 _MEASURE = re.compile(rf"(?: \(\d+)?\)?[ -]?({language.any_of(_UNITS)})s?(?![a-z])", re.IGNORECASE)
 """It follows its number, which a contract gives twice: "sixty (60) days"."""
+_ROW = re.compile(r"\||\d \W?\d")
+"""Cells, or figures side by side in a table that was read as text."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -103,5 +105,5 @@ class Fact:
     @property
     def is_loose(self) -> bool:
         """Its scale or its percent sign may stand elsewhere, as in a table or a chart."""
-        listed = "|" in self.sentence or len(wording(self.sentence).words) < 4
+        listed = bool(_ROW.search(self.sentence)) or len(wording(self.sentence).words) < 4
         return self.table is not None or (listed and not self.sentence.endswith("."))

@@ -62,10 +62,11 @@ def stated(
         before, after = clauses.before[n], clauses.after[n]
         label = f"{before} {after}"
         last = facts[-1] if facts else None
+        is_in_row = clauses.gaps[n].isspace()  # of a table that was read as text
         if (
             last
             and not wording(before).words - _LINKS
-            and (clauses.is_base(n) or not wording(after).words)
+            and (is_in_row or clauses.is_base(n) or not wording(after).words)
         ):
             label = f"{last.label} {after}"
         is_change, way = clauses.movement(n, last)

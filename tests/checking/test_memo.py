@@ -165,3 +165,23 @@ def test_the_report_is_written_and_the_exit_code_kept_when_the_pipe_closes(
 def test_a_file_outside_doc_is_never_named(cli, memo):
     result = cli("check", "-", "--doc", "one", stdin="Auk Lines's depreciation was $912 million.")
     assert "about Auk Lines" in result.out and "two.pdf" not in result.out + result.err
+
+
+@pytest.mark.parametrize(("count", "verdict"), [("7", "unplaced"), ("731", "not_found")])
+def test_a_small_number_of_no_named_document_is_no_fault(cli, tmp_path, count, verdict):
+    (tmp_path / "tern.md").write_text("The fleet has 9 ocean vessels.")
+    (tmp_path / "auk.md").write_text("The crews are trained in Bergen.")
+    cli("ingest", "tern.md", "auk.md")
+    text = f"The fleet has {count} ocean vessels."
+    [claim] = cli("check", "-", "--json", "--figures-only", stdin=text).json["claims"]
+    assert claim["verdict"] == verdict
+    assert "use --doc" in claim["findings"][0]["reason"]
+
+
+def test_a_figure_in_a_row_that_was_read_as_text_is_no_fault(cli, tmp_path):
+    row = "항만 건설 지방채 잔액 812.4 856.1 903.7 (예산대비, %) 31.2 32.0 33.5"
+    (tmp_path / "채무.md").write_text(row, encoding="utf-8")
+    cli("ingest", "채무.md")
+    text = "항만 건설 지방채 잔액은 903.7억원이다."
+    [claim] = cli("check", "-", "--json", "--figures-only", stdin=text).json["claims"]
+    assert (claim["verdict"], claim["findings"][0]["quote"]) == ("unplaced", row)

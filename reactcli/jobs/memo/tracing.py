@@ -94,5 +94,6 @@ def _settled(ruling: Ruling, subject: Subject, shown: set[str]) -> Ruling:
         return ruling
     unknown = "No document is named for it: name its subject, or use --doc."
     if ruling.verdict is Verdict.CONTRADICTED and not (rare and ruling.is_matched):
-        return Ruling(ruling.claim, Verdict.NOT_FOUND, unknown)
+        # Its rival may be another's figure, and a small number may stand on any page.
+        return Ruling(ruling.claim, Verdict.NOT_FOUND if rare else Verdict.UNPLACED, unknown)
     return ruling if rare else replace(ruling, verdict=Verdict.UNPLACED, reason=unknown)
