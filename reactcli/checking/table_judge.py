@@ -58,7 +58,9 @@ class _TableJudge:
         self._text = statement.whole
         self._said = tokens(self._text)
         headers = " ".join([sheet.title, *sheet.headers.values()]).lower()
-        self._printed = f"{headers} {' '.join(c.text for row in sheet.rows for c in row).lower()}"
+        cells = (cell.text for row in sheet.rows for cell in row)
+        # Without the title: under "Visits rise", a row still gives levels.
+        self._printed = " ".join([*sheet.headers.values(), *cells]).lower()
         self._compared = [(s, m) for s, m in comparisons(self._text) if m[0].lower() not in headers]
         self._amounts = quantities(self._text)
 

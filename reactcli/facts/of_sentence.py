@@ -9,7 +9,7 @@ from reactcli.document.periods import Mention, Period, periods, without_periods
 from reactcli.document.quantities import PERCENT, POINTS, Quantity
 from reactcli.facts.fact import Fact
 from reactcli.facts.numbers import TIME, numbers_in
-from reactcli.language.directions import CHANGE, MOVE, direction, polarity
+from reactcli.language.directions import CHANGE, MOVE, direction, is_movement, polarity
 from reactcli.language.wording import wording
 
 _LINKS = wording("compares reaching").words
@@ -223,6 +223,7 @@ class _Clauses:
             m
             for m in dated
             if ((cue := _COMPARED.search(self.text[: m.start])) and not (cue[1] and m.period.day))
+            or (self.text[: m.start].lower().endswith("between ") and is_movement(self.text))
             or re.match(" ?(?:동기 ?)?(?:대비|보다)", self.text[m.end :])
         ]
         anchors = [m for m in dated if m not in bases and m.period.back is None]

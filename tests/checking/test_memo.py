@@ -9,6 +9,7 @@ from openpyxl import load_workbook
 from PIL import Image
 
 from reactcli import Library
+from reactcli.models import entailment
 from tests import offices
 from tests.pdfs import CASH_FLOW, drawn, filler, pdf, statement, write
 
@@ -185,3 +186,24 @@ def test_a_figure_in_a_row_that_was_read_as_text_is_no_fault(cli, tmp_path):
     text = "항만 건설 지방채 잔액은 903.7억원이다."
     [claim] = cli("check", "-", "--json", "--figures-only", stdin=text).json["claims"]
     assert (claim["verdict"], claim["findings"][0]["quote"]) == ("unplaced", row)
+
+
+@pytest.mark.parametrize(("rate", "verdict"), [("25%", "confirmed"), ("10%", "contradicted")])
+def test_a_rise_between_two_years_runs_up_to_the_later(cli, tmp_path, rate, verdict):
+    table = "| | 2021 | 2022 | 2023 |\n|---|---|---|---|\n| Visitors | 1,600 | 1,760 | 2,000 |\n"
+    (tmp_path / "museum.md").write_text(table)
+    cli("ingest", "museum.md")
+    text = f"Visitors rose by {rate} between 2021 and 2023."
+    [claim] = cli("check", "-", "--json", stdin=text).json["claims"]
+    assert claim["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("figure", "verdict"), [("290", "confirmed"), ("2,130", "unplaced")])
+def test_a_rise_in_a_heading_makes_no_level_a_change(cli, tmp_path, monkeypatch, figure, verdict):
+    monkeypatch.setattr(entailment, "relation", lambda *_: entailment.Relation.LEANS)
+    table = "| Service | 2022 | 2023 |\n|---|---|---|\n| Book loans | 1,840 | 2,130 |\n"
+    (tmp_path / "library.md").write_text(f"## Loans increased\n\n{table}| Visits | 910 | 975 |\n")
+    cli("ingest", "library.md")
+    text = f"Book loans increased by {figure} in 2023."
+    [claim] = cli("check", "-", "--json", stdin=text).json["claims"]
+    assert claim["verdict"] == verdict
