@@ -16,7 +16,6 @@ from reactcli.checking.statements import Statement
 from reactcli.document.calendar import Fit
 from reactcli.document.drafts import draft
 from reactcli.document.periods import named_years, periods, without_periods
-from reactcli.document.quantities import sole_quantity
 from reactcli.facts import amounts
 from reactcli.facts.fact import Fact
 from reactcli.facts.matcher import Embed, LabelMatcher
@@ -61,7 +60,7 @@ def rulings(
     if any(ruling.verdict is not Verdict.CONFIRMED for ruling in first):
         second = {r.claim: r for line in check(claims, wider, embed) for r in line}
         first = [_better(r, second[r.claim], cited) for r in first if r.claim in second]
-    is_bare = sole_quantity(answer.strip(" ."))
+    is_bare = len(first) == 1 and statements.is_bare(answer, 1)
     if is_bare:
         first = [_of_bare_reply(ruling, sources) for ruling in first]
     names = name_words(f"{answer} {question}", (passage.document for passage in passages))
@@ -133,6 +132,8 @@ def _as_reply(fact: Fact, question: str) -> Fact:
     moved = is_movement(question) and bool(named)
     alone = len(numbers_in(fact.sentence)) == 1
     is_change = fact.is_change or (moved and alone and not fact.direction)
+    if is_change and named and fact.period and fact.period.implied:  # it runs up to the last year
+        fact = replace(fact, period=fact.period._replace(year=max(named), implied=False))
     return replace(fact, label=f"{asked} {fact.label}", is_change=is_change)
 
 

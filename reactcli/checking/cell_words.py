@@ -13,6 +13,7 @@ from reactcli.checking.rulings import Ruling
 from reactcli.checking.statements import Statement, parts
 from reactcli.document import citing, scopes
 from reactcli.document.periods import periods, without_periods
+from reactcli.document.quantities import quantities
 from reactcli.facts.expr import COMPARISONS
 from reactcli.facts.matcher import LabelMatcher
 from reactcli.facts.numbers import numbers_in
@@ -28,13 +29,17 @@ def unshown(statement: Statement, rulings: Sequence[Ruling], judges: Judges) -> 
     """What it says beyond them, as a reason. Nothing if they show all of it.
 
     A figure is taken to be right here, so this also tells whether a wrong one is about its row.
+    A short reply says all that its question does: "in Asia", "at 3 months".
     """
     sources = [source for ruling in rulings for source in ruling.sources]
     owner = owner_in(statement.whole, (source.passage for source in sources))
     # Where the page does not even have the claimed digits, only the words say what is meant.
     is_strict = any(ruling.verdict.is_fault and not ruling.is_matched for ruling in rulings)
     shown = " ".join([owner, *map(_around, sources)])
-    text = _without_figures(statement.text)
+    printed = {quantity.face for s in sources for quantity in quantities(_beside(s))}
+    if absent := [one.text for one in numbers_in(statement.asked) if one.face not in printed]:
+        return f"The source does not give {absent[0]} there."
+    text = _without_figures(f"{statement.asked} {statement.text}".strip())
     if (scope := scopes.asked(text)) and all(source.fact.scope == scope for source in sources):
         text = scopes.without_asked(text)
     compared = _compared(statement)
@@ -78,8 +83,12 @@ def _compared(statement: Statement) -> str:
 
 
 def _around(source: Source) -> str:
+    return f"{source.fact.setting} {_beside(source)}"
+
+
+def _beside(source: Source) -> str:
     fact = source.fact
-    return f"{fact.setting} {fact.context} {fact.row or fact.sentence} {fact.column or ''}"
+    return f"{fact.context} {fact.row or fact.sentence} {fact.column or ''}"
 
 
 def _without_figures(text: str) -> str:

@@ -9,7 +9,7 @@ from reactcli.checking.findings import FIGURE, WORDS, Claim, Finding, Verdict
 from reactcli.checking.judges import Judges
 from reactcli.checking.quotes import Quote
 from reactcli.checking.rulings import Ruling
-from reactcli.checking.statements import Sentence, Statement
+from reactcli.checking.statements import Sentence, Statement, is_bare
 from reactcli.checking.table_judge import in_tables
 from reactcli.checking.trends import trend
 from reactcli.checking.word_judge import WordJudge
@@ -51,12 +51,14 @@ class _Weighing:
     def findings(self) -> list[Finding]:
         """One for each figure, and one for the words where those do not tell it all."""
         beyond = ""
-        if self._is_traced and self._is_bare_reply():
-            return self._as_asked()
-        if self._is_traced and any(map(_is_of_cells, self._rulings)):
+        is_reply = self._statement.asked and is_bare(self._statement.text, len(self._rulings))
+        if self._is_traced and (is_reply or any(map(_is_of_cells, self._rulings))):
             beyond = unshown(self._statement, self._rulings, self._judges)
             if not beyond:
                 return list(self._figures.values())
+            if is_reply:  # the figure is all that it says
+                doubted = self._figures.values()
+                return [replace(one, verdict=Verdict.UNPLACED, reason=beyond) for one in doubted]
         words = [
             replace(one, figure=self._text[slice(*self._statement.span)]) for one in self._words()
         ]
@@ -76,20 +78,6 @@ class _Weighing:
             rest = replace(figures[0], figure=words[0].figure, start=words[0].start, kind=WORDS)
             words = [replace(rest, verdict=Verdict.UNPLACED, reason=reason, worked_out=False)]
         return [*figures, *words]
-
-    def _is_bare_reply(self) -> bool:
-        """It gives a figure and its unit alone."""
-        words = [word for word in wording(self._statement.text).words if word.isalpha()]
-        return bool(self._statement.asked) and len(words) <= len(self._rulings)
-
-    def _as_asked(self) -> list[Finding]:
-        """A bare reply claims all that its question says: "in Asia", "as a share of sales"."""
-        in_full = replace(self._statement, text=self._statement.whole, given="", asked="")
-        beyond = unshown(in_full, self._rulings, self._judges)
-        return [
-            replace(found, verdict=Verdict.UNPLACED, reason=beyond) if beyond else found
-            for found in self._figures.values()
-        ]
 
     def _words(self) -> list[Finding]:
         """The statement as a whole, against tables and then against prose."""

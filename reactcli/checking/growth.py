@@ -87,7 +87,8 @@ def _at_named_date(claim: Fact, level: Source) -> Source | None:
 def changes(claim: Fact, level: Source) -> Iterator[Source]:
     """The growth and the difference, as if the page printed them."""
     calendar = level.passage.calendar
-    named = [calendar.year_of(mention.period) for mention in periods(claim.sentence)]
+    said = f"{claim.sentence} {claim.period.text if claim.period else ''}"  # a question may name it
+    named = [calendar.year_of(mention.period) for mention in periods(said)]
     before = _at_named_date(claim, level) or earlier(level, filter(None, named))
     if level.fact.is_change or not before:
         return

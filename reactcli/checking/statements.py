@@ -82,6 +82,11 @@ def read(page: Page) -> tuple[list[Sentence], list[Span]]:
     return claims, skipped
 
 
+def is_bare(text: str, figures: int) -> bool:
+    """It gives its figures and their units alone."""
+    return sum(word.isalpha() for word in wording(text).words) <= figures
+
+
 def as_reply(sentence: Sentence, question: str) -> Sentence:
     """The first sentence of an answer. "Maria Okafor" and "Yes" lean on their question."""
     first, *rest = sentence.statements

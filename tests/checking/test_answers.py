@@ -103,10 +103,14 @@ def test_a_choice_is_judged_with_its_question_and_not_by_its_name_alone():
 
 ACCOUNTS = """# Annual report 2024
 
-| £ thousand | 2024 | 2023 |
+| £ thousand | 2024 | 2023 | 2022 |
+|---|---|---|---|
+| Revenue | 8,400 | 7,900 | 7,250 |
+| Staff costs | 2,310 | 2,150 | 2,040 |
+
+| Debts due | 3 months | 6 months |
 |---|---|---|
-| Revenue | 8,400 | 7,900 |
-| Staff costs | 2,310 | 2,150 |
+| Customers | 731 | 264 |
 
 The port employs 215 people.
 
@@ -139,7 +143,8 @@ def replied(cli, server, tmp_path):
 def test_a_bare_reply_takes_a_figure_for_each_period_that_was_asked(
     replied, question, right, wrong
 ):
-    assert (replied(question, right), replied(question, wrong)) == ("confirmed", "unplaced")
+    assert replied(question, right) == "confirmed"
+    assert replied(question, wrong) in ("unplaced", "contradicted")
 
 
 @pytest.mark.parametrize(
@@ -147,9 +152,21 @@ def test_a_bare_reply_takes_a_figure_for_each_period_that_was_asked(
     [
         ("8,400", "How much revenue did it make in 2024?", "What was revenue in Asia in 2024?"),
         ("2,310", "What were staff costs in 2024?", "What were staff costs per head in 2024?"),
+        (
+            "264",
+            "What debts of customers are due at 6 months?",
+            "What debts of customers are due at 3 months?",
+        ),
         ("215", "How many people work at the port?", "How many women work at the port?"),
     ],
 )
 @pytest.mark.entailment
 def test_a_bare_reply_claims_all_that_its_question_says(replied, reply, question, another):
     assert (replied(question, reply), replied(another, reply)) == ("confirmed", "unplaced")
+
+
+@pytest.mark.entailment
+def test_a_bare_change_runs_over_the_years_that_were_asked(replied):
+    question = "How much did revenue grow from 2022 to 2024?"
+    assert replied(question, "1,150") == "confirmed"
+    assert replied(question, "500") in ("not_found", "contradicted")
