@@ -30,6 +30,18 @@ def proved(cli, server, library, monkeypatch):
     return invoke
 
 
+@pytest.fixture
+def only_source(cli, library, tmp_path):
+    """Puts a text in the report's place."""
+
+    def ingest(text):
+        (tmp_path / "harbour-note.md").write_text(text)
+        cli("remove", "harbour", "--yes")
+        cli("ingest", "harbour-note.md")
+
+    return ingest
+
+
 def test_no_chat_model_runs_without_the_flag(cli, server, library):
     assert cli("check", "-", stdin=LOOSE).code == 3
     assert server.requests == []
@@ -81,10 +93,8 @@ def test_a_comparison_counts_if_its_numbers_are_cells_and_it_holds(proved):
     assert compared("9720 < 4130")["verdict"] != "confirmed"
 
 
-def test_a_fact_divided_by_a_constant_is_no_proof_of_another_scale(cli, proved, tmp_path):
-    (tmp_path / "harbour-cafe.md").write_text("| | 2024 |\n|---|---|\n| Takings | 5,412 |\n")
-    cli("remove", "harbour", "--yes")
-    cli("ingest", "harbour-cafe.md")
+def test_a_fact_divided_by_a_constant_is_no_proof_of_another_scale(proved, only_source):
+    only_source("| | 2024 |\n|---|---|\n| Takings | 5,412 |\n")
     calls = act("calculate", "5412 / 1000"), final("SUPPORTS.")
     assert proved("Takings were 5.4 million in 2024.", *calls)["verdict"] == "unplaced"
 
@@ -100,21 +110,17 @@ def test_a_small_model_is_asked_only_where_a_formula_can_help(proved, server, mo
     assert "Claim: The night crossing lost" in server.prompt()
 
 
-def test_a_sum_of_two_facts_proves_only_their_scale(cli, proved, tmp_path):
+def test_a_sum_of_two_facts_proves_only_their_scale(proved, only_source):
     table = "| | 2024 |\n|---|---|\n| Teas | $5,412 |\n| Cakes | $1,203 |\n"
-    (tmp_path / "harbour-cafe.md").write_text(table)
-    cli("remove", "harbour", "--yes")
-    cli("ingest", "harbour-cafe.md")
+    only_source(table)
     calls = act("read_page", {"page": 1}), act("calculate", "5412 + 1203"), final("SUPPORTS.")
     assert proved("The cafe took $6,615 in 2024.", *calls)["verdict"] == "confirmed"
     assert proved("The cafe took $6,615 million in 2024.", *calls)["verdict"] != "confirmed"
 
 
-def test_a_score_that_was_copied_into_a_formula_is_not_shown_as_a_sum(cli, proved, tmp_path):
+def test_a_score_that_was_copied_into_a_formula_is_not_shown_as_a_sum(proved, only_source):
     table = "| Ground | Score |\n|---|---|\n| Mill Lane | 31 - 17 |\n| Quay Park | 24 - 19 |\n"
-    (tmp_path / "harbour-cup.md").write_text(table)
-    cli("remove", "harbour", "--yes")
-    cli("ingest", "harbour-cup.md")
+    only_source(table)
     calls = act("read_page", {"page": 1}), act("calculate", "31 - 17"), final("SUPPORTS.")
     claim = proved("The tie that was staged at Mill Lane finished 31 - 17.", *calls)
     reasons = {found["reason"] for found in claim["findings"] if found["by"] == "model"}
